@@ -1,0 +1,104 @@
+"""The columns that say which book a row is about. Catalogues and rating files share them."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from relprof.formats import columns
+from relprof.formats.cells import (
+    clean,
+    first_name_first,
+    is_missing,
+    parse_id,
+    parse_isbn,
+    parse_whole,
+    parse_year,
+    split_names,
+)
+from relprof.formats.columns import Site
+
+BOOK_COLUMNS = ("title", "authors", "isbn", "goodreads_id", "year", "series", "series_index", "identifiers", "site_id")
+
+
+class ItemRef(NamedTuple):
+    """All that a row says about which item it means."""
+
+    id: str | None = None  # a catalogue's own id
+    title: str = ""
+    authors: tuple[str, ...] = ()
+    isbn: str | None = None  # thirteen digits
+    goodreads_id: str | None = None
+    year: int | None = None
+    weak_id: str | None = None  # may be the catalogue's id: believe it only if the rest agrees
+
+    def derived_id(self) -> str:
+        """An id for the item if no catalogue has it: the same every time, and unlike any catalogue's own ids."""
+        if self.goodreads_id:
+            return f"goodreads:{self.goodreads_id}"
+        if self.isbn:
+            return f"isbn:{self.isbn}"
+        words = "\n".join((self.title, *self.authors[:1])).casefold()
+        return f"title:{hashlib.sha256(words.encode(errors='replace')).hexdigest()[:12]}"
+
+
+class BookCells:
+    """Reads the identifying cells of a row, in the manner of the site that wrote it."""
+
+    def __init__(self, places: Mapping[str, list[int]], site: Site | None) -> None:
+        self.places = places
+        self.site = site
+
+    def cell(self, cells: Sequence[str], name: str) -> str:
+        return cells[self.places[name][0]] if name in self.places else ""
+
+    def title(self, cells: Sequence[str]) -> str:
+        title = " ".join(clean(self.cell(cells, "title")).split())
+        series = "series" in self.places and " ".join(clean(self.cell(cells, "series")).split())
+        if not title or not series or is_missing(series) or f"({series}" in title:
+            return title
+        number = clean(self.cell(cells, "series_index")).replace(",", ".")
+        if re.fullmatch(r"\d+(\.\d+)?", number):
+            return f"{title} ({series}, #{float(number):g})"
+        if found := re.fullmatch(r"(.*[^, ]),? ?(#\d+(?:\.\d+)?)", series):
+            return f"{title} ({found[1]}, {found[2]})"
+        return f"{title} ({series}, #1)"
+
+    def authors(self, cells: Sequence[str]) -> tuple[str, ...]:
+        cell = self.cell(cells, "authors")
+        if self.site is columns.CALIBRE:
+            return () if cell.strip() == "Unknown" else split_names(cell.replace(" & ", "|") + "|")
+        if self.site in (columns.GOODREADS, columns.LIBRARYTHING):
+            return split_names(first_name_first(clean(cell)) + "|" if "|" not in cell else cell)
+        return split_names(cell)
+
+    def isbn(self, cells: Sequence[str]) -> str | None:
+        written = [cells[place] for place in self.places.get("isbn", ())] + [self._identifier(cells, "isbn")]
+        return next(filter(None, map(parse_isbn, filter(None, written))), None)
+
+    def goodreads_id(self, cells: Sequence[str]) -> str | None:
+        number = parse_whole(self.cell(cells, "goodreads_id") or self._identifier(cells, "goodreads"))
+        return str(number) if number else None
+
+    def year(self, cells: Sequence[str]) -> int | None:
+        return next(filter(None, (parse_year(cells[place]) for place in self.places.get("year", ()))), None)
+
+    def site_id(self, cells: Sequence[str]) -> str | None:
+        """The id that a site gave the row, under the site's name so that it cannot be taken for a catalogue's."""
+        own = parse_id(self.cell(cells, "site_id"))
+        return f"{self.site.name.lower()}:{own}" if own and self.site else None
+
+    def ref(self, cells: Sequence[str]) -> ItemRef:
+        return ItemRef(
+            title=self.title(cells),
+            authors=self.authors(cells),
+            isbn=self.isbn(cells),
+            goodreads_id=self.goodreads_id(cells),
+            year=self.year(cells),
+            weak_id=self.site_id(cells),
+        )
+
+    def _identifier(self, cells: Sequence[str], scheme: str) -> str:
+        """One of Calibre's identifiers, which read `isbn:123,goodreads:45`."""
+        found = "identifiers" in self.places and re.search(rf"\b{scheme}:([^,\s]+)", self.cell(cells, "identifiers"))
+        return found[1] if found else ""

@@ -1,0 +1,206 @@
+"""What one cell can hold: an id, a number, an ISBN, a list of names, marked-up text."""
+
+import ast
+import html
+import re
+import warnings
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from datetime import date
+from decimal import Decimal
+from typing import Any, Self
+
+MISSING = frozenset({"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n", "<na>"})
+FORMULA_STARTS = "=+-@\t\r"
+
+_SUFFIX = re.compile(r"(jr|sr|ii|iii|iv|ph\.? ?d|m\.?d|esq|inc|ltd|llc|co)\.?", re.IGNORECASE)
+_PARTICLES = frozenset({"da", "de", "del", "della", "den", "der", "di", "dos", "du", "la", "le", "st.", "van", "von"})
+_ROUNDED_NUMBER = re.compile(r"\d[.,]\d+[eE]\+\d+")
+_GROUPED_NUMBER = re.compile(r"\d{1,3}([, .'\u00a0\u202f]\d{3})+")
+_BLOCK_TAG = re.compile(r"</?(p|br|div|li|[uo]l|h[1-6]|hr|blockquote|table|t[rdh])\b[^<>]*>", re.IGNORECASE)
+_INLINE_TAG = re.compile(r"</?(a|b|i|u|s|em|strong|span|font|img|su[bp]|small|cite)(\s[^<>]*)?/?>", re.IGNORECASE)
+_MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\(https?://[^()\s]*\)")
+_ENTITY = re.compile(r"&#?\w{2,8};")
+
+
+class BadCell(ValueError):
+    """Why a row cannot be used. The reader that catches it adds the file and the line."""
+
+
+class ListCell(str):
+    """The text of a cell that was a real list (in JSON, Parquet or a DataFrame), so its parts need no guessing."""
+
+    parts: tuple[str, ...]
+
+    def __new__(cls, parts: Iterable[str]) -> Self:
+        parts = tuple(filter(None, parts))
+        cell = super().__new__(cls, "; ".join(parts))
+        cell.parts = parts
+        return cell
+
+
+def to_cell(value: Any) -> str:
+    """A typed value as the text that a CSV file would hold."""
+    if type(value) is str:
+        return value
+    if type(value) is int:
+        return str(value)
+    if value is None:
+        return ""
+    if isinstance(value, float | Decimal):
+        number = float(value)
+        return "" if number != number else str(int(number)) if number.is_integer() else repr(number)
+    if isinstance(value, date):
+        return "" if value != value else value.isoformat()  # pandas' NaT
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if isinstance(value, Mapping):
+        return to_cell(value["name"]) if "name" in value else ListCell(map(to_cell, value.values()))
+    if isinstance(value, set | frozenset):
+        return ListCell(sorted(map(to_cell, value)))
+    if isinstance(value, list | tuple):
+        return ListCell(map(to_cell, value))
+    if hasattr(value, "tolist"):
+        return to_cell(value.tolist())
+    return "" if type(value).__name__ == "NAType" else str(value)
+
+
+def clean(cell: str) -> str:
+    """A cell without its padding, and without the two wrappings that keep a spreadsheet from evaluating it."""
+    text = cell.strip()
+    if text.startswith('="') and text.endswith('"') and text.count('"') == 2:
+        return text[2:-1]
+    if text.startswith("'") and starts_formula(text):
+        return text[1:]
+    return text
+
+
+def starts_formula(text: str) -> bool:
+    """Whether the text needs a guarding apostrophe. Guards are looked past, so that adding one can be undone."""
+    return text.lstrip("' ").startswith(tuple(FORMULA_STARTS))
+
+
+def is_missing(text: str) -> bool:
+    return text.lower() in MISSING
+
+
+def parse_id(cell: str) -> str:
+    """An id as written, leading zeros included."""
+    if cell.isalnum():
+        return cell
+    text = clean(cell)
+    if _ROUNDED_NUMBER.fullmatch(text):
+        raise BadCell(f"the id {text!r} was rounded by a spreadsheet; format that column as text and save it again")
+    if text.endswith(".0") and text[:-2].isdecimal():  # pandas writes a column of integers with a gap this way
+        return text[:-2]
+    return text
+
+
+def parse_whole(cell: str) -> int | None:
+    """A whole number, or None for anything else."""
+    text = clean(cell).replace("−", "-")
+    if _GROUPED_NUMBER.fullmatch(text):
+        text = re.sub(r"\D", "", text)
+    found = re.fullmatch(r"([-+]?\d{1,18})([.,]0+)?", text)
+    return int(found[1]) if found else None
+
+
+def parse_year(cell: str) -> int | None:
+    """A year, given alone or as part of a date."""
+    year = parse_whole(cell)
+    if year is None and (found := re.search(r"(?<!\d)\d{4}(?!\d)", cell)):
+        year = int(found[0])
+    return year if year and abs(year) < 10_000 and year != 101 else None  # Calibre's "no date" is in the year 101
+
+
+def parse_isbn(cell: str) -> str | None:
+    """The thirteen digits of an ISBN in either length, or None unless its check digit is right."""
+    text = re.sub(r"^isbn(-?1[03])?:?|[-\s\[\]']|\.0$", "", clean(cell), flags=re.IGNORECASE).upper()
+    if re.fullmatch(r"97[89][0-9]{10}", text):
+        return text if text == _with_check_digit(text[:12]) else None
+    if re.fullmatch(r"[0-9]{6,9}[0-9X]", text):
+        text = text.zfill(10)  # spreadsheets drop leading zeros
+        total = sum((10 - place) * (10 if digit == "X" else int(digit)) for place, digit in enumerate(text))
+        if total and total % 11 == 0 and len(set(text)) > 1:
+            return _with_check_digit("978" + text[:9])
+    return None
+
+
+def _with_check_digit(digits: str) -> str:
+    return digits + str(-(sum(map(int, digits[::2])) + 3 * sum(map(int, digits[1::2]))) % 10)
+
+
+def plain_text(text: str) -> str:
+    """Text without the HTML and the Markdown links that descriptions often carry."""
+    if "<" in text:
+        text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", text))
+    if "](" in text:
+        text = _MARKDOWN_LINK.sub(r"\1", text)
+    if "&" in text:  # only whole entities: "R&reg" is not markup
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return text.strip()
+
+
+def split_names(text: str, kind: str = "names") -> tuple[str, ...]:
+    """The distinct people (kind "names") or labels (kind "tags") in one cell, in order.
+
+    >>> split_names("Le Guin, Ursula K.; Terry Pratchett & Neil Gaiman")
+    ('Ursula K. Le Guin', 'Terry Pratchett & Neil Gaiman')
+    >>> split_names("Terry Pratchett & Neil Gaiman")
+    ('Terry Pratchett', 'Neil Gaiman')
+    """
+    parts = text.parts if isinstance(text, ListCell) else _written_list(text)
+    if parts is None:
+        parts = _split(clean(text), kind)
+    return tuple(dict.fromkeys(filter(None, map(" ".join, map(str.split, parts)))))
+
+
+def _written_list(text: str) -> Iterable[str] | None:
+    """The parts of a list that was saved as JSON or by Python."""
+    if text.startswith(("['", '["', "[]")):
+        with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError), warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about stray backslashes
+            return [to_cell(part) for part in ast.literal_eval(text)]
+    return None
+
+
+def _split(text: str, kind: str) -> Iterable[str]:
+    if len(text) < 5 and is_missing(text):
+        return ()
+    separator = "|" if "|" in text else ";" if ";" in text else None
+    if kind == "tags":
+        return text.split(separator or ",")
+    if separator:
+        return map(first_name_first, text.split(separator))
+    for joint in (" & ", " and "):
+        sides = text.split(joint)
+        if len(sides) > 1 and all(len(side.split()) > 1 for side in sides):  # not "Simon & Schuster"
+            return [name for side in sides for name in _split_at_commas(side)]
+    return _split_at_commas(text)
+
+
+def _split_at_commas(text: str) -> list[str]:
+    """Tell "Ann Lee, Bo Ray" (two people) from "Lee, Ann" (one)."""
+    if "," not in text:
+        return [text]
+    parts: list[str] = []
+    for part in filter(None, map(str.strip, text.split(","))):
+        if parts and _SUFFIX.fullmatch(part):
+            parts[-1] += f", {part}"
+        else:
+            parts.append(part)
+    if len(parts) == 2:
+        last, first = (part.partition(",")[0].split() for part in parts)
+        if len(last) == 1 or len(first) == 1 or last[0].lower() in _PARTICLES or first[-1].endswith("."):
+            return [first_name_first(text)]
+    return parts
+
+
+def first_name_first(name: str) -> str:
+    """ "Lee, Ann" as "Ann Lee". Other names stay as they are."""
+    if "," not in name:
+        return name
+    parts = [part for part in map(str.strip, name.split(",")) if part]
+    suffixes = [part for part in parts if _SUFFIX.fullmatch(part)]
+    names = [part for part in parts if part not in suffixes]
+    return " ".join([names[1], names[0], *suffixes]) if len(names) == 2 else name

@@ -1,0 +1,8 @@
+"""The sizes past which a file is refused. docs/files.md states them."""
+
+MAX_FILE_BYTES = 16 * 2**30  # for files that are streamed, after decompression
+MAX_LOADED_BYTES = 2**30  # for workbooks and JSON arrays, which are loaded whole
+MAX_CELL_CHARS = 1_000_000
+MAX_LINE_CHARS = 4 * MAX_CELL_CHARS
+MAX_SHEET_CELLS = 50_000_000
+HEADER_ROWS = 50  # how far down the header may be
