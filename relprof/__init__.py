@@ -1,0 +1,36 @@
+"""Learn what a reader likes as a few Prolog clauses that they can read.
+
+Names are imported on first use, so that the command line starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from relprof.data.catalog import Catalog as Catalog
+    from relprof.data.community import Community as Community
+    from relprof.data.items import Item as Item
+    from relprof.errors import RelprofError as RelprofError
+    from relprof.learners import learner as learner
+    from relprof.profile import Profile as Profile
+
+_HOMES = {
+    "Catalog": "data.catalog",
+    "Community": "data.community",
+    "Item": "data.items",
+    "Profile": "profile",
+    "RelprofError": "errors",
+    "learner": "learners",
+    "open": "store",
+}
+__all__ = [name for name in _HOMES if name != "open"]  # a star import must not hide the built-in
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'relprof' has no attribute {name!r}")
+    return getattr(import_module(f"relprof.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(_HOMES)

@@ -1,0 +1,1 @@
+"""Items, their analysed text, ratings and other readers: what every learner learns from."""

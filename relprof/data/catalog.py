@@ -1,0 +1,155 @@
+"""The items that can be rated and recommended, with their text analysed once."""
+
+from collections.abc import Iterable, Iterator, Mapping, MutableSequence, Sequence
+from itertools import chain, islice
+from os import PathLike
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from relprof import formats
+from relprof.data.index import Flags, Index, Rows
+from relprof.data.items import Item, ItemId, as_id
+from relprof.data.text import Analyzer
+from relprof.data.vocabulary import Vocabulary
+from relprof.errors import InputError, NotFoundError
+
+Slots = Sequence[str] | Mapping[str, str]
+Given = Item | Mapping[str, Any]
+
+_USUAL = ("title", "authors", "annotation", "tags")
+_BATCH = 20_000  # items analysed at a time
+
+
+class Catalog:
+    """Items by id, from a list of items or dicts or from a DataFrame. Iterating gives the items, in order.
+
+    `slots` picks among title, authors, annotation and tags, or maps your own slots to "text", "names" or "tags".
+    A catalogue with titles gets one more slot, `series`, taken from them.
+    """
+
+    def __init__(self, items: Any = (), slots: Slots | None = None, language: str | None = "english") -> None:
+        records = _table(items, slots)
+        kinds = dict(records.slots) if isinstance(records, formats.ItemTable) else formats.slot_kinds(slots or _USUAL)
+        self.slots = kinds | ({"series": "names"} if "title" in kinds and "series" not in kinds else {})
+        self.vocabulary = Vocabulary(self.slots, Analyzer(language))
+        self.index = Index(self.vocabulary)
+        self.items: MutableSequence[Item] = []  # by row; a store puts a lazy sequence here
+        self.ids: list[str] = []
+        self.offered: Flags = np.zeros(0, bool)  # by row: may it be recommended?
+        self.corrections = 0
+        self._rows: dict[str, int] = {}
+        stream = iter(records)
+        while batch := list(islice(stream, _BATCH)):
+            self.add(batch)
+
+    @classmethod
+    def read(
+        cls,
+        path: str | PathLike[str],
+        slots: Slots | None = None,
+        language: str | None = "english",
+        columns: Mapping[str, str] | None = None,
+    ) -> Self:
+        """Read a table or a library export. `columns` maps our names to the file's, where they are unusual."""
+        return cls(formats.read_items(path, slots, columns), language=language)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __iter__(self) -> Iterator[Item]:
+        return iter(self.items)
+
+    def __contains__(self, item: ItemId | Item) -> bool:
+        return (item.id if isinstance(item, Item) else as_id(item)) in self._rows
+
+    def __getitem__(self, item: ItemId) -> Item:
+        return self.items[self.row(item)]
+
+    def __repr__(self) -> str:
+        return f"<Catalog of {len(self):,} items: {', '.join(self.slots)}>"
+
+    @property
+    def edition(self) -> tuple[int, int]:
+        """Changes whenever an existing item's vector may have, which is when profiles must learn again."""
+        return self.index.settled, self.corrections
+
+    def row(self, item: ItemId | Item) -> int:
+        key = item.id if isinstance(item, Item) else as_id(item)
+        if key not in self._rows:
+            raise NotFoundError(f"The catalogue has no item with the id {key!r}.")
+        return self._rows[key]
+
+    def rows(self, items: Iterable[ItemId | Item]) -> Rows:
+        if isinstance(items, str | int):
+            raise InputError(f"Expected a list of ids, such as [{items!r}], and got {items!r} alone.")
+        return np.array([self.row(item) for item in items], np.intp)
+
+    def add(self, items: Given | Iterable[Given], offered: bool = True) -> None:
+        """Add one item or several. They can be rated and recommended at once."""
+        several: Iterable[Given] = [items] if isinstance(items, (Item, Mapping)) else items
+        new = [self.normalized(given) for given in several]
+        ids: set[str] = set()
+        for item in new:
+            if item.id in self._rows or item.id in ids:
+                raise InputError(f"Two items have the id {item.id!r}.")
+            ids.add(item.id)
+        counts = self.vocabulary.count(new)
+        self.items.extend(new)
+        self.attach([item.id for item in new], counts, np.full(len(new), offered))
+
+    def attach(self, ids: Sequence[str], counts: csr_array, offered: Flags) -> None:
+        """Index items that are analysed already and stand at the end of `items`."""
+        self.index.append(counts)
+        self.offered = np.concatenate([self.offered, offered])
+        self._rows.update(zip(ids, range(len(self), len(self) + len(ids)), strict=True))
+        self.ids += ids
+
+    def correct(self, given: Given) -> None:
+        """Replace the item that has this id. Its ratings stay."""
+        item = self.normalized(given)
+        row = self.row(item)
+        self.index.replace(row, self.vocabulary.count([item]))
+        self.items[row] = item
+        self.corrections += 1
+
+    def withdraw(self, item: ItemId) -> None:
+        """Stop recommending an item. Its ratings still count."""
+        self.offered[self.row(item)] = False
+
+    def offer(self, item: ItemId) -> None:
+        self.offered[self.row(item)] = True
+
+    def normalized(self, given: Given) -> Item:
+        """The item as the catalogue keeps it: a string in each text slot, a tuple of names in the others."""
+        fields = given.to_dict() if isinstance(given, Item) else dict(given)
+        if fields.get("id") in (None, ""):
+            raise InputError(f"An item needs an id, and this one has only {', '.join(fields) or 'nothing'}.")
+        if "description" in fields and "description" not in self.slots:
+            fields.setdefault("annotation", fields.pop("description"))
+        for slot, kind in ({"title": "text", "authors": "names"} | self.slots).items():
+            if slot in fields:
+                fields[slot] = _slot_value(fields[slot], kind)
+        return Item(**fields)
+
+
+def _slot_value(value: Any, kind: str) -> str | tuple[str, ...]:
+    if kind == "text":
+        return "" if value is None else str(value)
+    if isinstance(value, str):
+        return formats.split_names(value, kind)
+    return tuple(dict.fromkeys(filter(None, (str(name).strip() for name in value or ()))))
+
+
+def _table(items: Any, slots: Slots | None) -> Iterable[Given]:
+    """The items as a table that knows its slots, unless there are none to tell from."""
+    if isinstance(items, formats.ItemTable):
+        return items
+    if isinstance(items, str | PathLike) or hasattr(items, "columns"):
+        return formats.read_items(items, slots)
+    records = (given.to_dict() if isinstance(given, Item) else given for given in items)
+    if slots is not None:
+        return records
+    first = next(records, None)
+    return () if first is None else formats.read_items(chain([first], records))

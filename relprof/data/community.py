@@ -1,0 +1,126 @@
+"""Other readers' ratings, as a snapshot with sparse statistics."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, Self
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
+
+from relprof.data.catalog import Catalog
+from relprof.data.index import Floats, Rows
+from relprof.data.items import ItemId, as_id
+from relprof.errors import InputError
+
+_PRIOR_RATERS = 5  # an item's crowd average starts from this many imagined indifferent readers
+_SAME_READER = 0.8
+
+
+class Community:
+    """(reader, item, rating) rows on one scale, whichever it is. Of two ratings of one item, the later counts."""
+
+    def __init__(self, rows: Iterable[Sequence[Any]] = ()) -> None:
+        readers: dict[str, int] = {}
+        items: dict[str, int] = {}
+        who, what, values = [], [], []
+        for number, row in enumerate(rows, 1):
+            try:
+                reader, item, value = row[:3]
+                values.append(float(value))
+            except (TypeError, ValueError):
+                raise InputError(f"Community row {number} is not (reader, item, rating): {row!r}.") from None
+            who.append(readers.setdefault(as_id(reader), len(readers)))
+            what.append(items.setdefault(as_id(item), len(items)))
+        self._fill(list(readers), list(items), who, what, values)
+
+    @classmethod
+    def from_arrays(
+        cls, readers: Sequence[str], items: Sequence[str], who: ArrayLike, what: ArrayLike, values: ArrayLike
+    ) -> Self:
+        """For millions of ratings: `who` and `what` are positions in `readers` and `items`."""
+        community = cls.__new__(cls)
+        community._fill(readers, items, who, what, values)
+        return community
+
+    def _fill(
+        self, readers: Sequence[str], items: Sequence[str], who: ArrayLike, what: ArrayLike, values: ArrayLike
+    ) -> None:
+        values = np.asarray(values, np.float32)
+        if not np.isfinite(values).all():
+            raise InputError(f"Community row {np.argmin(np.isfinite(values)) + 1} has a rating that is not a number.")
+        pairs = np.asarray(who, np.int64) * len(items) + np.asarray(what, np.int64)
+        pairs, latest = np.unique(pairs[::-1], return_index=True)
+        ends = pairs.searchsorted(np.arange(len(readers) + 1) * len(items)).astype(np.int32)
+        parts = values[::-1][latest], (pairs % max(len(items), 1)).astype(np.int32), ends
+        self.readers = {reader: number for number, reader in enumerate(readers)}
+        self.items = items
+        self.ratings = csr_array(parts, shape=(len(readers), len(items)))
+        self._aligned: WeakKeyDictionary[Catalog, _Aligned] = WeakKeyDictionary()
+
+    def __len__(self) -> int:
+        return int(self.ratings.nnz)
+
+    def __repr__(self) -> str:
+        return f"<Community of {len(self.readers):,} readers and {len(self):,} ratings>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        rows = self.ratings.tocoo()
+        return Community.from_arrays, (list(self.readers), self.items, rows.row, rows.col, rows.data)
+
+    def crowd(self, catalog: Catalog, without: ItemId | None = None) -> "Crowd":
+        """The community as one reader sees it: on a catalogue's rows, and less their own ratings."""
+        aligned = self._aligned.get(catalog)
+        if aligned is None or any(item in catalog for item in aligned.missing):
+            aligned = self._aligned[catalog] = _Aligned(self, catalog)
+        return Crowd(aligned, None if without is None else self.readers.get(as_id(without)))
+
+
+class _Aligned:
+    """The statistics that all profiles on one catalogue share."""
+
+    def __init__(self, community: Community, catalog: Catalog) -> None:
+        self.readers = list(community.readers)
+        rows = np.array([catalog.row(item) if item in catalog else -1 for item in community.items], np.int32)
+        self.missing = [community.items[n] for n in np.flatnonzero(rows < 0).tolist()]
+        given = community.ratings.tocoo()
+        known = rows[given.col] >= 0
+        sizes = np.diff(community.ratings.indptr)
+        self.means = (community.ratings.sum(axis=1) / np.maximum(sizes, 1)).astype(np.float32)
+        self.span = float(np.ptp(given.data)) if given.nnz else 0.0
+        gaps = (given.data - self.means[given.row])[known]
+        shape = len(self.readers), len(catalog)
+        self.by_reader = csr_array((gaps, (given.row[known], rows[given.col[known]])), shape=shape)
+        self.raters = np.bincount(self.by_reader.indices, minlength=shape[1]).astype(np.float32)
+        self.gaps = np.bincount(self.by_reader.indices, self.by_reader.data, minlength=shape[1]).astype(np.float32)
+
+    @cached_property
+    def by_item(self) -> csr_array:
+        return self.by_reader.T.tocsr()
+
+    @cached_property
+    def stamp(self) -> int:
+        return zlib.crc32(self.by_reader.data.tobytes(), zlib.crc32(self.by_reader.indices.tobytes()))
+
+
+class Crowd:
+    """Other readers, by catalogue row."""
+
+    def __init__(self, shared: _Aligned, own: int | None) -> None:
+        self._shared, self.own = shared, own
+
+    @property
+    def stamp(self) -> list[int | None]:
+        return [self._shared.stamp, self.own]
+
+    def double(self, rows: Rows, values: Floats) -> str | None:
+        """The one reader whose ratings are nearly all of these, and who is taken to be the same person."""
+        shared = self._shared
+        known = rows < shared.by_item.shape[0]
+        theirs = shared.by_item[rows[known]].tocoo()
+        same = np.isclose(theirs.data + shared.means[theirs.col], values[known][theirs.row], atol=1e-3)
+        agreed = np.bincount(theirs.col[same], minlength=1)
+        best = np.flatnonzero(agreed == agreed.max())
+        return shared.readers[best[0]] if len(best) == 1 and agreed.max() >= _SAME_READER * len(rows) else None

@@ -1,0 +1,49 @@
+"""A rating scale, and where its likes begin."""
+
+import math
+from dataclasses import dataclass
+from numbers import Real
+
+from relprof.errors import InputError
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and math.isfinite(value)
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A like is a rating above the midpoint, or from `like_from` on. On any five-star scale the midpoint is 3."""
+
+    low: float = 1
+    high: float = 5
+    like_from: float | None = None
+
+    def __post_init__(self) -> None:
+        if not (_is_number(self.low) and _is_number(self.high) and self.low < self.high):
+            raise InputError(f"A scale runs from a lower number to a higher one, not {self.low!r} to {self.high!r}.")
+        if self.like_from is not None and not (_is_number(self.like_from) and self.low <= self.like_from <= self.high):
+            raise InputError(f"like_from is {self.like_from!r}, which is outside the scale of {self}.")
+
+    def __str__(self) -> str:
+        return f"{self.low:g} to {self.high:g}"
+
+    @property
+    def is_stars(self) -> bool:
+        return self.high == 5 and 0 <= self.low <= 1
+
+    def checked(self, rating: float) -> float:
+        if not _is_number(rating):
+            raise InputError(f"A rating must be a number from {self}, not {rating!r}.")
+        if not self.low <= rating <= self.high:
+            raise InputError(f"The rating {float(rating):g} is outside the scale of {self}.")
+        return float(rating)
+
+    def is_like(self, rating: float) -> bool:
+        if self.like_from is not None:
+            return rating >= self.like_from
+        return rating > (3 if self.is_stars else (self.low + self.high) / 2)
+
+    def describe(self, rating: float) -> str:
+        """`4 stars`, or `7 out of 10`."""
+        return f"{rating:g} star{'s' * (rating != 1)}" if self.is_stars else f"{rating:g} out of {self.high:g}"

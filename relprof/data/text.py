@@ -1,0 +1,67 @@
+"""From text to terms: words, stop words, stems and whole names."""
+
+import unicodedata
+from collections.abc import Callable, Iterator
+from functools import cache
+
+import regex
+
+from relprof.errors import InputError
+
+# The languages for which there are both a Snowball stemmer and a list of stop words.
+LANGUAGES = (
+    *("arabic", "danish", "dutch", "english", "finnish", "french", "german", "hungarian"),
+    *("italian", "norwegian", "portuguese", "romanian", "russian", "spanish", "swedish"),
+)
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
+_RUN = regex.compile(rf"([{_UNSPACED}]+)|({_LETTER}+(?:['’]{_LETTER}+)*)", regex.V1)
+_NAME_PART = regex.compile(r"[\p{L}\p{M}\p{N}+#]+")
+
+
+def name_key(name: str) -> str:
+    """One spelling for a name or tag: `J.K. Rowling` and `j. k. rowling` are both `j_k_rowling`."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return "_".join(_NAME_PART.findall(folded)) or folded.strip()
+
+
+@cache
+def _stop_words(language: str | None) -> frozenset[str]:
+    from stop_words import get_stop_words
+
+    return frozenset(get_stop_words(language) if language else ())
+
+
+@cache
+def _stemmer(language: str) -> Callable[[str], str]:
+    from nltk.stem.snowball import SnowballStemmer  # a second to import, so only when a new word turns up
+
+    return SnowballStemmer(language).stem
+
+
+class Analyzer:
+    """Finds words and their stems. With `language=None` it keeps every word whole."""
+
+    def __init__(self, language: str | None = "english") -> None:
+        if language is not None and language not in LANGUAGES:
+            raise InputError(f"No stemmer for {language!r}. Choose from {', '.join(LANGUAGES)}, or None for no stems.")
+        self.language = language
+        self.stems: dict[str, str] = {}  # every word met so far, in order of arrival
+
+    def words(self, text: str) -> Iterator[str]:
+        """The words of a text as written, less stop words and lone letters."""
+        stop = _stop_words(self.language)
+        for unspaced, word in _RUN.findall(unicodedata.normalize("NFKC", text)):
+            if unspaced:  # no spaces mark these scripts' words, and pairs of characters stand in well
+                yield from (unspaced[n : n + 2] for n in range(max(1, len(unspaced) - 1)))
+            elif (word := word.replace("’", "'")).lower() not in stop:
+                for part in word.split("'"):
+                    if (len(part) > 1 or part > "\u0900") and part.lower() not in stop:  # a syllable can be a word
+                        yield part
+
+    def stem(self, word: str) -> str:
+        word = word.lower()
+        if word not in self.stems:
+            self.stems[word] = (_stemmer(self.language)(word) or word) if self.language else word
+        return self.stems[word]

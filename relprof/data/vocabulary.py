@@ -1,0 +1,107 @@
+"""The numbering of terms. One column stands for one stem or name in one slot."""
+
+from array import array
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from relprof.data.items import Item
+from relprof.data.text import Analyzer, name_key
+
+
+class _Memo(dict[str, tuple[int, ...]]):
+    """The columns of each piece of text. A hit costs no Python call, which is what makes analysis quick."""
+
+    def __init__(self, find: Callable[[str], tuple[int, ...]]) -> None:
+        self._find = find
+
+    def __missing__(self, piece: str) -> tuple[int, ...]:
+        self[piece] = columns = self._find(piece)
+        return columns
+
+
+class Vocabulary:
+    """Columns are numbered in order of arrival, and a number never changes."""
+
+    def __init__(self, slots: Mapping[str, str], analyzer: Analyzer) -> None:
+        self.slots = dict(slots)
+        self.slot_names = tuple(slots)
+        self.analyzer = analyzer
+        self.terms: list[str] = []  # a stem, or a name's key
+        self.labels: list[str] = []  # the term as people write it
+        self._slot_numbers = array("B")
+        self._columns: dict[str, dict[str, int]] = {slot: {} for slot in slots}
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    @property
+    def slot_numbers(self) -> NDArray[np.uint8]:
+        """For each column, its slot's position in `slot_names`."""
+        return np.array(self._slot_numbers, np.uint8)
+
+    def slot(self, column: int) -> str:
+        return self.slot_names[self._slot_numbers[column]]
+
+    def column(self, slot: str, term: str) -> int | None:
+        return self._columns[slot].get(term)
+
+    def columns(self, slot: str) -> Mapping[str, int]:
+        return self._columns[slot]
+
+    def extend(self, slot_numbers: Sequence[int], terms: Sequence[str], labels: Sequence[str]) -> None:
+        """Take on columns that were numbered elsewhere, as by a store."""
+        by_number = list(self._columns.values())
+        for column, (number, term) in enumerate(zip(slot_numbers, terms, strict=True), len(self)):
+            by_number[number][term] = column
+        self._slot_numbers.extend(slot_numbers)
+        self.terms += terms
+        self.labels += labels
+
+    def count(self, items: Sequence[Item]) -> csr_array:
+        """Analyse items into one row of term counts each, numbering the terms that are new."""
+        memos = [(slot, kind == "text", self._memo(slot).__getitem__) for slot, kind in self.slots.items()]
+        columns: list[int] = []
+        ends = [0]
+        for item in items:
+            for slot, is_text, find in memos:
+                value = item.values(slot)
+                columns += chain.from_iterable(map(find, value.split() if is_text else value))
+            ends.append(len(columns))
+        parts = np.ones(len(columns), np.int32), np.array(columns, np.int32), np.array(ends, np.int32)
+        counts = csr_array(parts, shape=(len(items), len(self)))
+        counts.sum_duplicates()
+        return counts
+
+    def written(self, item: Item, column: int) -> str:
+        """A term as this item spells it."""
+        slot, term = self.slot(column), self.terms[column]
+        if self.slots[slot] == "text":
+            stems = self.analyzer.stems
+            found = (word for word in self.analyzer.words(item.values(slot)) if stems.get(word.lower()) == term)
+        else:
+            found = (name for name in item.values(slot) if name_key(name) == term)
+        return next(found, self.labels[column])
+
+    def _memo(self, slot: str) -> _Memo:
+        first_new, met = len(self), Counter[str]()
+
+        def of_word(word: str) -> int:
+            column = self._enter(slot, self.analyzer.stem(word), word)
+            met[word] += 1
+            if column >= first_new and met[word] > met[self.labels[column]]:
+                self.labels[column] = word  # a stem goes by its commonest form: "murder", not "murderously"
+            return column
+
+        if self.slots[slot] == "text":
+            return _Memo(lambda piece: tuple([of_word(word.lower()) for word in self.analyzer.words(piece)]))
+        return _Memo(lambda name: (self._enter(slot, name_key(name), name),))
+
+    def _enter(self, slot: str, term: str, written: str) -> int:
+        if term not in self._columns[slot]:
+            self.extend([self.slot_names.index(slot)], [term], [written])
+        return self._columns[slot][term]

@@ -1,0 +1,1 @@
+"""Theories, revisions and explanations as objects, and their wording."""

@@ -1,0 +1,57 @@
+"""The views that every result shares: terminal text, JSON, a DataFrame and a table for Jupyter."""
+
+import json
+import re
+from abc import ABC, abstractmethod
+from html import escape
+from typing import Any
+
+from relprof.errors import SetupError
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
+
+
+def plain(text: str) -> str:
+    """One line of text that cannot steer a terminal or end a Prolog comment."""
+    return _CONTROLS.sub(" ", text)
+
+
+def lines(*texts: str) -> str:
+    return "\n".join(plain(text) for text in texts)
+
+
+class Displayed(ABC):
+    """A subclass gives its data as a dict, and as a caption over flat records."""
+
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def table(self) -> tuple[str, list[dict[str, Any]]]: ...
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), ensure_ascii=False)
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame."""
+        try:
+            import pandas as pd
+        except ImportError:
+            raise SetupError("to_frame needs pandas: pip install pandas") from None
+        return pd.DataFrame(self.table()[1])
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_html_(self) -> str:
+        caption, records = self.table()
+        head = "".join(f'<th style="text-align:left">{escape(name)}</th>' for name in (records[0] if records else ()))
+        body = "".join(f"<tr>{''.join(map(_cell, record.values()))}</tr>" for record in records)
+        table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>" if records else ""
+        return f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(caption)}</p>{table}</div>'
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return f"<td>{value:+.2f}</td>"
+    return f'<td style="text-align:left">{escape("" if value is None else str(value))}</td>'

@@ -1,0 +1,422 @@
+"""One reader: their ratings, one learner, and the verbs that people call."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from functools import partial
+from itertools import islice
+from numbers import Integral, Real
+from types import MappingProxyType
+from typing import Any
+from weakref import WeakSet
+
+import numpy as np
+
+from relprof import doubts
+from relprof.data.catalog import Catalog
+from relprof.data.community import Community, Crowd
+from relprof.data.history import History, Rating, Time, as_time
+from relprof.data.index import Flags, Floats
+from relprof.data.items import Item, ItemId, as_id
+from relprof.data.scale import Scale
+from relprof.errors import InputError, NotFoundError, RelprofError
+from relprof.explain.change import Change, Revision, difference
+from relprof.explain.explanation import Counterfactual, Explanation, WhyNot
+from relprof.explain.recommendation import Recommendation, Recommendations
+from relprof.explain.theory import Rule, Theory
+from relprof.explain.wording import counted
+from relprof.learners import as_learner, edits
+from relprof.learners.base import Keyword, Learner, Model
+from relprof.learners.edits import Edit
+from relprof.shelf import Pick, Shelf, explain_pick
+
+Items = Iterable[ItemId | Item]
+
+_FIRST_SEARCH_FOR_DOUBLE = 8  # ratings; fewer than this match strangers too
+
+
+@dataclass(frozen=True)
+class Record:
+    """All that a reader has told a profile. Everything else can be learned again from it."""
+
+    ratings: Mapping[str, Rating]  # in order of arrival
+    edits: tuple[Edit, ...] = ()
+    read: frozenset[str] = frozenset()  # read but not rated
+
+
+class Profile:
+    """What one reader likes, as one learner sees it. Safe to use from threads, and to pickle.
+
+    `user` names the reader in `community`, whose own rows then never count. Without it, a community reader who gave
+    nearly all the same ratings is taken to be them. `half_life`, in days or as a timedelta, fades old ratings.
+    """
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        learner: str | Learner = "default",
+        scale: tuple[float, float] = (1, 5),
+        community: Community | None = None,
+        *,
+        like_from: float | None = None,
+        half_life: timedelta | float | None = None,
+        user: ItemId | None = None,
+    ) -> None:
+        if not isinstance(catalog, Catalog):
+            raise InputError(f"A profile needs a Catalog, not a {type(catalog).__name__}. Try Catalog.read(path).")
+        if not isinstance(community, Community | None):
+            raise InputError(f"community must be a Community, not a {type(community).__name__}.")
+        if not isinstance(scale, Sequence) or len(scale) != 2:
+            raise InputError(f"A scale is its lowest and highest rating, such as (1, 10), not {scale!r}.")
+        self.catalog, self.community = catalog, community
+        self.learner = as_learner(learner)
+        self.scale = Scale(scale[0], scale[1], like_from)
+        self.half_life = _as_duration(half_life)
+        self.user = None if user is None else as_id(user)
+        self._begin(Record({}))
+
+    def _begin(self, record: Record, saved: Any = None) -> None:
+        self._lock = threading.RLock()
+        self._unworded: WeakSet[Recommendation] = WeakSet()
+        self._adopt(record, saved)
+
+    def _adopt(self, record: Record, saved: Any = None) -> None:
+        """Take on a record, and what `_save` gave for it. Learning waits for the first question."""
+        self._word_recommendations()
+        self._record, self._saved = record, saved
+        self._learned: Model | None = None
+        self._basis: object = None
+        self._shelf: Shelf | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self._lock:
+            settings = {name: value for name, value in vars(self).items() if not name.startswith("_")}
+            return settings | {"_record": self._record, "_saved": self._save()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._begin(self._record, self._saved)
+
+    def __repr__(self) -> str:
+        return f"<Profile of {counted(len(self.ratings), 'rating')}, learner {self.learner.name}>"
+
+    # Ratings
+
+    @property
+    def ratings(self) -> Mapping[str, float]:
+        with self._reading():
+            return MappingProxyType({item: rating.value for item, rating in self._record.ratings.items()})
+
+    def rate(self, item: ItemId | Item, rating: float, time: Time | None = None) -> Change:
+        """Rate an item, or rate it anew, which moves it to the end of the history."""
+        return self.rate_many([(item, rating, time)])
+
+    def rate_many(self, ratings: Iterable[Sequence[Any]] | Mapping[Any, float]) -> Change:
+        """Take (item, rating) or (item, rating, time) rows in order: all of them, or on an error none."""
+        with self._writing():
+            given = [self._checked(row) for row in (ratings.items() if hasattr(ratings, "items") else ratings)]
+            known = dict(self._record.ratings)
+            for rating in given:
+                old = known.get(rating.item)
+                if old is None or old.value != rating.value or rating.time not in (None, old.time):
+                    known.pop(rating.item, None)
+                    known[rating.item] = rating
+            summary = f"Rated {counted(len(given), 'item')}."
+            if len(given) == 1:
+                summary = f"Rated {self.catalog[given[0].item].title}: {self.scale.describe(given[0].value)}."
+            return self._change(replace(self._record, ratings=known), summary)
+
+    def unrate(self, item: ItemId | Item) -> Change:
+        """Take a rating back. The profile becomes what it would have been without it."""
+        with self._writing():
+            found = self._item(item)
+            if found.id not in self._record.ratings:
+                raise NotFoundError(f"{found.title!r} has no rating to remove.")
+            rest = {key: rating for key, rating in self._record.ratings.items() if key != found.id}
+            return self._change(replace(self._record, ratings=rest), f"Removed the rating of {found.title}.")
+
+    def mark_read(self, items: Items, read: bool = True) -> Change:
+        """Keep items out of recommendations without rating them, or with `read=False` let them back."""
+        with self._writing():
+            ids = {self.catalog.ids[row] for row in self.catalog.rows(items)}
+            record = replace(self._record, read=self._record.read | ids if read else self._record.read - ids)
+            return self._change(record, f"Marked {counted(len(ids), 'item')} as {'read' if read else 'unread'}.")
+
+    # Questions
+
+    @property
+    def theory(self) -> Theory | None:
+        with self._asking() as model:
+            return model.theory()
+
+    def keywords(self, count: int = 20) -> list[Keyword]:
+        """A numeric learner's profile as its heaviest words, for and against."""
+        with self._asking() as model:
+            return model.keywords(count)
+
+    def score(self, items: Items) -> Floats:
+        with self._asking() as model:
+            return model.score(self.catalog.rows(items))
+
+    def predict(self, items: Items) -> Flags:
+        with self._asking() as model:
+            return model.predict(self.catalog.rows(items))
+
+    def recommend(
+        self,
+        n: int = 10,
+        *,
+        candidates: Items | None = None,
+        exclude: Items = (),
+        where: Callable[[Item], bool] | None = None,
+        per_author: int | None = None,
+    ) -> Recommendations:
+        """The best items that the reader has not had, in any edition, with each series in reading order."""
+        _check_count("n", n, 0)
+        if per_author is not None:
+            _check_count("per_author", per_author, 1)
+        with self._asking() as model:
+            allowed = self._allowed(model.history, candidates, exclude)
+            picks = self._had(model.history).picks(model.ranking(allowed), allowed, where, per_author)
+            found = Recommendations(
+                Recommendation(self.catalog.items[pick.row], pick.score, partial(self._explain_pick, model, pick))
+                for pick in islice(picks, n)
+            )
+            self._unworded.update(found)
+            return found
+
+    def explain(self, item: ItemId | Item) -> Explanation:
+        with self._asking() as model:
+            return model.explain(self.catalog.row(item))
+
+    def why_not(self, item: ItemId | Item) -> WhyNot:
+        """What keeps an item out or counts against it, and the nearest rule in its favour that it misses."""
+        with self._asking() as model:
+            return doubts.why_not(model, self.catalog.row(item), self._obstacle(model.history, self._item(item)))
+
+    def what_would_change(self, item: ItemId | Item, most: int = 3, among: int = 6) -> Counterfactual:
+        """The fewest ratings whose removal flips the verdict: at `most` so many, `among` those that bear most on it."""
+        _check_count("most", most, 1)
+        _check_count("among", among, 1)
+        with self._asking() as model:
+            return doubts.what_would_change(model, self.catalog.row(item), self._replay, most, among)
+
+    def to_prolog(self, items: Items = ()) -> str:
+        """A standalone program: the theory and these items' facts, in which `likes(Id)` gives its verdict."""
+        with self._asking() as model:
+            return model.to_prolog(self.catalog.rows(items))
+
+    # The reader in charge
+
+    @property
+    def edits(self) -> tuple[Edit, ...]:
+        with self._reading():
+            return self._record.edits
+
+    def add_rule(self, text: str) -> Change:
+        """Add a `likes` or `dislikes` clause, which outranks all that is learned."""
+        with self._writing():
+            return self._edit(self._model().edit("add", text), "Added your rule")
+
+    def ban(self, rule: Rule | str) -> Change:
+        """Ban a learned clause, and every narrower form of it."""
+        with self._writing():
+            return self._edit(self._model().edit("ban", str(rule)), "Banned")
+
+    def veto(self, **what: str) -> Change:
+        """Rule out one `author=`, `tag=` or `word=`, or a name in any other slot."""
+        if len(what) != 1:
+            raise InputError("Veto one thing at a time, as in veto(author='Jane Austen').")
+        with self._writing():
+            return self._edit(edits.veto(self.catalog, *what.popitem()), "Vetoed")
+
+    def undo(self, edit: Edit | Rule | str | None = None) -> Change:
+        """Take back an added rule, a ban or a veto, given as itself or as its text: by default the latest."""
+        with self._writing():
+            found = edits.find(self._record.edits, edit if isinstance(edit, Edit | None) else str(edit))
+            rest = tuple(each for each in self._record.edits if each != found)
+            return self._change(replace(self._record, edits=rest), f"Undid: {found}")
+
+    def _edit(self, edit: Edit, verb: str) -> Change:
+        added = tuple(dict.fromkeys([*self._record.edits, edit]))
+        return self._change(replace(self._record, edits=added), f"{verb}: {edit.text}")
+
+    # What a store overrides
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        with self._lock:
+            yield
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with self._lock:
+            yield
+
+    def _keep(self, old: Record, change: Change) -> None:
+        """Called once the record has changed. If it fails, the change is undone."""
+
+    # Learning
+
+    @contextmanager
+    def _asking(self) -> Iterator[Model]:
+        with self._reading():
+            try:
+                yield self._model()
+            except RelprofError:
+                raise
+            except BaseException:
+                self._learned = None  # it may have been stopped halfway
+                raise
+
+    def _change(self, record: Record, summary: str) -> Change:
+        old = self._record
+        if record.edits == old.edits and record.read == old.read and _values(record) == _values(old):
+            return Change(f"{summary} It was so already.")
+        self._word_recommendations()
+        try:
+            change = Change(summary, tuple(self._move_to(record)))
+            self._keep(old, change)
+        except BaseException:
+            self._adopt(old)
+            raise
+        return change
+
+    def _move_to(self, record: Record) -> Sequence[Revision]:
+        model, old, ratings = self._model(), self._record, _values(record)
+        self._record = record
+        if record.read != old.read:
+            self._shelf = None
+        if record.edits != old.edits:
+            before = model.theory()
+            model.steer(record.edits)
+            return difference(before, model.theory(), "You asked for it.")
+        known = len(model.history)
+        if ratings[:known] == model.history.ratings and not self._finds_new_double(model.history, ratings):
+            return model.learn(model.history.extended(ratings[known:]))
+        before = model.theory()
+        self._adopt(record)
+        return difference(before, self._model().theory(), "The ratings were learned again.")
+
+    def _model(self) -> Model:
+        """The model of the present record, catalogue and community."""
+        basis = self.catalog.edition, self.community, self.learner, self.scale, self.half_life
+        if self._learned is None or basis != self._basis:
+            self._learned = self._replay(_values(self._record), self._saved)
+            self._basis, self._saved, self._shelf = basis, None, None
+        return self._learned
+
+    def _replay(self, ratings: Sequence[Rating], saved: Any = None) -> Model:
+        start = History(self.catalog, self.scale, self.half_life, self._crowd(ratings))
+        model, history = self.learner.start(start), start.extended(ratings)
+        if saved and saved["basis"] == _stamp(history):
+            model.resume(history, saved["state"])
+        else:
+            model.learn(history)
+        model.steer(self._record.edits)
+        return model
+
+    def _save(self) -> Any:
+        """What has been learned, as JSON data. It is used again only on the same catalogue and community."""
+        if self._learned is None:
+            return self._saved
+        model = self._model()
+        return {"basis": _stamp(model.history), "state": model.state()}
+
+    def _crowd(self, ratings: Sequence[Rating]) -> Crowd | None:
+        if not self.community:
+            return None
+        crowd = self.community.crowd(self.catalog, self.user)
+        if self.user is None and (searched := ratings[: _searched(len(ratings))]):
+            rows = self.catalog.rows(rating.item for rating in searched)
+            return self.community.crowd(self.catalog, crowd.double(rows, np.array([r.value for r in searched])))
+        return crowd
+
+    def _finds_new_double(self, history: History, ratings: Sequence[Rating]) -> bool:
+        if history.crowd is None or self.user is not None or _searched(len(ratings)) == _searched(len(history)):
+            return False
+        crowd = self._crowd(ratings)
+        return crowd is not None and crowd.own != history.crowd.own
+
+    # Recommending
+
+    def _allowed(self, history: History, candidates: Items | None, exclude: Items) -> Flags:
+        allowed = self.catalog.offered.copy()
+        if candidates is not None:
+            chosen = np.zeros_like(allowed)
+            chosen[self.catalog.rows(candidates)] = True
+            allowed &= chosen
+        allowed[history.rows] = False
+        allowed[self.catalog.rows(exclude)] = False
+        allowed[self.catalog.rows(self._record.read)] = False
+        for edit in self._record.edits:
+            for column in edit.columns(self.catalog):
+                allowed[self.catalog.index.holders(column)] = False
+        return allowed
+
+    def _had(self, history: History) -> Shelf:
+        if self._shelf is None:
+            self._shelf = Shelf(self.catalog, self.catalog.rows(self._record.read))
+        self._shelf.add(history.rows[self._shelf.size - len(self._record.read) :])
+        return self._shelf
+
+    def _obstacle(self, history: History, item: Item) -> str | None:
+        """What keeps an item out of every list, whatever its score."""
+        row = self.catalog.row(item)
+        if rating := self._record.ratings.get(item.id):
+            return f"You have rated it already: {self.scale.describe(rating.value)}."
+        if item.id in self._record.read:
+            return "You have read it already."
+        if not self.catalog.offered[row]:
+            return "It is not on offer."
+        for edit in self._record.edits:
+            if np.isin(edit.columns(self.catalog), self.catalog.index.row(row)[0]).any():
+                return f"You vetoed “{edit.text}”."
+        return "You have had it in another edition or set." if self._had(history).holds(item) else None
+
+    def _explain_pick(self, model: Model, pick: Pick) -> Explanation:
+        with self._lock:
+            return explain_pick(model, pick)
+
+    def _word_recommendations(self) -> None:
+        """Lists that callers still hold must be explained by the model that made them, before it moves on."""
+        while self._unworded:
+            _ = self._unworded.pop().explanation
+
+    def _item(self, item: ItemId | Item) -> Item:
+        return self.catalog.items[self.catalog.row(item)]
+
+    def _checked(self, row: Sequence[Any]) -> Rating:
+        if isinstance(row, str) or not hasattr(row, "__len__") or len(row) not in (2, 3):
+            raise InputError(f"Expected (item, rating) or (item, rating, time), and got {row!r}.")
+        item, value, *time = row
+        return Rating(self.catalog.ids[self.catalog.row(item)], self.scale.checked(value), as_time(*time or [None]))
+
+
+def _values(record: Record) -> tuple[Rating, ...]:
+    return tuple(record.ratings.values())
+
+
+def _stamp(history: History) -> list[Any]:
+    return [len(history), *history.catalog.edition, history.crowd and history.crowd.stamp]
+
+
+def _searched(count: int) -> int:
+    """How many ratings are compared with the community's: a power of two, so that it is seldom done."""
+    return 1 << count.bit_length() - 1 if count >= _FIRST_SEARCH_FOR_DOUBLE else 0
+
+
+def _check_count(name: str, value: int, least: int) -> None:
+    if not isinstance(value, Integral) or value < least:
+        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+
+
+def _as_duration(half_life: timedelta | float | None) -> timedelta | None:
+    days = half_life / timedelta(days=1) if isinstance(half_life, timedelta) else half_life
+    if days is None:
+        return None
+    if not isinstance(days, Real) or not 1e-6 < days < 1e6:
+        raise InputError(f"A half-life must be a positive number of days or a timedelta, not {half_life!r}.")
+    return timedelta(days=days)
