@@ -1,0 +1,1 @@
+"""Compare learners on any catalogue and ratings."""

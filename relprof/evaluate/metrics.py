@@ -1,0 +1,98 @@
+"""How good a set of verdicts, scores or recommendations is. A measure that is undefined is NaN, never 0.
+
+`liked` is the truth, `said` a learner's verdicts and `scores` its scores. Tied scores pass a threshold together, so no
+measure depends on the order of the items.
+"""
+
+import math
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from relprof.data.index import Floats
+from relprof.errors import InputError
+
+RECALL_LEVELS = np.arange(11) / 10
+
+
+def precision(liked: ArrayLike, said: ArrayLike) -> float:
+    """Undefined when nothing is said to be a like."""
+    truth, verdicts = _paired(liked, said, bool)
+    return _share((truth & verdicts).sum(), verdicts.sum())
+
+
+def recall(liked: ArrayLike, said: ArrayLike) -> float:
+    """Undefined when nothing is liked."""
+    return precision(said, liked)
+
+
+def f1(liked: ArrayLike, said: ArrayLike) -> float:
+    """2 TP / (2 TP + FP + FN): 0 when every like is missed, and undefined only when none is there or said to be."""
+    truth, verdicts = _paired(liked, said, bool)
+    return _share(2 * (truth & verdicts).sum(), truth.sum() + verdicts.sum())
+
+
+def accuracy(liked: ArrayLike, said: ArrayLike) -> float:
+    truth, verdicts = _paired(liked, said, bool)
+    return _share((truth == verdicts).sum(), len(truth))
+
+
+def auc(liked: ArrayLike, scores: ArrayLike) -> float:
+    """The chance that a like outscores a dislike, a tie counting half. Undefined without both."""
+    hits, taken = _thresholds(liked, scores)
+    misses = taken - hits
+    return _share(np.trapezoid(hits, misses), hits[-1] * misses[-1])
+
+
+def interpolated_precision(liked: ArrayLike, scores: ArrayLike) -> Floats:
+    """For each of `RECALL_LEVELS`, the best precision at that recall or more. Undefined when nothing is liked."""
+    hits, taken = (counts[1:] for counts in _thresholds(liked, scores))
+    if not hits.any():
+        return np.full(len(RECALL_LEVELS), np.nan)
+    best_from_here = np.maximum.accumulate((hits / taken)[::-1])[::-1]
+    return best_from_here[(10 * hits).searchsorted(np.arange(11) * hits[-1])]  # in integers, so that 3 of 10 is 0.3
+
+
+def average_precision_11(liked: ArrayLike, scores: ArrayLike) -> float:
+    """The 11-point interpolated average precision of the information retrieval literature."""
+    return float(interpolated_precision(liked, scores).mean())
+
+
+def ndcg_at(ranked: Sequence[Hashable], relevant: Collection[Hashable], k: int) -> float:
+    """The discounted gain of a list's first k, as a share of the best possible. Undefined when nothing is relevant."""
+    gain = sum(1 / math.log2(rank + 2) for rank, item in enumerate(ranked[:k]) if item in relevant)
+    return _share(gain, sum(1 / math.log2(rank + 2) for rank in range(min(k, len(relevant)))))
+
+
+def recall_at(ranked: Sequence[Hashable], relevant: Collection[Hashable], k: int) -> float:
+    """The share of the relevant items that are among a list's first k."""
+    return _share(sum(item in relevant for item in ranked[:k]), len(relevant))
+
+
+def mean(values: Iterable[float]) -> float:
+    """The mean of the values that are defined."""
+    defined = [value for value in values if not math.isnan(value)]
+    return _share(math.fsum(defined), len(defined))
+
+
+def _share(part: float | np.number, whole: float | np.number) -> float:
+    return float(part / whole) if whole else math.nan
+
+
+def _paired(liked: ArrayLike, other: ArrayLike, kind: type) -> tuple[NDArray[np.bool_], NDArray[Any]]:
+    truth, answers = np.asarray(liked, bool), np.asarray(other, kind)
+    if truth.ndim != 1 or truth.shape != answers.shape:
+        raise InputError(f"Expected two lists of one length, and got the shapes {truth.shape} and {answers.shape}.")
+    return truth, answers
+
+
+def _thresholds(liked: ArrayLike, scores: ArrayLike) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """As a threshold falls from above all scores: how many likes have passed it, and how many items."""
+    truth, values = _paired(liked, scores, float)
+    if np.isnan(values).any():
+        raise InputError(f"Score {np.isnan(values).argmax() + 1} is not a number.")
+    _, level, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    likes = np.bincount(level[truth], minlength=len(sizes))
+    return np.append(0, likes[::-1].cumsum()), np.append(0, sizes[::-1].cumsum())
