@@ -1,0 +1,185 @@
+"""What the numeric learners share: the rated items as arrays, and a profile that is one weight for each word."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from relprof.data.history import History
+from relprof.data.index import Flags, Floats, Index, Rows, Weighting
+from relprof.explain.change import Revision
+from relprof.explain.explanation import Explanation
+from relprof.learners.base import Keyword, Model, Ranking, best_first
+from relprof.learners.settings import check_number
+from relprof.learners.term_reasons import explain_terms
+
+TF_IDF = Weighting("raw", "plain", "item")  # the second paper's vectors
+
+
+def _no_rows() -> Rows:
+    return np.zeros(0, np.intp)
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """A few items' vectors over just the columns that they hold, so that its size owes nothing to the catalogue's.
+
+    There is one entry for each term of each item. `owners` gives its item, `places` its position in `columns`.
+    """
+
+    size: int = 0
+    columns: Rows = field(default_factory=_no_rows)  # ascending
+    owners: Rows = field(default_factory=_no_rows)  # ascending
+    places: Rows = field(default_factory=_no_rows)
+    values: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
+    counts: NDArray[np.uint16] = field(default_factory=lambda: np.zeros(0, np.uint16))
+
+    def extended(self, index: Index, weighting: Weighting, rows: Rows) -> "Sample":
+        vectors = index.vectors(weighting)
+        entries, owners = spans(vectors.indptr[rows], vectors.indptr[rows + 1])
+        held = vectors.indices[entries].astype(np.intp)
+        distinct = held if len(rows) == 1 else np.unique(held)
+        merged = np.concatenate([self.columns, distinct[~locate(self.columns, distinct)[1]]])
+        order = merged.argsort(kind="stable")  # two sorted runs, which this merges in one pass
+        columns, moved = merged[order], np.flatnonzero(order < len(self.columns))
+        return Sample(
+            self.size + len(rows),
+            columns,
+            np.concatenate([self.owners, owners + self.size]),
+            np.concatenate([moved[self.places], columns.searchsorted(held)]),
+            np.concatenate([self.values, vectors.data[entries]]),
+            np.concatenate([self.counts, index.counts.data[entries]]),
+        )
+
+    def by_column(self, entries: NDArray[Any] | None = None) -> Floats:
+        """For each column, the sum of a number given for each entry; by default, how many items hold it."""
+        return np.bincount(self.places, entries, len(self.columns)).astype(float, copy=False)
+
+    def by_item(self, entries: NDArray[Any]) -> Floats:
+        return np.bincount(self.owners, entries, self.size).astype(float, copy=False)
+
+    def mean(self, weights: Floats) -> Floats:
+        """The weighted mean of the items' vectors."""
+        return self.by_column(self.values * (weights / (weights.sum() or 1))[self.owners])
+
+
+def spans(starts: NDArray[Any], stops: NDArray[Any]) -> tuple[Rows, Rows]:
+    """Several ranges end to end, and the number of the range that each position comes from."""
+    lengths = stops - starts
+    owners = np.arange(len(starts)).repeat(lengths)
+    return np.arange(len(owners)) + (stops - lengths.cumsum())[owners], owners
+
+
+def locate(columns: Rows, wanted: NDArray[Any]) -> tuple[Rows, Flags]:
+    """Where each wanted column stands among sorted ones, and whether it is there at all."""
+    places = np.minimum(columns.searchsorted(wanted), len(columns) - 1)
+    return places, columns[places] == wanted if len(columns) else np.zeros(len(wanted), bool)
+
+
+def unit(vector: Floats) -> Floats:
+    return vector / (np.sqrt(np.square(vector).sum()) or 1)
+
+
+def threshold(sample: Sample, weights: Floats, history: History) -> float:
+    """The score that as many of the rated items pass as were liked, had they been new.
+
+    An item scores too well on a profile made from it, so each gives up its share of its words' weights.
+    """
+    others = weights * (1 - 1 / sample.by_column())
+    scores = sample.by_item(sample.values * others[sample.places])
+    if not history.liked.any():
+        return float(scores.max(initial=0))
+    order = scores.argsort(kind="stable")
+    shares = history.weights[order]
+    disliked = history.weights[~history.liked].sum()
+    first = int((shares.cumsum() - shares / 2).searchsorted(disliked).clip(max=len(order) - 1))
+    below = scores[order[first - 1]] if first else min(0, scores[order[0]])
+    return float(below + scores[order[first]]) / 2
+
+
+class Line(NamedTuple):
+    weights: Floats  # for the sample's columns
+    base: float = 0.0
+
+
+class LinearModel(Model):
+    """An item's score is its vector times the words' weights, plus a base. They are fitted when first asked for."""
+
+    weighting = TF_IDF
+    base_text = "The bar for a like, set from your own ratings"
+
+    def __init__(self, history: History) -> None:
+        super().__init__(history)
+        self.sample = Sample()
+        self._line: Line | None = None
+
+    @abstractmethod
+    def fit(self) -> Line: ...
+
+    def learn(self, history: History) -> Sequence[Revision]:
+        self.history, self._line = history, None
+        return ()
+
+    @property
+    def line(self) -> Line:
+        if self._line is None:
+            self.sample = self.sample.extended(
+                self.catalog.index, self.weighting, self.history.rows[self.sample.size :]
+            )
+            self._line = self.fit() if len(self.sample.columns) else Line(np.zeros(0))
+        return self._line
+
+    def with_threshold(self, weights: Floats) -> Line:
+        return Line(weights, -threshold(self.sample, weights, self.history))
+
+    def score(self, rows: Rows) -> Floats:
+        vectors = self.catalog.index.vectors(self.weighting)
+        if len(rows) == 1:  # scipy takes longer to pick a row than this does to score it
+            return np.array([self._terms(rows[0])[1].cumsum()[-1:].sum()], float) + self.line.base
+        products = (
+            (vectors @ self._dense())[rows] if 3 * len(rows) > len(self.catalog) else vectors[rows] @ self._dense()
+        )
+        return products.astype(float) + self.line.base
+
+    def ranking(self, allowed: Flags) -> Ranking:
+        base, products = self.line.base, self.catalog.index.vectors(self.weighting) @ self._dense()
+        return ((row, product + base) for row, product in best_first(products[: len(allowed)], allowed))
+
+    def explain(self, row: int) -> Explanation:
+        return self._explain(row, recommended=False)
+
+    def explain_rank(self, row: int) -> Explanation:
+        return self._explain(row, recommended=True)
+
+    def keywords(self, count: int) -> list[Keyword]:
+        check_number("count", count, 0, whole=True)
+        weights, vocabulary = self.line.weights, self.catalog.vocabulary
+        heaviest = np.argsort(-np.abs(weights), kind="stable")[: min(count, np.count_nonzero(weights))]
+        found = zip(self.sample.columns[heaviest].tolist(), weights[heaviest].tolist(), strict=True)
+        return [Keyword(vocabulary.labels[column], vocabulary.slot(column), weight) for column, weight in found]
+
+    def _dense(self) -> Floats:
+        """Made anew each time: kept, it would cost every profile as much memory as the catalogue has words."""
+        weights, dense = self.line.weights, np.zeros(len(self.catalog.vocabulary), np.float32)
+        dense[self.sample.columns] = weights
+        return dense
+
+    def _terms(self, row: int) -> tuple[Rows, Floats]:
+        """The item's terms that the sample has, by their places in it, and what each adds to the score."""
+        weights, vectors = self.line.weights, self.catalog.index.vectors(self.weighting)
+        entries = slice(*vectors.indptr[row : row + 2])
+        places, known = locate(self.sample.columns, vectors.indices[entries])
+        return places[known], vectors.data[entries][known] * weights[places[known]].astype(np.float32)
+
+    def _explain(self, row: int, recommended: bool) -> Explanation:
+        places, values = self._terms(row)
+        score, sample = float(self.score(np.array([row]))[0]), self.sample
+
+        def holders(term: int) -> Rows:
+            return sample.owners[sample.places == places[term]]
+
+        base = self.line.base, self.base_text
+        return explain_terms(self.history, row, score, base, sample.columns[places], values, holders, recommended)

@@ -1,0 +1,95 @@
+"""The explanation of a score that is a sum over an item's words and names."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from relprof.data.history import History
+from relprof.data.index import Floats, Rows
+from relprof.explain.explanation import Explanation, Part
+from relprof.explain.wording import cite, counted, quoted, sentence, you_gave
+
+_TERMS_A_SIDE = 5
+_BOOKS_A_TERM = 3
+_NAME_PHRASES = {"authors": "By {}", "series": "In the series {}"}
+
+
+class _Term(NamedTuple):
+    slot: str
+    word: str
+    value: float
+    backers: list[int]  # the ratings that hold it and are on its side, by position, the most telling first
+    part: Part
+
+
+def explain_terms(
+    history: History,
+    row: int,
+    score: float,
+    base: tuple[float, str],
+    columns: Rows,
+    values: Floats,
+    holders: Callable[[int], Rows],
+    recommended: bool,
+) -> Explanation:
+    """`values[n]` is what `columns[n]` adds to the score, and `holders(n)` are the ratings whose items have it too.
+
+    The sentence takes the verdict's side, but for a `recommended` item it says what speaks for it, if anything does.
+    """
+    order = np.argsort(-np.abs(values), kind="stable")
+    shown = [n for side in (1, -1) for n in order[values[order] * side > 0][:_TERMS_A_SIDE].tolist()]
+    terms = [_term(history, row, int(columns[n]), float(values[n]), holders(n)) for n in shown]
+    parts = [term.part for term in terms]
+    if others := np.count_nonzero(values) - len(terms):
+        rest = score - base[0] - sum(term.value for term in terms)
+        parts.append(Part("rest", rest, counted(int(others), "other word")))
+    if base[0]:
+        parts.append(Part("base", *base))
+    favour = [term for term in terms if term.value > 0 and term.backers]
+    against = [term for term in terms if term.value < 0 and term.backers]
+    telling = favour if score > 0 or (recommended and favour) else against
+    if telling:
+        reason = _reason(history, telling)
+    elif not history:
+        reason = "You have rated nothing yet"
+    elif score > 0:
+        reason = "Little in your ratings speaks against it"
+    else:
+        reason = f"It has {'too little' if favour else 'nothing telling'} in common with what you liked"
+    return Explanation(history.catalog.items[row], score, score > 0, sentence(reason), tuple(parts))
+
+
+def _term(history: History, row: int, column: int, value: float, holders: Rows) -> _Term:
+    vocabulary = history.catalog.vocabulary
+    slot, word = vocabulary.slot(column), vocabulary.written(history.catalog.items[row], column)
+    strength = np.sign(value) * history.values[holders]
+    ranked = holders[np.lexsort((-holders, -strength, -history.weights[holders], history.rows[holders] == row))]
+    backers = ranked[history.liked[ranked] == (value > 0)].tolist()
+    books = cite(history, (backers or ranked.tolist())[:_BOOKS_A_TERM])
+    text = f"{_phrase(history, slot, word)}: {you_gave(books)}"
+    return _Term(slot, word, value, backers, Part("term", value, text, books=books, words=(word,)))
+
+
+def _phrase(history: History, slot: str, word: str) -> str:
+    match history.catalog.slots[slot]:
+        case "text":
+            return f"“{word}” in the {slot}"
+        case "tags":
+            return f"Tagged “{word}”" if slot == "tags" else f"Has “{word}” among its {slot}"
+    return _NAME_PHRASES[slot].format(word) if slot in _NAME_PHRASES else f"Has {word} among its {slot}"
+
+
+def _reason(history: History, terms: Sequence[_Term]) -> str:
+    """A name that weighs nearly as much as the heaviest word says more. Else, the rated item that shares the most."""
+    kinds = history.catalog.slots
+    for term in terms:
+        if kinds[term.slot] == "names" and abs(term.value) >= abs(terms[0].value) / 2:
+            return term.part.text
+    if kinds[terms[0].slot] != "text":
+        return terms[0].part.text
+    words = [term for term in terms if kinds[term.slot] == "text"]
+    closest = max(words[0].backers, key=lambda n: sum(abs(term.value) for term in words if n in term.backers))
+    shared = {term.word.casefold(): term.word for term in words if closest in term.backers}
+    (book,) = cite(history, [closest])
+    return f"Shares {quoted(list(shared.values()))} with {book.item.short_title}, which you gave {book.wording}"
