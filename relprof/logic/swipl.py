@@ -33,6 +33,7 @@ class Swipl:
 
     def __init__(self) -> None:
         core = self._core = _start()
+        atexit.unregister(core.cleanupProlog)  # it can crash at exit, and there is nothing to save
         self.version = "{}.{}.{}".format(*(core.PL_version(1) // unit % 100 for unit in (10000, 100, 1)))
         size, text = ctypes.c_size_t, ctypes.c_char_p
 
@@ -52,7 +53,8 @@ class Swipl:
         # A fork while Prolog's own collector thread runs would hang the child.
         start = f"set_prolog_gc_thread(false), use_module({quote(str(PROLOG_DIR / 'bridge.pl'))}, [])"
         if self._call(core.PL_predicate("pyrun", 2, None), start.encode()) is None:
-            raise SetupError(f"SWI-Prolog could not load relprof's Prolog files from {PROLOG_DIR}.")
+            hint = "" if str(PROLOG_DIR).isascii() else " That path needs a UTF-8 locale, such as LC_ALL=C.UTF-8."
+            raise SetupError(f"SWI-Prolog could not load relprof's Prolog files from {PROLOG_DIR}.{hint}")
         self._serve = core.PL_predicate("serve", 2, "bridge")
 
     def attach(self) -> int:
@@ -91,7 +93,6 @@ def _start() -> ModuleType:
     exit_function, old_locale = sys.exit, locale.setlocale(locale.LC_ALL)
     try:
         core = _load_bindings()
-        atexit.unregister(core.cleanupProlog)  # it can crash at exit, and there is nothing to save
         _initialise(core)
         sys.modules[core.__name__] = core
         vars(importlib.import_module("pyswip"))["core"] = core

@@ -23,6 +23,7 @@ from relprof.errors import InputError
 
 COMPARISONS = ("<", "=<", ">", ">=", "=", "\\=")
 
+_OPEN_ENDS = {"ninf": -math.inf, "inf": math.inf}
 _WORD = re.compile(r"[^\W\d_]\w*")
 _NEEDS_ESCAPE = re.compile(r"['\\\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
@@ -298,7 +299,7 @@ def from_wire(reply: Any) -> Any:
         case {"lit": [name, args]}:
             return Literal(name, from_wire(args))
         case {"range": [low, high]}:
-            return Interval(-math.inf if low == "ninf" else low, math.inf if high == "inf" else high)
+            return Interval(_OPEN_ENDS.get(low, low), _OPEN_ENDS.get(high, high))
         case {"not": [goals]}:
             return Not(from_wire(goals))
         case {"at_least": [count, variable, goals]}:
