@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from relprof.data.history import History
 from relprof.data.index import Flags, Floats, Index, Rows, Weighting
 from relprof.explain.change import Revision
 from relprof.explain.explanation import Explanation
-from relprof.learners.base import Keyword, Model, Ranking, best_first
+from relprof.learners.base import Keyword, Learner, Model, Ranking, best_first
 from relprof.learners.settings import check_number
 from relprof.learners.term_reasons import explain_terms
 
@@ -54,16 +55,28 @@ class Sample:
             np.concatenate([self.counts, index.counts.data[entries]]),
         )
 
+    @cached_property
+    def ends(self) -> Rows:
+        """Item n has the entries from `ends[n]` to `ends[n + 1]`."""
+        return self.owners.searchsorted(np.arange(self.size + 1))
+
+    def take(self, items: Rows) -> "Sample":
+        """Some of the items, in this order."""
+        entries, owners = spans(self.ends[items], self.ends[items + 1])
+        places, held = self.places[entries], np.zeros(len(self.columns), bool)
+        held[places] = True
+        kept, renumbered = np.flatnonzero(held), np.empty(len(held), np.intp)
+        renumbered[kept] = np.arange(len(kept))
+        return Sample(
+            len(items), self.columns[kept], owners, renumbered[places], self.values[entries], self.counts[entries]
+        )
+
     def by_column(self, entries: NDArray[Any] | None = None) -> Floats:
         """For each column, the sum of a number given for each entry; by default, how many items hold it."""
         return np.bincount(self.places, entries, len(self.columns)).astype(float, copy=False)
 
     def by_item(self, entries: NDArray[Any]) -> Floats:
         return np.bincount(self.owners, entries, self.size).astype(float, copy=False)
-
-    def mean(self, weights: Floats) -> Floats:
-        """The weighted mean of the items' vectors."""
-        return self.by_column(self.values * (weights / (weights.sum() or 1))[self.owners])
 
 
 def spans(starts: NDArray[Any], stops: NDArray[Any]) -> tuple[Rows, Rows]:
@@ -132,9 +145,6 @@ class LinearModel(Model):
             self._line = self.fit() if len(self.sample.columns) else Line(np.zeros(0))
         return self._line
 
-    def with_threshold(self, weights: Floats) -> Line:
-        return Line(weights, -threshold(self.sample, weights, self.history))
-
     def score(self, rows: Rows) -> Floats:
         vectors = self.catalog.index.vectors(self.weighting)
         if len(rows) == 1:  # scipy takes longer to pick a row than this does to score it
@@ -183,3 +193,31 @@ class LinearModel(Model):
 
         base = self.line.base, self.base_text
         return explain_terms(self.history, row, score, base, sample.columns[places], values, holders, recommended)
+
+
+@dataclass(frozen=True)
+class Generalizer(Learner):
+    """A method that sums up any few items as one vector. It is a learner by itself, and the heart of a GIS."""
+
+    @abstractmethod
+    def generalize(self, sample: Sample, liked: Flags, weights: Floats, idf: Floats) -> Floats:
+        """A weight for each of the sample's columns. `weights` says how much each item counts; `idf` is by column."""
+
+    def start(self, history: History) -> Model:
+        return GeneralizedModel(history, self)
+
+
+class GeneralizedModel(LinearModel):
+    """The score is an item's cosine with the generalization of all ratings, less a threshold."""
+
+    def __init__(self, history: History, generalizer: Generalizer) -> None:
+        super().__init__(history)
+        self.generalizer = generalizer
+
+    def fit(self) -> Line:
+        weights = unit(self.generalization())
+        return Line(weights, -threshold(self.sample, weights, self.history))
+
+    def generalization(self) -> Floats:
+        idf = self.catalog.index.idf(TF_IDF.idf)[self.sample.columns]
+        return self.generalizer.generalize(self.sample, self.history.liked, self.history.weights, idf)

@@ -47,7 +47,9 @@ class Rocchio(Learner):
 def strengths(history: History) -> Floats:
     """|r'|: how far each rating lies from where likes begin, from nearly 0 there to 1 at either end of the scale."""
     scale = history.scale
-    middle = scale.like_from if scale.like_from is not None else 3 if scale.is_stars else (scale.low + scale.high) / 2
+    middle = 3.5 if scale.is_stars else (scale.low + scale.high) / 2
+    if scale.like_from is not None:
+        middle = scale.like_from - min(0.5, (scale.high - scale.low) / 8)  # halfway down to the best dislike
     reach = np.where(history.liked, scale.high - middle, middle - scale.low)
     shares = np.divide(np.abs(history.values - middle), reach, out=np.ones(len(history)), where=reach > 0)
     return np.maximum(shares, _FAINTEST)
