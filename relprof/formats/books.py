@@ -15,6 +15,7 @@ from relprof.formats.cells import (
     parse_whole,
     parse_year,
     split_names,
+    unescaped,
 )
 from relprof.formats.columns import Site
 
@@ -53,7 +54,7 @@ class BookCells:
         return cells[self.places[name][0]] if name in self.places else ""
 
     def title(self, cells: Sequence[str]) -> str:
-        title = " ".join(clean(self.cell(cells, "title")).split())
+        title = " ".join(unescaped(clean(self.cell(cells, "title"))).split())
         series = "series" in self.places and " ".join(clean(self.cell(cells, "series")).split())
         if not title or not series or is_missing(series) or f"({series}" in title:
             return title

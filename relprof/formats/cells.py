@@ -3,6 +3,7 @@
 import ast
 import html
 import re
+import unicodedata
 import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -11,15 +12,19 @@ from decimal import Decimal
 from typing import Any, Self
 
 MISSING = frozenset({"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n", "<na>"})
-FORMULA_STARTS = "=+-@\t\r"
+MAX_ID_CHARS = 500
 
+_FORMULA = re.compile(r"['\s]*[-=+@＝＋－＠]|'*[\t\r]")
 _SUFFIX = re.compile(r"(jr|sr|ii|iii|iv|ph\.? ?d|m\.?d|esq|inc|ltd|llc|co)\.?", re.IGNORECASE)
 _PARTICLES = frozenset({"da", "de", "del", "della", "den", "der", "di", "dos", "du", "la", "le", "st.", "van", "von"})
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+[eE]\+\d+")
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)")
 _GROUPED_NUMBER = re.compile(r"\d{1,3}([, .'\u00a0\u202f]\d{3})+")
 _BLOCK_TAG = re.compile(r"</?(p|br|div|li|[uo]l|h[1-6]|hr|blockquote|table|t[rdh])\b[^<>]*>", re.IGNORECASE)
 _INLINE_TAG = re.compile(r"</?(a|b|i|u|s|em|strong|span|font|img|su[bp]|small|cite)(\s[^<>]*)?/?>", re.IGNORECASE)
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\(https?://[^()\s]*\)")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 
 
@@ -66,8 +71,10 @@ def to_cell(value: Any) -> str:
 
 
 def clean(cell: str) -> str:
-    """A cell without its padding, and without the two wrappings that keep a spreadsheet from evaluating it."""
-    text = cell.strip()
+    """A cell without padding, control characters, or the two wrappings that keep a spreadsheet from evaluating it."""
+    if not cell.isprintable() and _CONTROL.search(cell):
+        cell = _CONTROL.sub("", _COLOUR_CODE.sub("", cell))
+    text = unicodedata.normalize("NFC", cell.strip())
     if text.startswith('="') and text.endswith('"') and text.count('"') == 2:
         return text[2:-1]
     if text.startswith("'") and starts_formula(text):
@@ -77,7 +84,12 @@ def clean(cell: str) -> str:
 
 def starts_formula(text: str) -> bool:
     """Whether the text needs a guarding apostrophe. Guards are looked past, so that adding one can be undone."""
-    return text.lstrip("' ").startswith(tuple(FORMULA_STARTS))
+    return _FORMULA.match(text) is not None
+
+
+def shown(text: str) -> str:
+    """A cell for a message: quoted, escaped and short."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
 def is_missing(text: str) -> bool:
@@ -86,9 +98,13 @@ def is_missing(text: str) -> bool:
 
 def parse_id(cell: str) -> str:
     """An id as written, leading zeros included."""
-    if cell.isalnum():
+    if len(cell) > MAX_ID_CHARS:
+        raise BadCell(f"the id {shown(cell)} is over the limit of {MAX_ID_CHARS} characters")
+    if cell.isascii() and cell.isalnum():
         return cell
     text = clean(cell)
+    if _SPREADSHEET_ERROR.fullmatch(text):
+        raise BadCell(f"{text} is a spreadsheet's error, not an id")
     if _ROUNDED_NUMBER.fullmatch(text):
         raise BadCell(f"the id {text!r} was rounded by a spreadsheet; format that column as text and save it again")
     if text.endswith(".0") and text[:-2].isdecimal():  # pandas writes a column of integers with a gap this way
@@ -136,22 +152,18 @@ def plain_text(text: str) -> str:
         text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", text))
     if "](" in text:
         text = _MARKDOWN_LINK.sub(r"\1", text)
-    if "&" in text:  # only whole entities: "R&reg" is not markup
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    return text.strip()
+    return unescaped(text).strip()
+
+
+def unescaped(text: str) -> str:
+    """Text with its HTML entities resolved. Only whole ones are: "R&reg" is not markup."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
 def split_names(text: str, kind: str = "names") -> tuple[str, ...]:
-    """The distinct people (kind "names") or labels (kind "tags") in one cell, in order.
-
-    >>> split_names("Le Guin, Ursula K.; Terry Pratchett & Neil Gaiman")
-    ('Ursula K. Le Guin', 'Terry Pratchett & Neil Gaiman')
-    >>> split_names("Terry Pratchett & Neil Gaiman")
-    ('Terry Pratchett', 'Neil Gaiman')
-    """
+    """The distinct people (kind "names") or labels (kind "tags") in one cell, in order."""
     parts = text.parts if isinstance(text, ListCell) else _written_list(text)
-    if parts is None:
-        parts = _split(clean(text), kind)
+    parts = _split(unescaped(clean(text)), kind) if parts is None else map(clean, parts)
     return tuple(dict.fromkeys(filter(None, map(" ".join, map(str.split, parts)))))
 
 
@@ -197,7 +209,7 @@ def _split_at_commas(text: str) -> list[str]:
 
 
 def first_name_first(name: str) -> str:
-    """ "Lee, Ann" as "Ann Lee". Other names stay as they are."""
+    """Write "Lee, Ann" as "Ann Lee". Other names stay as they are."""
     if "," not in name:
         return name
     parts = [part for part in map(str.strip, name.split(",")) if part]

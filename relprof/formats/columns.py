@@ -39,6 +39,7 @@ RATING_COLUMNS = _BOOK | _aliases(
     user="user_id user reader_id reader username customer_id customer member_id member reviewer_id patron_id",
     item=f"{_ITEM_IDS} item book movie product",
     row_id="id",
+    scale="scale",
     rating="rating my_rating book_rating user_rating star_rating stars score overall liked like",
     time="time timestamp rated_at date_rated date_read date datetime created_at purchased_at purchase_date order_date",
 )
@@ -55,7 +56,7 @@ class Site:
 
 
 # Of each name in MERGED, every column that a file has is read.
-MERGED = ("isbn", "year", "time", "coauthors", "read")
+MERGED = ("isbn", "year", "time", "read")
 
 GOODREADS = Site(
     "Goodreads",

@@ -5,16 +5,17 @@ from typing import Any
 
 from relprof.errors import InputError
 from relprof.formats.books import BookCells
-from relprof.formats.cells import BadCell, clean, is_missing, parse_id, plain_text, split_names
-from relprof.formats.columns import ITEM_COLUMNS, known_keys, listing, locate, recognise
+from relprof.formats.cells import BadCell, clean, is_missing, parse_id, plain_text, shown, split_names
+from relprof.formats.columns import ITEM_COLUMNS, RATING_COLUMNS, key, known_keys, listing, locate, recognise
 from relprof.formats.limits import MAX_CELL_CHARS
 from relprof.formats.sources import open_table
-from relprof.formats.table import Skipped, Table
+from relprof.formats.table import ABSENT, Skipped, Table
 
 Slots = Iterable[str] | Mapping[str, str]
 
 KINDS = ("text", "names", "tags")
 USUAL_SLOTS = {"title": "text", "authors": "names", "annotation": "text", "tags": "tags"}
+TOTALS = ("total", "totals", "total:", "grand total", "sum")
 DETAILS = ("isbn", "goodreads_id", "year")
 
 
@@ -55,6 +56,7 @@ class ItemTable:
         self._book = BookCells(self._places, self._site)
         self._skip_bad = skip_bad
         self.name = table.name
+        self.encoding = table.encoding
         self.format = self._site.name if self._site else table.format
         self.slots = slots or {name: kind for name, kind in USUAL_SLOTS.items() if name in self._places}
         self.columns = {ours: table.header[places[0]] for ours, places in self._places.items()}
@@ -64,10 +66,10 @@ class ItemTable:
     def _check_columns(self) -> None:
         has = listing(self._table.header)
         if "id" not in self._places and not self._site:
-            raise InputError(f"{self.name} has no id column. {has} Call one 'id', or choose it as the column for id.")
+            raise InputError(f"{self.name} has no id column. {has} Pick one with --column id=NAME.")
         if not self.slots:
             raise InputError(
-                f"{self.name} has no slot: no title, authors, description or tags. {has} Name the slots to use."
+                f"{self.name} has no slot: no title, authors, description or tags. {has} Pick some with --slot."
             )
         for slot in self.slots:
             if slot not in self._places:
@@ -83,7 +85,11 @@ class ItemTable:
                     raise cells
                 if max(map(len, cells)) > MAX_CELL_CHARS:
                     raise BadCell(f"a cell is over the limit of {MAX_CELL_CHARS:,} characters")
+                if len(cells) > 1 and cells[1] is ABSENT:
+                    raise BadCell(f"it has one cell, {shown(cells[0])}, and the header has {len(cells)}")
                 item = self._item(cells)
+                if item["id"].casefold() in TOTALS and not any(item[slot] for slot in self.slots):
+                    raise BadCell("it is a row of totals, not an item")
                 if (first := first_lines.setdefault(item["id"], line)) != line:
                     raise BadCell(f"duplicate id {item['id']!r}, first used on {self._table.unit} {first}")
             except BadCell as cause:
@@ -122,6 +128,12 @@ class ItemTable:
         return item_id
 
 
+def _may_list_items(header: Sequence[str]) -> bool:
+    keys = set(map(key, header))
+    has = {ours for ours, names in (RATING_COLUMNS | ITEM_COLUMNS).items() if not keys.isdisjoint(map(key, names))}
+    return "user" not in has and (recognise(header) is not None or ("id" in has and len(header) > 1))
+
+
 def read_items(
     source: Any,
     slots: Slots | None = None,
@@ -138,5 +150,5 @@ def read_items(
     """
     kinds = None if slots is None else slot_kinds(slots)
     chosen = {"annotation" if ours == "description" else ours: theirs for ours, theirs in (columns or {}).items()}
-    table = open_table(source, known_keys(kinds or (), chosen.values()), encoding, sheet)
+    table = open_table(source, known_keys(kinds or (), chosen.values()), _may_list_items, encoding, sheet)
     return ItemTable(table, kinds, chosen, skip_bad)

@@ -11,6 +11,13 @@ from relprof.formats.columns import key
 Row = tuple[int, Sequence[str]]
 
 
+class _Absent(str):
+    pass
+
+
+ABSENT = _Absent()  # the empty cell that fills up a short row
+
+
 class Skipped(NamedTuple):
     """A row that was left out, and why."""
 
@@ -34,6 +41,7 @@ class Table:
     header: Sequence[str]
     read: Callable[[Set[int]], Iterator[tuple[int, Sequence[str] | BadCell]]]
     unit: str = "line"
+    encoding: str | None = None
 
     def where(self, line: int) -> str:
         return f"{self.name}, {self.unit} {line}"
@@ -58,7 +66,9 @@ def below_header(rows: Iterable[Row], header: Sequence[str]) -> Iterator[tuple[i
             if any(map(str.strip, cells[width:])):
                 yield line, BadCell(f"it has {len(cells)} cells and the header has {width}; is a separator unquoted?")
                 continue
-            cells = [*cells[:width], *[""] * (width - len(cells))]
+            if len(cells) == 1 and cells[0].startswith("```"):  # pasted with its code fence
+                continue
+            cells = [*cells[:width], *[ABSENT] * (width - len(cells))]
         lead = cells[0].strip()
         if not lead and not any(map(str.strip, cells)):
             continue

@@ -1,86 +1,176 @@
 """Tables kept as text: CSV with any common separator, JSON Lines and JSON arrays. Any of them may be gzipped."""
 
+import codecs
 import csv
 import gzip
 import io
+import json
+import re
 import zlib
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Set
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from relprof.errors import InputError
 from relprof.formats import limits
 from relprof.formats.cells import BadCell
+from relprof.formats.columns import LIBRARYTHING, recognise
 from relprof.formats.table import Row, Table, below_header, header_score, trimmed
+from relprof.formats.typed import from_records
 
 SEPARATORS = ",\t;|"
+# What spreadsheets save in. Each further candidate makes a short Western file likelier to be misread.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "cp1250", "cp1251", "cp932", "cp949", "gb18030"]
+HEAD_BYTES = 2**20
+FENCE = "```"
 
 
 class TextFile:
     """A file's lines, as often as they are wanted, within the limits."""
 
     def __init__(self, path: Path, encoding: str | None) -> None:
+        import chardet
+
         self.path = path
-        with self._bytes() as stream:
-            self.head = stream.read(2**20)
-        self.encoding = encoding or "utf-8-sig"
         self.errors = "strict"
+        with self._bytes() as stream:
+            head = stream.read(HEAD_BYTES)
+        self.encoding = (
+            encoding or chardet.detect(head, max_bytes=HEAD_BYTES, include_encodings=ENCODINGS)["encoding"] or "utf-8"
+        )
+        try:
+            self.head = head.decode(self.encoding, "replace").lstrip("\ufeff")
+        except (LookupError, UnicodeError):
+            raise InputError(f"{encoding!r} is not a text encoding. Try utf-8, cp1252 or utf-16.") from None
 
     @contextmanager
     def _bytes(self) -> Iterator[IO[bytes]]:
         with self.path.open("rb") as raw:
-            zipped = raw.peek(2).startswith(b"\x1f\x8b")
             try:
-                yield gzip.open(raw) if zipped else raw  # type: ignore[misc]
+                yield gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw  # type: ignore[misc]
             except (EOFError, zlib.error, gzip.BadGzipFile) as error:
                 raise InputError(f"{self.path} is a damaged gzip file: {error}.") from None
 
-    def first_lines(self) -> list[str]:
-        return list(
-            islice(io.StringIO(self.head.decode(self.encoding, "replace"), newline=""), 20 * limits.HEADER_ROWS)
-        )
-
-    def lines(self) -> Iterator[str]:
+    def lines(self, longest: int = limits.MAX_LINE_CHARS) -> Iterator[str]:
         with self._bytes() as raw, io.TextIOWrapper(raw, self.encoding, self.errors, newline="") as stream:
             size = 0
-            for number, line in enumerate(iter(partial(stream.readline, limits.MAX_LINE_CHARS), ""), 1):
-                size += len(line)
-                if len(line) == limits.MAX_LINE_CHARS:
-                    raise InputError(f"{self.path}, line {number}: over the limit of {len(line):,} characters a line.")
-                yield line
+            try:
+                for number, line in enumerate(iter(partial(stream.readline, longest), ""), 1):
+                    if len(line) == longest:
+                        raise InputError(f"{self.path}, line {number}: over the limit of {longest:,} characters.")
+                    if (size := size + len(line)) > limits.MAX_FILE_BYTES:
+                        raise limits.too_big(self.path, limits.MAX_FILE_BYTES)
+                    yield line if number > 1 else line.lstrip("\ufeff")
+            except UnicodeError:
+                raise InputError(
+                    f"{self.path}, line {self._undecodable_line()}: this is not {self.encoding} text. "
+                    "Save the file as UTF-8, or give its encoding, such as --encoding cp1252."
+                ) from None
+
+    def _undecodable_line(self) -> int:
+        with self._bytes() as raw, io.TextIOWrapper(raw, self.encoding, "replace", newline="") as stream:
+            lines = iter(partial(stream.readline, limits.MAX_LINE_CHARS), "")
+            return next((number for number, line in enumerate(lines, 1) if "\ufffd" in line), 1)
 
 
 def read_text(path: Path, known: Set[str], encoding: str | None) -> Table:
     file = TextFile(path, encoding)
-    return _read_delimited(file, known)
+    start = re.sub(rf"\A\s*({FENCE}\w*\s*)?", "", file.head)
+    if start.startswith("{"):
+        table = from_records(str(path), "JSON Lines", partial(_json_lines, file), "line")
+    elif re.match(r"\[\s*[{\]]", start):
+        records = _json_array(file)
+        table = from_records(str(path), "JSON", lambda: enumerate(records, 1), "record")
+    else:
+        table = _read_delimited(file, known)
+    table.encoding = codecs.lookup(file.encoding).name
+    return table
+
+
+def _json_lines(file: TextFile) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(file.lines(), 1):
+        if line.isspace() or line.startswith(FENCE):
+            continue
+        try:
+            yield number, json.loads(line, strict=False)
+        except (ValueError, RecursionError) as error:
+            yield number, BadCell(f"it is not one JSON object ({getattr(error, 'msg', 'too deep or too long')})")
+
+
+def _json_array(file: TextFile) -> list[Any]:
+    text = io.StringIO()
+    for line in file.lines(longest=limits.MAX_LOADED_BYTES):
+        text.write("\n" if line.startswith(FENCE) else line)
+        if text.tell() > limits.MAX_LOADED_BYTES:
+            raise limits.too_big(file.path, limits.MAX_LOADED_BYTES)
+    try:
+        return json.loads(text.getvalue(), strict=False)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{file.path} is not valid JSON: {error}.") from None
 
 
 def _read_delimited(file: TextFile, known: Set[str]) -> Table:
-    top = [(number, line) for number, line in enumerate(file.first_lines(), 1) if line.strip(SEPARATORS + " \r\n")]
+    """The header is the line, and the separator the character, that give the most column names that we know."""
+    lines = enumerate(io.StringIO(file.head, newline=""), 1)
+    top = list(islice(((n, line) for n, line in lines if line.strip(SEPARATORS + " \r\n")), limits.HEADER_ROWS))
     if not top:
         raise InputError(f"{file.path} is empty.")
     candidates = [
         (header_score(cells, known), -number, len(cells), separator, cells)
-        for number, line in top[: limits.HEADER_ROWS]
+        for number, line in top
         for separator in SEPARATORS
-        for cells in [next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True))]
+        for cells in csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True)
     ]
-    _, above, _, separator, cells = max(candidates, key=lambda candidate: candidate[:3])
-    header = trimmed(cells)
+    score, line, _, separator, cells = max(candidates, key=lambda candidate: candidate[:3])
+    if not score and "\0" in file.head:
+        raise InputError(f"{file.path} is not a table. relprof reads CSV, TSV, JSON Lines, Parquet and Excel files.")
+    header, header_line = trimmed(cells), -line
+    rows = _quoted_rows
+    if separator == "\t" and recognise(header) is LIBRARYTHING and '"' not in dict(top)[header_line]:
+        rows = _unquoted_rows
+        if not file.encoding.lower().startswith("utf-16"):  # it writes UTF-8, and cuts some characters in half
+            file.encoding, file.errors = "utf-8", "replace"
+    return Table(
+        str(file.path),
+        "TSV" if separator == "\t" else "CSV",
+        header,
+        lambda wanted: below_header(rows(file, separator, header_line), header),
+    )
 
-    def read(wanted: Set[int]) -> Iterator[tuple[int, Sequence[str] | BadCell]]:
-        return below_header(_quoted_rows(file, separator, -above), header)
 
-    return Table(str(file.path), "TSV" if separator == "\t" else "CSV", header, read)
+def _unquoted_rows(file: TextFile, separator: str, header_line: int) -> Iterator[Row]:
+    for number, line in islice(enumerate(file.lines(), 1), header_line, None):
+        yield number, line.rstrip("\r\n").split(separator)
 
 
 def _quoted_rows(file: TextFile, separator: str, header_line: int) -> Iterator[Row]:
-    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_CELL_CHARS))
-    reader = csv.reader(islice(file.lines(), header_line, None), delimiter=separator, skipinitialspace=True)
+    """A stray quote would swallow the rows after it without a word, so a row of several lines is checked strictly."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_CELL_CHARS + 1))
+    # Book-Crossing and MySQL write \" for a quote. In standard CSV, \" is followed by a quote or the end of a cell.
+    backslashed = re.search(rf'[^\\]\\"[^"{separator}\s]', file.head) and not re.search(r'\\""\w', file.head)
+    padding = re.compile(rf'" +(?=[{separator}\r\n]|$)')
+    taken: list[str] = []
+
+    def lines() -> Iterator[str]:
+        # The last, empty line gives a quote that is still open at the end of the file a second line.
+        for text in chain(islice(file.lines(), header_line, None), [""]):
+            taken.append(text.replace('\\"', '""') if backslashed else text)
+            yield taken[-1]
+
+    parse = partial(csv.reader, delimiter=separator, skipinitialspace=True)
     line = header_line + 1
-    for cells in reader:
-        yield line, cells
-        line = header_line + reader.line_num + 1
+    try:
+        for cells in parse(lines()):
+            if len(taken) > 1:
+                next(parse([padding.sub('"', text) for text in taken], strict=True))
+            yield line, cells
+            line += len(taken)
+            taken.clear()
+    except csv.Error as error:
+        cause = "a quote is opened and not closed"
+        if "limit" in str(error):
+            cause = f"a cell is over the limit of {limits.MAX_CELL_CHARS:,} characters, or {cause}"
+        raise InputError(f"{file.path}, line {line}: {cause}.") from None

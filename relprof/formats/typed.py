@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from itertools import repeat
+from pathlib import Path
 from typing import Any
 
 from relprof.errors import InputError
+from relprof.formats import limits
 from relprof.formats.cells import BadCell, to_cell
+from relprof.formats.columns import key
 from relprof.formats.table import Table
 
 BATCH = 10_000
@@ -28,6 +31,30 @@ def from_frame(frame: Any) -> Table:
     return _from_batches("The DataFrame", "DataFrame", frame.columns, batches)
 
 
+def read_parquet(path: Path) -> Table:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    def batches(names: list[str]) -> Iterator[Mapping[str, list[Any]]]:
+        try:
+            with pq.ParquetFile(path, pre_buffer=False, buffer_size=2**20) as file:
+                for batch in file.iter_batches(BATCH, columns=names):
+                    yield batch.to_pydict()
+        except (pa.ArrowException, OSError, OverflowError) as error:
+            raise InputError(f"{path} is a damaged Parquet file: {error}") from None
+
+    try:
+        metadata = pq.read_metadata(path)
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"{path} is a damaged Parquet file: {error}") from None
+    if (
+        sum(metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups))
+        > limits.MAX_FILE_BYTES
+    ):
+        raise limits.too_big(path, limits.MAX_FILE_BYTES)
+    return _from_batches(str(path), "Parquet", metadata.schema.to_arrow_schema().names, batches)
+
+
 def _from_batches(
     name: str, format: str, columns: list[str], batches: Callable[[list[str]], Iterable[Mapping[str, list[Any]]]]
 ) -> Table:
@@ -44,23 +71,46 @@ def _from_batches(
 
 def from_records(name: str, format: str, records: Callable[[], Iterable[tuple[int, Any]]], unit: str) -> Table:
     """Numbered dicts. Any of them may leave keys out, so a first pass collects the header."""
-    keys: dict[Any, None] = {}
-    for _, record in records():
-        if isinstance(record, Mapping) and not record.keys() <= keys.keys():
-            keys.update(dict.fromkeys(record))
-    if not keys:
-        raise InputError(f"{name} has no rows: each must map column names to values.")
-    columns = list(keys)
+    spellings: dict[Any, int] = {}  # "Title" in one record and "title" in the next are one column
+    places: dict[str, int] = {}
+    header: list[str] = []
+    first_bad = None
+    for line, record in records():
+        if not isinstance(record, dict | Mapping):
+            first_bad = first_bad or f"{name}, {unit} {line}: {_fault(record)}."
+        elif not record.keys() <= spellings.keys():
+            for spelling in record:
+                spellings[spelling] = places.setdefault(key(str(spelling)), len(header))
+                if len(places) > len(header):
+                    header.append(str(spelling).strip())
+            if len(spellings) > limits.MAX_COLUMNS:
+                raise InputError(f"{name} has more than the limit of {limits.MAX_COLUMNS:,} columns.")
+    if not header:
+        raise InputError(first_bad or f"{name} is empty.")
 
     def read(wanted: Set[int]) -> Iterator[tuple[int, Sequence[str] | BadCell]]:
+        columns = [(spelling, place) for spelling, place in spellings.items() if place in wanted]
         for line, record in records():
-            if isinstance(record, Mapping):
-                cells = [""] * len(columns)
-                for place in wanted:
-                    cells[place] = to_cell(record.get(columns[place]))
+            if not isinstance(record, dict | Mapping):
+                yield line, _fault(record)
+                continue
+            cells = [""] * len(header)
+            try:
+                for spelling, place in columns:
+                    if cell := to_cell(record.get(spelling)):
+                        if cells[place] and cells[place] != cell:
+                            raise BadCell(f"it has two values for {header[place]!r}")
+                        cells[place] = cell
+            except BadCell as cause:
+                yield line, cause
+            except RecursionError:
+                yield line, BadCell("a value is nested too deeply")
+            else:
                 if any(cells):
                     yield line, cells
-            else:
-                yield line, record if isinstance(record, BadCell) else BadCell("it does not map names to values")
 
-    return Table(name, format, [str(column).strip() for column in columns], read, unit)
+    return Table(name, format, header, read, unit)
+
+
+def _fault(record: object) -> BadCell:
+    return record if isinstance(record, BadCell) else BadCell("it does not map column names to values")
