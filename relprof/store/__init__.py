@@ -1,0 +1,29 @@
+"""One SQLite file with a catalogue, its readers and all that they have said. docs/store.md is its manual."""
+
+from relprof.store.bulk import RatingCounts
+from relprof.store.catalog import ItemCounts, StoredCatalog
+from relprof.store.database import BusyError, StoreError
+from relprof.store.journal import Entry, Journal
+from relprof.store.profile import StoredProfile
+from relprof.store.records import SavedProfile
+from relprof.store.search import AmbiguousError
+from relprof.store.store import Reader, Store, Totals
+
+open = Store
+
+__all__ = [
+    "AmbiguousError",
+    "BusyError",
+    "Entry",
+    "ItemCounts",
+    "Journal",
+    "RatingCounts",
+    "Reader",
+    "SavedProfile",
+    "Store",
+    "StoreError",
+    "StoredCatalog",
+    "StoredProfile",
+    "Totals",
+    "open",
+]

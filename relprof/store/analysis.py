@@ -1,0 +1,103 @@
+"""Analysed text in the file: the vocabulary in pieces, and the term counts in blocks of rows."""
+
+import json
+from collections.abc import Iterator, Sequence
+from itertools import groupby, islice
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from relprof.data.index import Index, Rows
+from relprof.data.vocabulary import Vocabulary
+from relprof.store.database import Database, to_json
+
+BLOCK = 20_000  # rows at most
+
+_TYPES = "<i4", "<i4", "<u2"  # of a block's lengths, columns and counts
+
+
+class Analysis:
+    """Keeps one vocabulary in step with the file, and reads and writes the rows that are numbered by it."""
+
+    def __init__(self, db: Database, vocabulary: Vocabulary) -> None:
+        self._db, self._vocabulary = db, vocabulary
+        self._last_piece = self._terms = self._stems = 0  # how much of the vocabulary is in the file
+
+    def load_terms(self) -> None:
+        self.drop_stray_stems()
+        found = self._db.run("SELECT * FROM vocabulary WHERE number > ? ORDER BY number", self._last_piece)
+        for self._last_piece, slots, terms, labels, words, stems in found:
+            self._vocabulary.extend(slots, json.loads(terms), json.loads(labels))
+            self._vocabulary.analyzer.stems.update(zip(json.loads(words), json.loads(stems), strict=True))
+        self._mark()
+
+    def drop_stray_stems(self) -> None:
+        """Words from readers' vetoes and rules are stemmed too, but are theirs and not the catalogue's."""
+        stems = self._vocabulary.analyzer.stems
+        while len(stems) > self._stems:
+            stems.popitem()
+
+    def save_terms(self) -> None:
+        known = self._vocabulary.analyzer.stems
+        stems = dict(reversed(list(islice(reversed(known.items()), len(known) - self._stems))))
+        if stems or len(self._vocabulary) > self._terms:
+            self._write_piece(range(self._terms, len(self._vocabulary)), stems)
+        self._mark()
+
+    def _mark(self) -> None:
+        self._terms, self._stems = len(self._vocabulary), len(self._vocabulary.analyzer.stems)
+
+    def _write_piece(self, columns: Sequence[int], stems: dict[str, str]) -> None:
+        vocabulary = self._vocabulary
+        slots = bytes(vocabulary.slot_names.index(vocabulary.slot(column)) for column in columns)
+        terms, labels = ([texts[column] for column in columns] for texts in (vocabulary.terms, vocabulary.labels))
+        lists = map(to_json, (terms, labels, list(stems), list(stems.values())))
+        self._last_piece = (
+            self._db.run("INSERT INTO vocabulary VALUES (NULL, ?, ?, ?, ?, ?)", slots, *lists).lastrowid or 0
+        )
+
+    def rows_from(self, first_row: int) -> Iterator[csr_array]:
+        """The saved rows from this one on. The small blocks of items that came one by one are joined."""
+        found = self._db.run("SELECT * FROM blocks WHERE first_row >= ? ORDER BY first_row", first_row)
+        for _, blocks in groupby(found, key=lambda block: block[0] // BLOCK):
+            _, *parts = zip(*blocks, strict=True)
+            yield self._matrix([b"".join(part) for part in parts])
+
+    def save_rows(self, first_row: int, counts: csr_array) -> None:
+        parts = np.diff(counts.indptr), counts.indices, np.minimum(counts.data, np.iinfo(np.uint16).max)
+        blobs = (part.astype(kind).tobytes() for part, kind in zip(parts, _TYPES, strict=True))
+        self._db.run("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?, ?)", first_row, *blobs)
+
+    def replace_rows(self, rows: Rows, counts: csr_array) -> None:
+        """Rewrite each block that holds any of these rows, once."""
+        starts = np.array(self._db.column("SELECT first_row FROM blocks ORDER BY first_row"))
+        homes = starts[starts.searchsorted(rows, "right") - 1]
+        for start in np.unique(homes).tolist():
+            found = self._db.run("SELECT lengths, columns, counts FROM blocks WHERE first_row = ?", start)
+            old, here = self._matrix(found.fetchall()[0]), np.flatnonzero(homes == start)
+            order = np.arange(old.shape[0])
+            order[rows[here] - start] = len(order) + np.arange(len(here))
+            self.save_rows(start, vstack([old, counts[here]], format="csr")[order])
+
+    def keep_only(self, index: Index, rows: Rows) -> None:
+        """Write the file anew with these rows, and with no term or word that only the others had."""
+        self.drop_stray_stems()
+        chunks = [(start, rows[start : start + BLOCK]) for start in range(0, len(rows), BLOCK)]
+        used = np.zeros(len(self._vocabulary), bool)
+        for _, chunk in chunks:
+            used[index.counts[chunk].indices] = True
+        columns, renumbered = np.flatnonzero(used).tolist(), np.cumsum(used) - 1
+        terms = {self._vocabulary.terms[column] for column in columns}
+        self._db.run("DELETE FROM vocabulary")
+        self._db.run("DELETE FROM blocks")
+        self._write_piece(
+            columns, {word: stem for word, stem in self._vocabulary.analyzer.stems.items() if stem in terms}
+        )
+        for start, chunk in chunks:
+            old = index.counts[chunk]
+            self.save_rows(start, csr_array((old.data, renumbered[old.indices], old.indptr), shape=old.shape))
+
+    def _matrix(self, blobs: Sequence[bytes]) -> csr_array:
+        lengths, columns, counts = (np.frombuffer(blob, kind) for blob, kind in zip(blobs, _TYPES, strict=True))
+        ends = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
+        return csr_array((counts, columns, ends), shape=(len(lengths), len(self._vocabulary)))

@@ -1,0 +1,128 @@
+"""Ratings by the million. They go straight to the file, and each profile learns when it is first asked."""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from math import isfinite, nan
+from typing import Any, NamedTuple
+
+from relprof.data.catalog import Catalog
+from relprof.data.history import as_time
+from relprof.data.scale import Scale
+from relprof.errors import InputError
+from relprof.explain.change import Change
+from relprof.explain.wording import counted
+from relprof.store import journal, settings
+from relprof.store.database import Database
+from relprof.store.records import Key, RatingRow, Records, as_key
+
+
+class RatingCounts(NamedTuple):
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    outdated: int = 0  # the store has a later rating of the item, which stays
+    repeated: int = 0  # another row has the same reader and item, and counts instead
+    readers: int = 0
+    new_readers: int = 0
+
+
+def add_ratings(
+    db: Database, catalog: Catalog, rows: Iterable[Sequence[Any]], scale: Scale | None, category: str | None
+) -> RatingCounts:
+    counts = Counter[str]()
+    by_reader = _by_reader(catalog, rows)
+    for reader, numbers in by_reader.items():
+        given = zip(map(catalog.ids.__getitem__, map(int, numbers[::3])), numbers[1::3], numbers[2::3], strict=True)
+        _merge(db, as_key(reader, category), given, scale, counts)
+    return RatingCounts(readers=len(by_reader), **counts)
+
+
+def _by_reader(catalog: Catalog, rows: Iterable[Sequence[Any]]) -> dict[str, "array[float]"]:
+    """Each reader's (row, value, seconds), end to end in 24 bytes a rating. NaN stands for none."""
+    gathered: dict[str, array[float]] = defaultdict(lambda: array("d"))
+    known: dict[Any, int] = {}
+    for row in rows:
+        try:
+            reader, item, value, time = row if len(row) == 4 else (*row, None)
+            if value is not None and not isfinite(value):
+                raise ValueError
+            found = known.get(item)
+        except (TypeError, ValueError):
+            raise InputError(f"Expected (reader, item, rating) or (reader, item, rating, time), not {row!r}.") from None
+        if found is None:
+            found = known[item] = catalog.row(item)
+        moment = None if time is None else as_time(time)
+        numbers = gathered[reader if isinstance(reader, str) else as_key(reader).reader]
+        numbers.fromlist([found, nan if value is None else value, nan if moment is None else moment.timestamp()])
+    return gathered
+
+
+def _merge(
+    db: Database, key: Key, given: Iterable[tuple[str, float, float]], scale: Scale | None, counts: Counter[str]
+) -> None:
+    records = Records(db)
+    number, _ = records.find(key)
+    old = {row[0]: row for row in records.ratings(number)}
+    own = settings.scale_of(records.own_settings(key))
+    joint = own if scale is None else _joint_scale(key, own, scale, bool(old))
+    new: list[RatingRow] = []
+    for item, value, seconds in _latest(given, counts):
+        is_bare_like, time = value != value, None if seconds != seconds else seconds
+        if not is_bare_like and not (scale or own).low <= value <= (scale or own).high:
+            raise InputError(f"{key} gave the item {item!r} {value:g}, which is outside the scale of {scale or own}.")
+        if (had := old.get(item)) is None:
+            new.append((item, joint.high if is_bare_like else value, time))
+        elif is_bare_like or had[1] == value:
+            counts["unchanged"] += 1
+        elif time is not None and had[2] is not None and time < had[2]:
+            counts["outdated"] += 1
+        else:
+            new.append((item, value, time))
+    if new:
+        changed = sum(row[0] in old for row in new) if old else 0
+        is_known = number is not None or db.value("SELECT 1 FROM profiles WHERE reader = ?", key.reader)
+        counts.update(added=len(new) - changed, changed=changed, new_readers=int(not is_known))
+        number = records.touch(key, settings.scale_settings(joint))
+        records.append_ratings(number, new)
+        journal.write(db, number, Change(f"Imported {counted(len(new), 'rating')}."))
+
+
+def _latest(given: Iterable[tuple[str, float, float]], counts: Counter[str]) -> Iterable[tuple[str, float, float]]:
+    """One rating an item: the one with the later time, or else the later row."""
+    latest: dict[str, tuple[str, float, float]] = {}
+    for row in given:
+        if earlier := latest.get(row[0]):
+            counts["repeated"] += 1
+            if row[2] < earlier[2]:
+                continue
+            del latest[row[0]]
+        latest[row[0]] = row
+    return latest.values()
+
+
+def _joint_scale(key: Key, own: Scale, given: Scale, has_ratings: bool) -> Scale:
+    """The scale for a profile's ratings and these. Five stars are five stars, with halves or without."""
+    like_from = own.like_from if given.like_from is None else given.like_from
+    if (own.low, own.high) == (given.low, given.high) or (has_ratings and own.is_stars and given.is_stars):
+        return Scale(min(own.low, given.low), own.high, like_from)
+    if has_ratings:
+        raise InputError(
+            f"{key} rates from {own}, and these ratings run from {given}. "
+            "Import them under another name or category, or change the profile's scale first."
+        )
+    return given
+
+
+def add_read(db: Database, catalog: Catalog, rows: Iterable[Sequence[Any]], category: str | None) -> int:
+    records, total = Records(db), 0
+    by_reader: dict[Key, set[str]] = defaultdict(set)
+    for reader, item in rows:
+        by_reader[as_key(reader, category)].add(catalog.ids[catalog.row(item)])
+    for key, items in by_reader.items():
+        if new := items.difference(records.read(records.find(key)[0])):
+            number = records.touch(key)
+            records.mark_read(number, new)
+            journal.write(db, number, Change(f"Marked {counted(len(new), 'item')} as read."))
+            total += len(new)
+    return total

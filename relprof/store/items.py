@@ -1,0 +1,81 @@
+"""Items' fields in the file, read when they are wanted."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from relprof.data.items import Item
+from relprof.errors import InputError, NotFoundError
+from relprof.store.database import Database
+
+MAX_ITEM_CHARS = 10_000_000
+
+_CACHED = 20_000
+_PAGE = 1_000
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        return value.item()
+    raise TypeError(f"{value!r} is a {type(value).__name__}")
+
+
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_plain).encode
+
+
+def encoded(item: Item) -> str:
+    try:
+        text = _to_json(item.fields)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"A store keeps only text, numbers and lists, and in item {item.id!r}, {error}.") from None
+    if len(text) > MAX_ITEM_CHARS:
+        raise InputError(f"Item {item.id!r} is over the limit of {MAX_ITEM_CHARS:,} characters.")
+    return text
+
+
+class LazyItems(Sequence[Item]):
+    """A catalogue's items by row. The latest few thousand to be used stay in memory."""
+
+    def __init__(self, db: Database, ids: Sequence[str], slots: Mapping[str, str]) -> None:
+        self._db, self._ids = db, ids
+        self._tuples = {"authors", *slots}
+        self._cached = lru_cache(_CACHED)(self.fetch)
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def __getitem__(self, row: Any) -> Any:
+        found = self._ids[row]
+        return self._cached(found) if isinstance(found, str) else list(map(self._cached, found))
+
+    def __iter__(self) -> Iterator[Item]:
+        last = -1
+        while True:
+            with self._db.reading():
+                page = self._db.run(
+                    "SELECT number, id, json FROM items JOIN fields ON item = number WHERE number > ? "
+                    "ORDER BY number LIMIT ?",
+                    last,
+                    _PAGE,
+                ).fetchall()
+            if not page:
+                return
+            last = page[-1][0]
+            yield from (self.decoded(item_id, text) for _, item_id, text in page)
+
+    def fetch(self, item_id: str) -> Item:
+        with self._db.reading():
+            text = self._db.value("SELECT json FROM items JOIN fields ON item = number WHERE id = ?", item_id)
+        if text is None:
+            raise NotFoundError(f"The catalogue has no item with the id {item_id!r}.")
+        return self.decoded(item_id, text)
+
+    def decoded(self, item_id: str, text: str) -> Item:
+        fields = json.loads(text)
+        for name in self._tuples.intersection(fields):
+            if isinstance(fields[name], list):
+                fields[name] = tuple(fields[name])
+        return Item(item_id, **fields)

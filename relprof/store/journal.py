@@ -1,0 +1,84 @@
+"""A profile's history: what the reader did, when, and how the theory was revised for it."""
+
+import json
+import re
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from relprof.explain.change import Change, Revision
+from relprof.explain.display import Displayed
+from relprof.logic.terms import atom
+from relprof.store.database import Database, to_json
+from relprof.store.records import as_moment
+
+
+@dataclass(frozen=True)
+class Entry:
+    time: datetime
+    change: Change
+    item: str | None = None  # the id of the item that was rated, if it was just one
+
+    def __str__(self) -> str:
+        return f"{self.time.astimezone():%Y-%m-%d %H:%M}  {self.change}"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"time": self.time.isoformat(), "item": self.item, **self.change.to_dict()}
+
+
+class Journal(list[Entry], Displayed):
+    """Entries, latest first."""
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self)) or "Nothing has happened yet."
+
+    __repr__ = __str__
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"history": [entry.to_dict() for entry in self]}
+
+    def table(self) -> tuple[str, list[dict[str, Any]]]:
+        return "History", [entry.to_dict() | {"revisions": len(entry.change.revisions)} for entry in self]
+
+
+def write(db: Database, profile: int, change: Change, item: str | None = None, when: datetime | None = None) -> None:
+    row = time.time() if when is None else when.timestamp(), item, change.summary, _encoded(change.revisions)
+    db.run("INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?)", profile, *row)
+
+
+def read(db: Database, profile: int | None, limit: int | None = None, offset: int = 0) -> Journal:
+    found = db.run(
+        "SELECT time, summary, revisions, item FROM history WHERE profile = ? ORDER BY number DESC LIMIT ? OFFSET ?",
+        *(profile, -1 if limit is None else limit, offset),
+    )
+    return Journal(Entry(as_moment(at), Change(summary, _decoded(steps)), item) for at, summary, steps, item in found)
+
+
+def erase(db: Database, profile: int, item: str) -> None:
+    """Remove an item's entries, the revisions that name it, and those of clauses that descend from its own."""
+    named = re.compile(rf"[(\[,] ?{re.escape(atom(item))}[)\],]")
+    descendants: set[str | None] = set()
+    sql = "SELECT number, item, revisions FROM history WHERE profile = ? ORDER BY number"
+    for number, rated, text in db.run(sql, profile).fetchall():
+        revisions, kept = _decoded(text), []
+        for step in revisions:
+            inherited = step.before is not None and step.before in descendants
+            if inherited or item in (rated, step.item) or named.search(f"{step.before} {step.after}"):
+                descendants.add(step.after)
+            else:
+                kept.append(step)
+        if rated == item:
+            db.run("DELETE FROM history WHERE number = ?", number)
+        elif len(kept) < len(revisions):
+            db.run("UPDATE history SET revisions = ? WHERE number = ?", _encoded(kept), number)
+
+
+def _encoded(revisions: Iterable[Revision]) -> str:
+    return to_json([vars(revision) for revision in revisions])
+
+
+def _decoded(text: str) -> tuple[Revision, ...]:
+    steps: Sequence[dict[str, Any]] = json.loads(text)
+    return tuple(Revision(**step) for step in steps)

@@ -1,0 +1,199 @@
+"""A Profile whose every change is saved before it is confirmed."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from datetime import UTC, datetime
+from typing import Any, Unpack
+
+from relprof.data.history import Rating
+from relprof.errors import InputError
+from relprof.explain.change import Change, difference
+from relprof.learners.base import Learner, Model
+from relprof.profile import Profile, Record
+from relprof.store import journal, settings
+from relprof.store.catalog import StoredCatalog
+from relprof.store.database import Database, StoreError
+from relprof.store.records import Key, Records, among_others, as_row, worth_saving
+from relprof.store.snapshot import Snapshot
+
+_SETTINGS = ("learner", "scale", "half_life")
+
+
+class StoredProfile(Profile):
+    """Every call first takes in what others have saved. Pickled, it becomes a plain Profile that needs no file."""
+
+    def __init__(self, db: Database, catalog: StoredCatalog, snapshot: Snapshot, key: Key) -> None:
+        self._db, self._snapshot, self._key, self._records = db, snapshot, key, Records(db)
+        self.catalog, self.community = catalog, None
+        self.user, self.category = key
+        self._begin(Record({}))
+        self._lock = db.lock  # the catalogue is shared, and may change under any thread
+        self._version: int | None = None
+        self._footing: object = None  # what else the record was loaded under
+        self._settings: settings.Settings = {}
+        self._model_in_file: Any = None
+        self._has_relearned = False
+        self._catch_up()
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in _SETTINGS:
+            raise InputError(f"To change a stored profile's {name}, call configure({name}=...), which saves it.")
+        super().__setattr__(name, value)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        with self._reading():
+            self._look_at_community()
+            return object.__new__, (Profile,), self.__getstate__()
+
+    def configure(self, **choices: Unpack[settings.Choices]) -> Change:
+        """Choose the `learner`, `scale`, `like_from` or `half_life`. A new scale leaves the ratings as they are."""
+        with self._db.writing():
+            self._catch_up()
+            chosen, own = settings.chosen(self._settings, choices), self._records.own_settings(self._key)
+            summary = f"Chose {settings.describe(chosen) or 'nothing'}."
+            if self._version is not None and own | chosen == own:
+                return Change(f"{summary} It was so already.")
+            scale = settings.scale_of(self._settings | chosen)
+            for rating in self._record.ratings.values():
+                if not scale.low <= rating.value <= scale.high:
+                    title = self.catalog[rating.item].title
+                    raise InputError(f"The rating of {title!r}, {rating.value:g}, is outside the scale of {scale}.")
+            before = self._model().theory() if self._record.ratings else None
+            number = self._records.touch(self._key, chosen)
+            if "scale" in chosen:
+                self._snapshot.refresh()
+            self._catch_up()
+            after = self._model().theory() if self._record.ratings else None
+            change = Change(summary, difference(before, after, "The settings changed."))
+            journal.write(self._db, number, change)
+            self._keep_model(number)
+            return change
+
+    def history(self, limit: int | None = None, offset: int = 0) -> journal.Journal:
+        """What the reader did and what it changed in the theory, latest first."""
+        check_page(limit, offset)
+        with self._db.reading():
+            return journal.read(self._db, self._records.find(self._key)[0], limit, offset)
+
+    def preview(self, learner: str | Learner) -> Profile:
+        """The profile as it is now, seen by another learner. Nothing done to it is saved."""
+        with self._reading():
+            other = self._records.load(self._key).load(self.catalog, self._snapshot.community(), learner)
+            return _Preview(other, self._db)
+
+    # Profile's hooks
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        with self._lock:
+            with self._db.reading():
+                self._catch_up()
+                yield
+                is_new = self._has_relearned and self._version is not None and self._has_news()
+            if is_new and (self._db.is_writing or not self._db.depth):
+                self._offer_model()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with self._lock:
+            with self._db.reading():  # other processes need not wait while this one learns the past
+                self._catch_up()
+                self._model()
+            with self._db.writing():
+                self._catch_up()
+                self._now = datetime.now(UTC)
+                yield
+
+    def _keep(self, old: Record, change: Change) -> None:
+        new, records = self._record, self._records
+        self._db.on_rollback(self._forget)
+        number = records.touch(self._key)
+        given = [rating for item, rating in new.ratings.items() if old.ratings.get(item) is not rating]
+        removed = old.ratings.keys() - new.ratings.keys() if len(new.ratings) < len(old.ratings) else ()
+        if given:
+            records.append_ratings(number, [as_row(rating) for rating in given])
+        if new.edits != old.edits:
+            records.set_edits(number, new.edits)
+        if new.read is not old.read:
+            records.mark_read(number, new.read - old.read, old.read - new.read)
+        self._version = records.find(self._key)[1]
+        self._keep_model(number)
+        for item in removed:
+            records.remove_rating(number, item)
+            journal.erase(self._db, number, item)
+            self._snapshot.remove(self._key.reader, item)
+            self._db.after_commit(self._db.empty_log)
+        if not removed:
+            journal.write(self._db, number, change, given[0].item if len(given) == 1 else None)
+        if given:
+            self._snapshot.fall_behind(len(given))
+
+    def _checked(self, row: Sequence[Any]) -> Rating:
+        """A new rating without a time is dated now, so that a half-life can fade it one day."""
+        rating = super()._checked(row)
+        old = self._record.ratings.get(rating.item)
+        return rating if rating.time or (old and old.value == rating.value) else rating._replace(time=self._now)
+
+    def _model(self) -> Model:
+        self._look_at_community()
+        before, model = self._learned, super()._model()
+        self._has_relearned |= model is not before
+        return model
+
+    # Following the file
+
+    def _look_at_community(self) -> None:
+        self.community = among_others(self._snapshot.community(), self._key.reader)
+
+    def _forget(self) -> None:
+        self._footing = None
+
+    def _catch_up(self) -> None:
+        footing = self._db.state["defaults"], self.catalog.vocabulary
+        if self._footing == footing and self._version == self._records.find(self._key)[1]:
+            return
+        self._footing = None  # until it is whole again
+        saved = self._records.load(self._key)
+        loaded = saved.load(self.catalog)
+        vars(self).update({name: getattr(loaded, name) for name in _SETTINGS})
+        self._adopt(saved.record, saved.model)
+        self._settings, self._model_in_file, self._version = saved.settings, saved.model, saved.version
+        self._footing = footing
+
+    def _has_news(self) -> bool:
+        """Whether the model was really learned, rather than resumed from the file."""
+        self._has_relearned = False
+        model = self._save()
+        return worth_saving(model) and model["basis"] != (self._model_in_file or {}).get("basis")
+
+    def _keep_model(self, number: int) -> None:
+        self._model_in_file = self._save()
+        self._has_relearned = False
+        self._records.set_model(number, self._model_in_file)
+
+    def _offer_model(self) -> None:
+        """Spare the next process the learning, unless the store is busy, full or read-only: it is only a cache."""
+        seen = self._version, self._db.state["defaults"], self.catalog.vocabulary
+        with suppress(StoreError), self._db.writing(wait=False):
+            number, version = self._records.find(self._key)
+            if number is not None and seen == (version, self._db.state["defaults"], self.catalog.vocabulary):
+                self._keep_model(number)
+
+
+class _Preview(Profile):
+    """A profile in memory that shares a store's catalogue, and so takes turns with the store's other users."""
+
+    def __init__(self, profile: Profile, db: Database) -> None:
+        vars(self).update(vars(profile), _lock=db.lock)
+        self._db = db
+
+    def _reading(self) -> AbstractContextManager[None]:  # type: ignore[override]
+        return self._db.reading()
+
+    _writing = _reading  # type: ignore[assignment]
+
+
+def check_page(limit: int | None, offset: int) -> None:
+    for name, value in (("limit", 0 if limit is None else limit), ("offset", offset)):
+        if not isinstance(value, int) or not 0 <= value < 2**63:
+            raise InputError(f"{name} must be a whole number from 0 up, not {value!r}.")

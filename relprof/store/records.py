@@ -1,0 +1,183 @@
+"""Readers' rows in the file: each profile's settings, ratings, edits and saved model."""
+
+import json
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import Any, NamedTuple
+
+from relprof.data.catalog import Catalog
+from relprof.data.community import Community
+from relprof.data.history import Rating
+from relprof.data.items import ItemId, as_id
+from relprof.errors import InputError, NotFoundError, suggest
+from relprof.learners.edits import Edit
+from relprof.profile import Profile, Record
+from relprof.store import settings
+from relprof.store.database import Database, new_version, to_json
+from relprof.store.settings import Settings
+
+MAX_NAME_CHARS = 200
+
+RatingRow = tuple[str, float, float | None]  # item, value, seconds since 1970
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+class Key(NamedTuple):
+    """Names a profile. A reader's main profile has the empty category."""
+
+    reader: str
+    category: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.reader!r} in {self.category!r}" if self.category else repr(self.reader)
+
+
+def as_key(reader: ItemId, category: str | None = None) -> Key:
+    key = Key(as_id(reader), as_id(category or ""))
+    if not key.reader.strip():
+        raise InputError("A reader's name cannot be empty.")
+    if max(map(len, key)) > MAX_NAME_CHARS:
+        raise InputError(f"The name of a reader or category has at most {MAX_NAME_CHARS} characters.")
+    return key
+
+
+@dataclass(frozen=True)
+class SavedProfile:
+    """A profile as plain data, which can be pickled and sent to a worker."""
+
+    reader: str
+    category: str
+    settings: Settings
+    record: Record
+    model: Any = None  # what was learned, if that is saved
+    version: int | None = None
+
+    @property
+    def ratings(self) -> list[Rating]:
+        return list(self.record.ratings.values())
+
+    def load(self, catalog: Catalog, community: Community | None = None, learner: Any = None) -> Profile:
+        """A Profile in memory, with the reader's own learner unless another is given."""
+        given = settings.arguments(self.settings) | ({} if learner is None else {"learner": learner})
+        profile = Profile(catalog, community=among_others(community, self.reader), user=self.reader, **given)
+        profile._adopt(self.record, self.model if learner is None else None)
+        return profile
+
+
+def among_others(community: Community | None, reader: str) -> Community | None:
+    """The community, if it holds anyone else."""
+    return community if community and len(community.readers) > (reader in community.readers) else None
+
+
+def as_moment(seconds: float) -> datetime:
+    return _EPOCH + timedelta(seconds=seconds)
+
+
+def as_row(rating: Rating) -> RatingRow:
+    return rating.item, rating.value, None if rating.time is None else rating.time.timestamp()
+
+
+class Records:
+    """Its methods run within the caller's transaction. A profile is given by its key or by its number."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def find(self, key: Key) -> tuple[int, int] | tuple[None, None]:
+        """A profile's number, and a version that changes whenever the profile does."""
+        found = self._db.run("SELECT number, version FROM profiles WHERE reader = ? AND category = ?", *key).fetchall()
+        return found[0] if found else (None, None)
+
+    def numbers(self, reader: str, category: str | None = None) -> list[int]:
+        """A reader's profiles, or the one of a category. There must be one."""
+        found = dict(self._db.run("SELECT category, number FROM profiles WHERE reader = ? ORDER BY 1", reader))
+        if not found:
+            names = {name.casefold(): name for name in self._db.column("SELECT DISTINCT reader FROM profiles")}
+            same = names.get(reader.casefold())
+            hint = f" Did you mean {same!r}?" if same else suggest(reader, names.values())
+            raise NotFoundError(f"There is no reader {reader!r}.{hint if names else ' The store has no readers yet.'}")
+        if category is not None and category not in found:
+            wanted = f"profile for {category!r}" if category else "profile outside a category"
+            known = ", ".join(repr(name) for name in found if name) or "none"
+            raise NotFoundError(f"The reader {reader!r} has no {wanted}. Their categories: {known}.")
+        return list(found.values()) if category is None else [found[category]]
+
+    def defaults(self) -> Settings:
+        return settings.USUAL | json.loads(self._db.state["defaults"])
+
+    def own_settings(self, key: Key) -> Settings:
+        """What was chosen for a profile. One that is new starts as the reader's first did."""
+        sql = "SELECT settings FROM profiles WHERE reader = ? ORDER BY category != ?, number LIMIT 1"
+        if text := self._db.value(sql, *key):
+            return json.loads(text)
+        return {name: value for name, value in self.defaults().items() if name in ("scale", "like_from")}
+
+    def load(self, key: Key) -> SavedProfile:
+        number, version = self.find(key)
+        ratings = {
+            item: Rating(item, value, None if seconds is None else as_moment(seconds))
+            for item, value, seconds in self.ratings(number)
+        }
+        edits, model = (
+            json.loads(self._db.value(f"SELECT json FROM {table} WHERE profile = ?", number) or "null")
+            for table in ("edits", "models")
+        )
+        record = Record(ratings, tuple(Edit(**edit) for edit in edits or ()), frozenset(self.read(number)))
+        return SavedProfile(*key, self.defaults() | self.own_settings(key), record, model, version)
+
+    def ratings(self, number: int | None) -> list[RatingRow]:
+        return self._db.run(
+            "SELECT item, value, time FROM ratings WHERE profile = ? ORDER BY position", number
+        ).fetchall()
+
+    def read(self, number: int | None) -> list[str]:
+        return self._db.column("SELECT item FROM read_items WHERE profile = ?", number)
+
+    def touch(self, key: Key, chosen: Settings | None = None) -> int:
+        """Begin a change to a profile, which is created if need be. Gives its number."""
+        number, _ = self.find(key)
+        if number is None:
+            sql = "INSERT INTO profiles (reader, category, version, settings) VALUES (?, ?, ?, ?)"
+            return (
+                self._db.run(sql, *key, new_version(), to_json(self.own_settings(key) | (chosen or {}))).lastrowid or 0
+            )
+        if chosen:
+            text = to_json(self.own_settings(key) | chosen)
+            self._db.run("UPDATE profiles SET settings = ?, in_snapshot = 0 WHERE number = ?", text, number)
+        self._db.run("UPDATE profiles SET version = ? WHERE number = ?", new_version(), number)
+        self._db.run("DELETE FROM models WHERE profile = ?", number)
+        return number
+
+    def append_ratings(self, number: int, rows: Sequence[RatingRow]) -> None:
+        """Put ratings at the end of a profile, in place of any earlier ones of the same items."""
+        first = self._db.value("SELECT next_position FROM profiles WHERE number = ?", number)
+        placed = sorted((number, *row, position) for position, row in enumerate(rows, first))
+        self._db.run_many("INSERT OR REPLACE INTO ratings VALUES (?, ?, ?, ?, ?)", placed)
+        sql = "UPDATE profiles SET next_position = ?, in_snapshot = 0 WHERE number = ?"
+        self._db.run(sql, first + len(rows), number)
+
+    def remove_rating(self, number: int, item: str) -> None:
+        self._db.run("DELETE FROM ratings WHERE profile = ? AND item = ?", number, item)
+        self._db.run("UPDATE profiles SET in_snapshot = 0 WHERE number = ?", number)
+
+    def mark_read(self, number: int, read: Iterable[str], unread: Iterable[str] = ()) -> None:
+        self._db.run_many("INSERT OR IGNORE INTO read_items VALUES (?, ?)", ((number, item) for item in read))
+        self._db.run_many("DELETE FROM read_items WHERE profile = ? AND item = ?", ((number, item) for item in unread))
+
+    def set_edits(self, number: int, edits: Sequence[Edit]) -> None:
+        self._db.run("INSERT OR REPLACE INTO edits VALUES (?, ?)", number, to_json([edit.to_dict() for edit in edits]))
+
+    def set_model(self, number: int, model: Any) -> None:
+        if worth_saving(model):
+            self._db.run("INSERT OR REPLACE INTO models VALUES (?, ?)", number, to_json(model))
+
+    def delete(self, numbers: Collection[int]) -> None:
+        for table in ("ratings", "read_items", "edits", "models", "history"):
+            self._db.run_many(f"DELETE FROM {table} WHERE profile = ?", ([number] for number in numbers))
+        self._db.run_many("DELETE FROM profiles WHERE number = ?", ([number] for number in numbers))
+
+
+def worth_saving(model: Any) -> bool:
+    return model is not None and model["state"] is not None

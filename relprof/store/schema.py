@@ -1,0 +1,92 @@
+"""The tables of a store, and the steps that bring an older file up to date. docs/store.md describes them."""
+
+from collections.abc import Callable
+from sqlite3 import Connection
+
+APPLICATION_ID = int.from_bytes(b"RlPf")
+
+_FIRST_TABLES = """
+CREATE TABLE state (
+    slots TEXT NOT NULL DEFAULT '{}',
+    language TEXT DEFAULT 'english',
+    defaults TEXT NOT NULL DEFAULT '{}',
+    additions INTEGER NOT NULL DEFAULT 0,
+    corrections INTEGER NOT NULL DEFAULT 0,
+    offers INTEGER NOT NULL DEFAULT 0,
+    snapshot INTEGER NOT NULL DEFAULT 0,
+    snapshot_size INTEGER NOT NULL DEFAULT 0,
+    snapshot_lag INTEGER NOT NULL DEFAULT 0
+);
+INSERT INTO state DEFAULT VALUES;
+
+CREATE TABLE items (
+    number INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    status TEXT NOT NULL CHECK (status IN ('offered', 'withdrawn', 'private')),
+    title_key TEXT NOT NULL,
+    search_key TEXT NOT NULL
+);
+CREATE INDEX items_not_offered ON items (id) WHERE status != 'offered';
+CREATE TABLE fields (item INTEGER PRIMARY KEY REFERENCES items, json TEXT NOT NULL);
+CREATE TABLE vocabulary (
+    number INTEGER PRIMARY KEY,
+    slots BLOB NOT NULL,
+    terms TEXT NOT NULL,
+    labels TEXT NOT NULL,
+    words TEXT NOT NULL,
+    stems TEXT NOT NULL
+);
+CREATE TABLE blocks (
+    first_row INTEGER PRIMARY KEY,
+    lengths BLOB NOT NULL,
+    columns BLOB NOT NULL,
+    counts BLOB NOT NULL
+);
+
+CREATE TABLE profiles (
+    number INTEGER PRIMARY KEY,
+    reader TEXT NOT NULL,
+    category TEXT NOT NULL,
+    version INTEGER NOT NULL,
+    next_position INTEGER NOT NULL DEFAULT 0,
+    in_snapshot INTEGER NOT NULL DEFAULT 1,
+    settings TEXT NOT NULL,
+    UNIQUE (reader, category)
+);
+CREATE TABLE ratings (
+    profile INTEGER NOT NULL REFERENCES profiles,
+    item TEXT NOT NULL REFERENCES items (id),
+    value REAL NOT NULL,
+    time REAL,
+    position INTEGER NOT NULL,
+    PRIMARY KEY (profile, item)
+) WITHOUT ROWID;
+CREATE TABLE read_items (
+    profile INTEGER NOT NULL REFERENCES profiles,
+    item TEXT NOT NULL REFERENCES items (id),
+    PRIMARY KEY (profile, item)
+) WITHOUT ROWID;
+CREATE TABLE edits (profile INTEGER PRIMARY KEY REFERENCES profiles, json TEXT NOT NULL);
+CREATE TABLE models (profile INTEGER PRIMARY KEY REFERENCES profiles, json TEXT NOT NULL);
+CREATE TABLE history (
+    number INTEGER PRIMARY KEY,
+    profile INTEGER NOT NULL REFERENCES profiles,
+    time REAL NOT NULL,
+    item TEXT REFERENCES items (id),
+    summary TEXT NOT NULL,
+    revisions TEXT NOT NULL
+);
+CREATE INDEX history_of_profile ON history (profile);
+CREATE TABLE snapshot (reader TEXT NOT NULL UNIQUE, items BLOB NOT NULL, stars BLOB NOT NULL)
+"""
+
+
+def _create(connection: Connection) -> None:
+    for statement in _FIRST_TABLES.split(";"):  # executescript would commit
+        connection.execute(statement)
+    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+
+
+# Step n takes a file from format n to n + 1, and an empty file is format 0. To change the format, append a step.
+# The steps that a file needs run in one transaction.
+MIGRATIONS: list[Callable[[Connection], None]] = [_create]

@@ -1,0 +1,105 @@
+"""Finding items by what people type: a title, an author, part of either, or a misspelling."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
+
+import regex
+
+from relprof.data.items import Item
+from relprof.errors import InputError
+from relprof.store.database import Database
+
+MAX_QUERY_CHARS = 1_000
+
+_ACCENTS_AND_APOSTROPHES = regex.compile(r"[\u0300-\u036f'’]+")
+_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_ARTICLES = ("the ", "a ", "an ")
+_MOST_WORDS = 30
+_MOST_TRIGRAMS = 16
+_SHORTLIST = 300
+_CLOSE = 0.7
+_LISTED = 10
+
+
+class AmbiguousError(InputError):
+    """A title that fits several items. The first few are in `candidates`."""
+
+    def __init__(self, message: str, candidates: Sequence[Item] = ()) -> None:
+        super().__init__(message)
+        self.candidates = candidates
+
+
+def folded(text: str) -> str:
+    """Words without case, accents or punctuation."""
+    bare = _ACCENTS_AND_APOSTROPHES.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return " ".join(_WORD.findall(bare)) or bare.strip()
+
+
+def title_key(title: str) -> str:
+    key = folded(title)
+    return key.partition(" ")[2] if key.startswith(_ARTICLES) else key
+
+
+def keys(item: Item, slots: Mapping[str, str]) -> tuple[str, str]:
+    """The item's title less its series, and all the words that it can be found by."""
+    named = dict.fromkeys(["authors", *(slot for slot, kind in slots.items() if kind == "names")])
+    names = (name for slot in named for name in item.fields.get(slot, ()))
+    return title_key(item.short_title), f" {folded(' '.join([item.title, *names]))} "
+
+
+def label(item: Item) -> str:
+    return f"{item.title}{f', by {item.authors[0]}' if item.authors else ''} (id {item.id})"
+
+
+def matching(db: Database, query: str, limit: int, offset: int, offered_only: bool) -> list[str]:
+    """The ids of the items that have a word starting with each word of the query, likeliest first."""
+    _check(query)
+    # Where a script has no spaces, a word may start anywhere.
+    words = [word if word >= "\u0e00" else f" {word}" for word in folded(query).split()[:_MOST_WORDS]]
+    wanted = " AND ".join(["instr(search_key, ?)"] * len(words)) or "1"
+    order = "id != ?1, title_key != ?2, instr(title_key, ?2) != 1, NOT instr(title_key, ?2), " * bool(words)
+    return db.column(
+        f"SELECT id FROM items WHERE (id = ?1 OR title_key = ?2 OR {wanted}) AND (status = 'offered' OR NOT ?) "
+        f"ORDER BY {order}number LIMIT ? OFFSET ?",
+        *(query, title_key(query), *words, offered_only, limit, offset),
+    )
+
+
+def candidates(db: Database, text: str) -> list[str]:
+    """The items with this very title or, failing that, those that a search finds. One more than are listed."""
+    _check(text)
+    sql = "SELECT id FROM items WHERE title_key = ? ORDER BY number LIMIT ?"
+    if not text.strip():
+        return []
+    return db.column(sql, title_key(text), _LISTED + 1) or matching(db, text, _LISTED + 1, 0, False)
+
+
+def ambiguous(text: str, found: Sequence[Item]) -> AmbiguousError:
+    listed = [f"  {label(item)}" for item in found[:_LISTED]] + ["  and more"] * (len(found) > _LISTED)
+    return AmbiguousError("\n".join([f"{text!r} could be any of these. Give its id:", *listed]), found[:_LISTED])
+
+
+def similar(db: Database, text: str, count: int = 3) -> list[str]:
+    """The ids of the items whose titles are spelled most like this. SQLite makes a shortlist by trigrams."""
+    _check(text)
+    key = title_key(text)
+    trigrams = list(dict.fromkeys(key[n : n + 3] for n in range(max(1, len(key) - 2))))
+    trigrams = trigrams[:: 1 + len(trigrams) // _MOST_TRIGRAMS]
+    shortlist = db.run(
+        f"SELECT id, title_key FROM items ORDER BY {' + '.join(['(instr(title_key, ?) > 0)'] * len(trigrams))} DESC, "
+        "abs(length(title_key) - ?), number LIMIT ?",
+        *(*trigrams, len(key), _SHORTLIST),
+    )
+
+    def closeness(title: str) -> float:
+        whole, start = (SequenceMatcher(None, key, part).ratio() for part in (title[: 3 * len(key)], title[: len(key)]))
+        return max(whole, 0.9 * start)
+
+    scores = {item_id: closeness(title) for item_id, title in shortlist}
+    return [item_id for item_id in sorted(scores, key=lambda each: -scores[each]) if scores[item_id] >= _CLOSE][:count]
+
+
+def _check(query: str) -> None:
+    if not isinstance(query, str) or len(query) > MAX_QUERY_CHARS:
+        raise InputError(f"A search takes text of at most {MAX_QUERY_CHARS:,} characters.")

@@ -1,0 +1,74 @@
+"""A profile's learner, scale and half-life, as they are kept in the file."""
+
+import json
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Any, TypedDict
+
+from relprof.data.catalog import Catalog
+from relprof.data.scale import Scale
+from relprof.errors import InputError, suggest
+from relprof.learners import from_data, to_data
+from relprof.learners.base import Learner
+from relprof.profile import Profile
+
+Settings = dict[str, Any]  # JSON data, under the names of Profile's arguments
+
+USUAL: Settings = {"learner": "default", "scale": [1, 5], "like_from": None, "half_life": None}
+
+
+class Choices(TypedDict, total=False):
+    learner: str | Learner
+    scale: tuple[float, float]
+    like_from: float | None
+    half_life: timedelta | float | None
+
+
+def arguments(settings: Settings) -> dict[str, Any]:
+    """The settings as Profile takes them."""
+    return settings | {"learner": from_data(settings["learner"])}
+
+
+def scale_of(settings: Settings) -> Scale:
+    return Scale(settings["scale"][0], settings["scale"][1], settings["like_from"])
+
+
+def scale_settings(scale: Scale) -> Settings:
+    like_from = None if scale.like_from is None else float(scale.like_from)
+    return {"scale": [float(scale.low), float(scale.high)], "like_from": like_from}
+
+
+def chosen(present: Settings, choices: Mapping[str, Any]) -> Settings:
+    """Check choices against the present settings, and give the ones to be saved."""
+    for name in choices:
+        if name not in USUAL:
+            raise InputError(f"There is no setting {name!r}.{suggest(name, USUAL)} Choose from {', '.join(USUAL)}.")
+    if "scale" in choices:
+        choices = {"like_from": None, **choices}  # it belonged to the old scale
+    trial = Profile(Catalog(), **arguments(present) | dict(choices))
+    saved = scale_settings(trial.scale) | {"half_life": trial.half_life and trial.half_life / timedelta(days=1)}
+    if "learner" in choices:
+        # A bare name follows that learner's defaults as they improve.
+        saved["learner"] = choices["learner"] if isinstance(choices["learner"], str) else _saveable(trial.learner)
+    return {name: saved[name] for name in choices}
+
+
+def _saveable(learner: Learner) -> Any:
+    try:
+        data = json.loads(json.dumps(to_data(learner)))
+        if from_data(data) == learner:
+            return data
+    except (TypeError, AttributeError, InputError):
+        pass
+    raise InputError(f"A store can keep only relprof's own learners, with plain settings, and not {learner!r}.")
+
+
+def describe(settings: Settings) -> str:
+    """`learner rocchio, scale 1 to 10`."""
+    words = {
+        "learner": lambda learner: f"learner {learner if isinstance(learner, str) else learner['learner']}",
+        "scale": lambda scale: f"scale {Scale(*scale)}",
+        "like_from": lambda rating: "likes above the midpoint" if rating is None else f"likes from {rating:g}",
+        "half_life": lambda days: "no half-life" if days is None else f"half-life {days:g} days",
+    }
+    return ", ".join(words[name](value) for name, value in settings.items())  # type: ignore[no-untyped-call]

@@ -1,0 +1,90 @@
+"""The Community of a store: everyone's ratings as they were at the last refresh, packed into one row a reader."""
+
+import json
+from collections.abc import Callable, Collection
+
+import numpy as np
+
+from relprof.data.community import Community
+from relprof.store.catalog import StoredCatalog
+from relprof.store.database import Database, new_version
+
+_MOST_LAG = 0.05  # of the snapshot's size: so many changed ratings bring on a refresh
+
+
+class Snapshot:
+    """Its methods run within the caller's transaction."""
+
+    def __init__(self, db: Database, catalog: Callable[[], StoredCatalog]) -> None:
+        self._db, self._catalog = db, catalog
+        self._loaded: tuple[object, Community] | None = None
+
+    def community(self) -> Community:
+        # A Community remembers the catalogue's rows, which may differ once that has been loaded afresh.
+        basis = self._db.state["snapshot"], self._catalog().vocabulary
+        if self._loaded is None or self._loaded[0] != basis:
+            self._loaded = None  # frees the old one first
+            self._loaded = basis, self._load()
+        return self._loaded[1]
+
+    def _load(self) -> Community:
+        catalog = self._catalog()
+        rows = self._db.run("SELECT reader, items, stars FROM snapshot ORDER BY reader").fetchall()
+        readers, items, stars = zip(*rows, strict=True) if rows else ((), (), ())
+        who = np.repeat(np.arange(len(readers), dtype=np.int32), [len(blob) // 4 for blob in items])
+        numbers = np.frombuffer(b"".join(items), "<i4")
+        is_rated = np.bincount(numbers) > 0
+        ids = [catalog.ids[row] for row in np.array(catalog.numbers).searchsorted(np.flatnonzero(is_rated)).tolist()]
+        what = (np.cumsum(is_rated, dtype=np.int32) - 1)[numbers]
+        return Community.from_arrays(readers, ids, who, what, np.frombuffer(b"".join(stars), "<f4"))
+
+    def fall_behind(self, changes: int) -> None:
+        """Count changed ratings, and refresh once there are enough of them."""
+        self._db.set_state(snapshot_lag=self._db.state["snapshot_lag"] + changes)
+        if self._db.state["snapshot_lag"] > _MOST_LAG * self._db.state["snapshot_size"]:
+            self.refresh()
+
+    def refresh(self, also: Collection[str] = ()) -> None:
+        """Pack the ratings of the readers who have changed, and of these too."""
+        readers = dict.fromkeys([*self._db.column("SELECT reader FROM profiles WHERE NOT in_snapshot"), *also])
+        if readers:
+            growth = sum(self._replace(reader, self._pack(reader)) for reader in readers)
+            self._db.run("UPDATE profiles SET in_snapshot = 1 WHERE NOT in_snapshot")
+            self._renew(growth, snapshot_lag=0)
+
+    def remove(self, reader: str, item: str) -> None:
+        """Take out one rating at once, since a rating that is taken back must not linger."""
+        number = self._db.value("SELECT number FROM items WHERE id = ?", item)
+        for items, stars in self._db.run("SELECT items, stars FROM snapshot WHERE reader = ?", reader).fetchall():
+            packed = dict(zip(np.frombuffer(items, "<i4").tolist(), np.frombuffer(stars, "<f4").tolist(), strict=True))
+            if packed.pop(number, None) is not None:
+                self._renew(self._replace(reader, packed))
+
+    def _renew(self, growth: int, **state: int) -> None:
+        self._db.set_state(snapshot=new_version(), snapshot_size=self._db.state["snapshot_size"] + growth, **state)
+
+    def _pack(self, reader: str) -> dict[int, float]:
+        """A reader's ratings in all categories by item number, brought to a scale of 1 to 5."""
+        packed: dict[int, float] = {}
+        sql = "SELECT number, settings FROM profiles WHERE reader = ? ORDER BY category DESC"
+        for profile, settings in self._db.run(sql, reader).fetchall():
+            low, high = json.loads(settings)["scale"]
+            packed.update(
+                self._db.run(
+                    "SELECT number, 1 + 4 * (value - ?) / ? FROM ratings JOIN items ON id = item WHERE profile = ?",
+                    *(low, high - low, profile),
+                )
+            )
+        return packed
+
+    def _replace(self, reader: str, packed: dict[int, float]) -> int:
+        """Gives the number of ratings gained."""
+        before = self._db.value("SELECT length(items) / 4 FROM snapshot WHERE reader = ?", reader) or 0
+        self._db.run("DELETE FROM snapshot WHERE reader = ?", reader)
+        if packed:
+            items, stars = np.fromiter(packed, "<i4"), np.fromiter(packed.values(), "<f4")
+            order = items.argsort()
+            self._db.run(
+                "INSERT INTO snapshot VALUES (?, ?, ?)", reader, items[order].tobytes(), stars[order].tobytes()
+            )
+        return len(packed) - before

@@ -1,0 +1,258 @@
+"""The store's public face."""
+
+import json
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Self, Unpack
+
+from relprof import formats
+from relprof.data.catalog import Given, Slots
+from relprof.data.community import Community
+from relprof.data.items import Item, ItemId, as_id
+from relprof.data.scale import Scale
+from relprof.errors import InputError, NotFoundError
+from relprof.store import bulk, search, settings
+from relprof.store.catalog import ItemCounts, StoredCatalog
+from relprof.store.database import Database, to_json
+from relprof.store.profile import StoredProfile, check_page
+from relprof.store.records import Key, Records, SavedProfile, as_key
+from relprof.store.snapshot import Snapshot
+
+_PAGE = 200  # profiles read at a time
+
+
+class Reader(NamedTuple):
+    name: str
+    ratings: int  # in all categories
+    categories: tuple[str, ...]  # besides the main profile
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict()
+
+
+class Totals(NamedTuple):
+    items: int
+    offered: int
+    readers: int
+    ratings: int
+
+
+class Store:
+    """A catalogue and its readers in one SQLite file, which threads and processes may share.
+
+    A writer waits up to `timeout` seconds for another process. The `cache` latest profiles stay learned in memory.
+    """
+
+    def __init__(
+        self, path: str | PathLike[str], *, create: bool = True, timeout: float = 120, cache: int = 128
+    ) -> None:
+        if not isinstance(path, str | PathLike) or not str(path).strip() or "\0" in str(path):
+            raise InputError(f"A store needs the path of a file, not {path!r}.")
+        self.path = Path(path).expanduser()
+        self._db = Database(self.path, create, timeout)
+        self._records = Records(self._db)
+        self._snapshot = Snapshot(self._db, lambda: self.catalog)
+        self._catalog: StoredCatalog | None = None
+        self._active: OrderedDict[Key, StoredProfile] = OrderedDict()
+        self._most_active = cache
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Store at {self.path}>"
+
+    def close(self) -> None:
+        with self._db.lock:
+            self._active.clear()
+            self._db.close()
+
+    def transaction(self) -> AbstractContextManager[None]:
+        """Whatever is changed within it is saved whole or not at all. Other writers wait meanwhile."""
+        return self._db.writing()
+
+    def reading(self) -> AbstractContextManager[None]:
+        """Within it the store stands still, whatever other processes write."""
+        return self._db.reading()
+
+    def totals(self) -> Totals:
+        counts = ("*) FROM items", "*) FROM items WHERE status = 'offered'", "DISTINCT reader) FROM profiles")
+        with self._db.reading():
+            return Totals(*(self._db.value(f"SELECT count({what}") for what in (*counts, "*) FROM ratings")))
+
+    # Items
+
+    @property
+    def catalog(self) -> StoredCatalog:
+        """Loaded when first wanted. Its `add`, `correct`, `withdraw` and `offer` are saved."""
+        with self._db.reading():
+            if self._catalog is None:
+                self._catalog = StoredCatalog(self._db)
+            return self._catalog
+
+    def add_items(
+        self,
+        items: Iterable[Given],
+        slots: Slots | None = None,
+        *,
+        private: bool = False,
+        existing: Literal["correct", "keep", "refuse"] = "correct",
+    ) -> ItemCounts:
+        """Add a stream of items, all or none. The store gains any of `slots` that it lacks.
+
+        Private items are known only from a reader's ratings: nobody is offered them, and they go with that reader.
+        """
+        with self._db.writing():
+            if slots := slots or getattr(items, "slots", None):
+                self.catalog.declare(formats.slot_kinds(slots))
+            return self.catalog.put(items, "private" if private else "offered", existing)
+
+    def search(self, query: str = "", limit: int = 20, offset: int = 0, *, offered_only: bool = False) -> list[Item]:
+        """Items by the starts of words in their titles and names, likeliest first. With no query, all in order."""
+        check_page(limit, offset)
+        with self._db.reading():
+            return self._items(search.matching(self._db, query, limit, offset, offered_only))
+
+    def resolve(self, item: ItemId) -> Item:
+        """The item with this id, or the only one with this title, or the only one that a search finds."""
+        text = as_id(item)
+        with self._db.reading():
+            if text in self.catalog:
+                return self.catalog[text]
+            found = self._items(search.candidates(self._db, text))
+            if len(found) > 1:
+                raise search.ambiguous(text, found)
+            if not found:
+                close = " or ".join(map(search.label, self.suggest(text)))
+                raise NotFoundError(f"No item has the id or title {text!r}.{f' Did you mean {close}?' * bool(close)}")
+            return found[0]
+
+    def suggest(self, title: str, count: int = 3) -> list[Item]:
+        """The items whose titles are spelled most like this one."""
+        with self._db.reading():
+            return self._items(search.similar(self._db, title, count))
+
+    def _items(self, ids: Iterable[str]) -> list[Item]:
+        return list(map(self.catalog.__getitem__, ids))
+
+    # Readers
+
+    def profile(self, reader: ItemId, category: str | None = None, *, must_exist: bool = False) -> StoredProfile:
+        """A reader's main profile, or that of a category. A new one enters the file with its first change."""
+        key = as_key(reader, category)
+        with self._db.reading():
+            if must_exist:
+                self._records.numbers(*key)
+            profile = self._active.pop(key, None) or StoredProfile(self._db, self.catalog, self._snapshot, key)
+            profile._catch_up()
+            self._active[key] = profile
+            while len(self._active) > self._most_active:
+                self._active.popitem(last=False)
+            return profile
+
+    def readers(self, limit: int | None = None, offset: int = 0, *, containing: str = "") -> list[Reader]:
+        """The readers by name."""
+        check_page(limit, offset)
+        with self._db.reading():
+            found = self._db.run(
+                "SELECT reader, sum((SELECT count(*) FROM ratings WHERE profile = number)), json_group_array(category) "
+                "FROM profiles WHERE reader IN (SELECT DISTINCT reader FROM profiles WHERE "
+                "instr(lower(reader), lower(?)) ORDER BY reader LIMIT ? OFFSET ?) GROUP BY reader ORDER BY reader",
+                *(containing, -1 if limit is None else limit, offset),
+            )
+            return [Reader(name, size, tuple(sorted(filter(None, json.loads(kinds))))) for name, size, kinds in found]
+
+    def delete_reader(self, reader: ItemId, category: str | None = None) -> None:
+        """Erase a reader, or one category of theirs, with the private items that nobody else has."""
+        name = as_key(reader, category).reader
+        with self._db.writing():
+            numbers = self._records.numbers(name, category)
+            items = [row[0] for number in numbers for row in self._records.ratings(number)]
+            items += [item for number in numbers for item in self._records.read(number)]
+            self._records.delete(numbers)
+            self._snapshot.refresh(also=[name])
+            self.catalog.drop_private(items)
+            self._db.after_commit(self._db.rewrite)
+            for key in [key for key in self._active if key.reader == name]:
+                del self._active[key]
+
+    @property
+    def defaults(self) -> settings.Settings:
+        with self._db.reading():
+            return self._records.defaults()
+
+    def configure(self, **choices: Unpack[settings.Choices]) -> None:
+        """Set the `scale` and `like_from` of new readers, and the `learner` and `half_life` of all who chose none."""
+        with self._db.writing():
+            chosen = settings.chosen(self.defaults, choices)
+            if self.defaults | chosen != self.defaults:
+                self._db.set_state(defaults=to_json(json.loads(self._db.state["defaults"]) | chosen))
+                self._db.run("DELETE FROM models")
+
+    # Many ratings
+
+    def add_ratings(
+        self,
+        rows: Iterable[Sequence[Any]],
+        scale: Scale | tuple[float, float] | None = None,
+        category: str | None = None,
+    ) -> bulk.RatingCounts:
+        """Add (reader, item, rating) or (reader, item, rating, time) rows in order, all or none, learning nothing.
+
+        Without `scale`, each reader's own is meant. A rating of None is a bare like, such as a purchase: it becomes
+        the top of the scale, unless the item is rated already.
+        """
+        with self._db.writing():
+            given = scale if isinstance(scale, Scale | None) else Scale(*scale)
+            counts = bulk.add_ratings(self._db, self.catalog, rows, given, category)
+            if counts.added or counts.changed:
+                self._snapshot.refresh()
+            return counts
+
+    def add_read(self, rows: Iterable[Sequence[Any]], category: str | None = None) -> int:
+        """Mark (reader, item) pairs as read but not rated. Gives the number that were not marked before."""
+        with self._db.writing():
+            return bulk.add_read(self._db, self.catalog, rows, category)
+
+    def saved_profiles(self) -> Iterator[SavedProfile]:
+        """Every profile with its ratings, by reader and category. They are read a few at a time."""
+        last = Key("", "")
+        sql = "SELECT reader, category FROM profiles WHERE (reader, category) > (?, ?) ORDER BY 1, 2 LIMIT ?"
+        while True:
+            with self._db.reading():
+                page = [self._records.load(Key(*key)) for key in self._db.run(sql, *last, _PAGE).fetchall()]
+            if not page:
+                return
+            last = Key(page[-1].reader, page[-1].category)
+            yield from page
+
+    def keep_models(self, learned: Iterable[tuple[str, str, int | None, Any]]) -> None:
+        """Save models that were learned elsewhere, as (reader, category, version, model). Outdated ones are left."""
+        with self._db.writing():
+            for reader, category, version, model in learned:
+                number, present = self._records.find(Key(reader, category))
+                if number is not None and version == present:
+                    self._records.set_model(number, model)
+
+    @property
+    def community(self) -> Community:
+        """Everyone's ratings as of the last refresh, brought to a scale of 1 to 5."""
+        with self._db.reading():
+            return self._snapshot.community()
+
+    def refresh_community(self) -> None:
+        with self._db.writing():
+            self._snapshot.refresh()
+
+    # The file
+
+    def compact(self) -> None:
+        """Write the file anew, without its free space."""
+        with self._db.writing():
+            self._db.after_commit(self._db.rewrite)
