@@ -17,7 +17,7 @@ from relprof.learners.base import Keyword, Learner, Model, Ranking, best_first
 from relprof.learners.settings import check_number
 from relprof.learners.term_reasons import explain_terms
 
-TF_IDF = Weighting("raw", "plain", "item")  # the second paper's vectors
+TF_IDF = Weighting("log", "plain", "item")  # the second paper's vectors
 
 
 def _no_rows() -> Rows:

@@ -1,0 +1,61 @@
+"""Rocchio's method: Eq. 3 of Degemmis et al., and Eq. 7 and 8 of Kim et al."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from relprof.data.history import History
+from relprof.data.index import Flags, Floats
+from relprof.learners.base import Model
+from relprof.learners.linear import GeneralizedModel, Generalizer, Line, Sample, unit
+from relprof.learners.settings import check_choice, check_number
+
+
+@dataclass(frozen=True)
+class RocchioClassic(Generalizer):
+    """A prototype is `beta` times the mean of its own class less `gamma` times the mean of the other.
+
+    With two `prototypes`, an item goes to the closer. One, of the likes, loses its negative weights.
+    `idf` is taken over the "catalog" or over the "ratings".
+    """
+
+    name: ClassVar[str] = "rocchio-classic"
+    beta: float = 16
+    gamma: float = 4
+    prototypes: int = 2
+    idf: str = "catalog"
+
+    def __post_init__(self) -> None:
+        check_number("beta", self.beta, 0, above=True)
+        check_number("gamma", self.gamma, 0)
+        check_number("prototypes", self.prototypes, 1, 2, whole=True)
+        check_choice("idf", self.idf, ("catalog", "ratings"))
+
+    def start(self, history: History) -> Model:
+        return (CloserPrototype if self.prototypes == 2 else GeneralizedModel)(history, self)
+
+    def generalize(self, sample: Sample, liked: Flags, weights: Floats, idf: Floats) -> Floats:
+        values: Floats = sample.values
+        rescale: Floats | float = 1.0
+        if self.idf == "ratings":
+            own_idf = np.log((sample.size + 1) / sample.by_column())
+            values = (1 + np.log(sample.counts, dtype=float)) * own_idf[sample.places]
+            values /= np.sqrt(sample.by_item(values * values))[sample.owners]
+            # The items to be scored carry the catalogue's idf, which this trades for the ratings' own.
+            rescale = np.divide(own_idf, idf, out=np.zeros(len(idf)), where=idf > 0)
+        likes, dislikes = (
+            sample.by_column(values * (weights * side / max(np.count_nonzero(side), 1))[sample.owners])
+            for side in (liked, ~liked)
+        )
+        prototype = self.beta * likes - self.gamma * dislikes
+        if self.prototypes == 1:
+            return prototype.clip(0) * rescale
+        return (unit(prototype) - unit(self.beta * dislikes - self.gamma * likes)) * rescale
+
+
+class CloserPrototype(GeneralizedModel):
+    """The score is one cosine less the other, so it needs no threshold."""
+
+    def fit(self) -> Line:
+        return Line(self.generalization())
