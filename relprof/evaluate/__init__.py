@@ -1,1 +1,6 @@
-"""Compare learners on any catalogue and ratings."""
+"""Compare learners on any catalogue and ratings. docs/evaluate.md is the manual."""
+
+from relprof.evaluate.evaluation import evaluate
+from relprof.evaluate.report import Comparison, Report
+
+__all__ = ["Comparison", "Report", "evaluate"]

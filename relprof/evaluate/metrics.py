@@ -9,7 +9,7 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from relprof.data.index import Floats
 from relprof.errors import InputError
@@ -81,7 +81,7 @@ def _share(part: float | np.number, whole: float | np.number) -> float:
     return float(part / whole) if whole else math.nan
 
 
-def _paired(liked: ArrayLike, other: ArrayLike, kind: type) -> tuple[NDArray[np.bool_], NDArray[Any]]:
+def _paired(liked: ArrayLike, other: ArrayLike, kind: DTypeLike) -> tuple[NDArray[np.bool_], NDArray[Any]]:
     truth, answers = np.asarray(liked, bool), np.asarray(other, kind)
     if truth.ndim != 1 or truth.shape != answers.shape:
         raise InputError(f"Expected two lists of one length, and got the shapes {truth.shape} and {answers.shape}.")

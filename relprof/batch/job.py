@@ -1,0 +1,105 @@
+"""What a worker does for a batch. It reads and writes no file."""
+
+import json
+import zlib
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from importlib.metadata import version
+from typing import Any, NamedTuple
+
+from relprof.data.catalog import Catalog
+from relprof.data.community import Community
+from relprof.errors import InputError
+from relprof.learners.base import Learner
+from relprof.runner.population import name_of, within
+from relprof.store import SavedProfile
+from relprof.store.records import worth_saving
+
+COLUMNS = {
+    "user": str,
+    "category": str,
+    "rank": int,
+    "item_id": str,
+    "title": str,
+    "score": float,
+    "reason": str,
+    "explanation": str,  # JSON
+}
+
+
+class Task(NamedTuple):
+    number: int
+    profiles: Sequence[SavedProfile]
+
+
+class Done(NamedTuple):
+    number: int
+    rows: list[bytes | None]  # packed, for each profile; None where it failed
+    models: list[tuple[str, str, int | None, Any]]  # as Store.keep_models takes them
+    failed: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Job:
+    catalog: Catalog
+    community: Community | None
+    learner: Learner | None  # None for each reader's own
+    n: int
+    per_author: int | None
+    returns_models: bool
+
+    def __call__(self, task: Task) -> Done:
+        done = Done(task.number, [], [], {})
+        for given in task.profiles:
+            saved = within(given, self.catalog)
+            try:
+                rows, model = self._recommend(saved)
+            except InputError as error:  # one reader's trouble must not cost everyone else their list
+                done.rows.append(None)
+                done.failed[name_of(saved)] = str(error)
+                continue
+            done.rows.append(zlib.compress(json.dumps(rows).encode(), 1))
+            if worth_saving(model) and model["basis"] != (saved.model or {}).get("basis"):
+                done.models.append((saved.reader, saved.category, saved.version, model))
+        return done
+
+    def _recommend(self, saved: SavedProfile) -> tuple[list[Sequence[Any]], Any]:
+        profile = saved.load(self.catalog, self.community, self.learner)
+        rows: list[Sequence[Any]] = []
+        for rank, found in enumerate(profile.recommend(self.n, per_author=self.per_author), 1):
+            why = found.explanation.reason, found.explanation.to_json()
+            rows.append((saved.reader, saved.category, rank, found.item.id, found.item.title, float(found.score), *why))
+        return rows, profile._save() if self.returns_models else None
+
+    def key(self, saved: SavedProfile) -> bytes:
+        """A digest of all that a profile's rows depend on. Rows from an earlier run are used only under the same."""
+        record, ratings = saved.record, saved.ratings
+        digest = self._common.copy()
+        said = [rating.item for rating in ratings], record.edits, sorted(record.read)
+        digest.update(ascii((saved.reader, saved.category, sorted(saved.settings.items()), said)).encode())
+        digest.update(array("d", [rating.value for rating in ratings]))
+        digest.update(array("d", [rating.time.timestamp() for rating in ratings if rating.time]))
+        digest.update(bytes(rating.time is None for rating in ratings))
+        return digest.digest()[:16]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_common"}
+
+    @cached_property
+    def _common(self) -> Any:
+        catalog, community = self.catalog, self.community or Community()
+        settings = version("relprof"), self.learner, self.n, self.per_author, catalog.slots, catalog.edition
+        shown = [(item.id, item.title, item.authors) for item in catalog], catalog.vocabulary.labels
+        digest = sha256(json.dumps([ascii(settings), shown, list(community.readers), list(community.items)]).encode())
+        for matrix in (catalog.index.counts, community.ratings):
+            for part in (matrix.indptr, matrix.indices, matrix.data):
+                digest.update(part)
+        digest.update(catalog.offered.tobytes())
+        return digest
+
+
+def unpacked(rows: bytes) -> list[dict[str, Any]]:
+    return [dict(zip(COLUMNS, row, strict=True)) for row in json.loads(zlib.decompress(rows))]

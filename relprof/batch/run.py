@@ -1,0 +1,148 @@
+"""The coordinator of a batch: it reads the readers, hands them out, and does all the writing."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from relprof import formats, runner
+from relprof.batch.checkpoint import Checkpoint, checkpoint
+from relprof.batch.job import COLUMNS, Done, Job, Task, unpacked
+from relprof.data.community import Community
+from relprof.errors import InputError
+from relprof.explain.display import Displayed, lines
+from relprof.explain.wording import counted
+from relprof.formats.writers import FORMATS
+from relprof.learners import as_learner
+from relprof.learners.base import Learner
+from relprof.runner.population import Population, check_output, population
+from relprof.runner.progress import progress as show_progress
+from relprof.store import StoreError
+
+_TASKS = 100  # enough that no worker idles long at the end
+_READERS_A_TASK = (4, 100)
+_FAILURES_SHOWN = 5
+
+
+@dataclass(repr=False)
+class Summary(Displayed):
+    """What a batch did. A reader's category counts as a reader."""
+
+    out: str
+    readers: int = 0  # all who did not fail
+    rows: int = 0
+    resumed: int = 0  # readers whom an interrupted run had finished
+    empty: int = 0  # readers with nothing left to recommend
+    failed: dict[str, str] = field(default_factory=dict)  # why, by reader
+    notes: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        text = [f"Wrote {counted(self.rows, 'recommendation')} for {counted(self.readers, 'reader')} to {self.out}."]
+        text += [f"An earlier run had finished {self.resumed:,} of them."] * bool(self.resumed)
+        text += [f"There was nothing to recommend to {counted(self.empty, 'reader')}."] * bool(self.empty)
+        text += [f"Failed on {counted(len(self.failed), 'reader')}:"] * bool(self.failed)
+        text += [f"  {name}: {why}" for name, why in list(self.failed.items())[:_FAILURES_SHOWN]]
+        return lines(*text, *self.notes)
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def table(self) -> tuple[str, list[dict[str, Any]]]:
+        return str(self), [{"user": name, "error": why} for name, why in self.failed.items()]
+
+
+def recommend_all(
+    source: Any,
+    ratings: Any = None,
+    *,
+    out: str | PathLike[str],
+    n: int = 10,
+    learner: str | Learner | None = None,
+    per_author: int | None = None,
+    scale: Sequence[float] | str | None = None,
+    like_from: float | None = None,
+    community: Community | bool = True,
+    resume: bool = True,
+    workers: int | None = None,
+    scheduler: Any = None,
+    progress: bool | None = None,
+) -> Summary:
+    """Learn every reader's profile, and write their top `n` with explanations to .parquet, .csv, .tsv or .jsonl.
+
+    source, ratings: a Store; or a catalogue, and its ratings as a file, a DataFrame, rows or a dict by reader.
+    learner: by default each reader's own, and then a store also keeps what was learned.
+    resume: whether to go on from an interrupted run to the same `out`. Readers who have changed since are done again.
+    workers, scheduler: how many local processes, by default one a core, or a Dask scheduler to use instead.
+    """
+    runner.check_count("n", n, 1)
+    if per_author is not None:
+        runner.check_count("per_author", per_author, 1)
+    target = check_output(out, FORMATS, source, ratings)
+    chosen = None if learner is None else as_learner(learner)
+    people = population(source, ratings, scale, like_from, community)
+    if not people.size:
+        raise InputError("There are no readers to recommend to.")
+    as_stored = people.store is not None and chosen is None and community is True
+    job = Job(people.catalog, people.community, chosen, n, per_author, returns_models=as_stored)
+    summary = Summary(str(out), notes=list(people.remarks))
+    size = min(max(people.size // _TASKS, _READERS_A_TASK[0]), _READERS_A_TASK[1])
+    with (
+        runner.start(workers, scheduler, most=-(-people.size // size)) as run,
+        checkpoint(target, resume) as kept,
+        show_progress("Recommending", people.size, progress) as advance,
+    ):
+        rows = _Batch(people, job, kept, summary, advance).rows(run, size)
+        summary.rows = formats.write_table(kept.draft, rows, COLUMNS, FORMATS[Path(out).suffix.lower()])
+    return summary
+
+
+class _Batch:
+    """Tasks end in any order. Their rows wait in the checkpoint, and go out by reader while later tasks still run."""
+
+    def __init__(
+        self, people: Population, job: Job, kept: Checkpoint, summary: Summary, advance: Callable[[int], None]
+    ) -> None:
+        self._people, self._job, self._kept, self._summary, self._advance = people, job, kept, summary, advance
+        self._defaults = people.store and people.store.defaults
+        self._unwritten: dict[int, list[bytes]] = {}  # by task, the keys of all its readers
+        self._running: dict[int, list[bytes]] = {}  # and of those whom a worker has
+        self._written = 0
+
+    def rows(self, run: runner.Runner, size: int) -> Iterator[dict[str, Any]]:
+        for done in run.map(self._job, self._tasks(size)):
+            self._keep(done)
+            yield from self._ready_rows()
+        yield from self._ready_rows()
+        self._summary.failed = dict(sorted(self._summary.failed.items()))
+
+    def _tasks(self, size: int) -> Iterator[Task]:
+        for number, profiles in enumerate(runner.chunks(self._people.profiles(), size)):
+            keyed = {self._job.key(saved): saved for saved in profiles}
+            left = {key: saved for key, saved in keyed.items() if key not in self._kept}
+            self._unwritten[number] = list(keyed)
+            self._summary.resumed += len(keyed) - len(left)
+            self._advance(len(keyed) - len(left))
+            if left:
+                self._running[number] = list(left)
+                yield Task(number, list(left.values()))
+
+    def _keep(self, done: Done) -> None:
+        if done.models and (store := self._people.store):
+            with suppress(StoreError), store.transaction():  # they are only a cache, and the store may be read-only
+                if store.defaults == self._defaults:
+                    store.keep_models(done.models)
+        keyed = zip(self._running.pop(done.number), done.rows, strict=True)
+        self._kept.save((key, rows) for key, rows in keyed if rows is not None)
+        self._summary.failed |= done.failed
+        self._advance(len(done.rows))
+
+    def _ready_rows(self) -> Iterator[dict[str, Any]]:
+        while self._written in self._unwritten and self._written not in self._running:
+            for packed in filter(None, map(self._kept.get, self._unwritten.pop(self._written))):
+                rows = unpacked(packed)
+                self._summary.readers += 1
+                self._summary.empty += not rows
+                yield from rows
+            self._written += 1
