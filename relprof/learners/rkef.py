@@ -1,7 +1,7 @@
 """RKEF, representative keywords by fuzzy inference: section 2 and Eq. 11 of Kim et al."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -36,7 +36,7 @@ class Rkef(Generalizer):
         check_number("beta", self.beta, 0)
 
     def generalize(self, sample: Sample, liked: Flags, weights: Floats, idf: Floats) -> Floats:
-        likes, dislikes = np.count_nonzero(liked), np.count_nonzero(~liked)
+        likes, dislikes = int(liked.sum()), int((~liked).sum())
         beta = self.beta * min(1, max(likes, 1) / max(dislikes, 1))  # Eq. 3 is a sum, so many dislikes would drown all
         vector = np.zeros(len(sample.columns))
         for side, factor in ((liked, self.alpha), (~liked, -beta)):
@@ -90,10 +90,11 @@ def extract_keywords(
     check_number("count", count, 1, whole=True)
     own, others = _texts("documents", documents), _texts("background", background)
     catalog = Catalog(({"id": n, "text": text} for n, text in enumerate(own + others)), {"text": "text"}, language)
-    sample = Sample().extended(catalog.index, TF_IDF, np.arange(len(own)))
+    weighting = TF_IDF if others else replace(TF_IDF, idf="none")  # among so few, idf would punish what they share
+    sample = Sample().extended(catalog.index, weighting, np.arange(len(own)))
     if not len(sample.columns):
         return {}
-    idf = catalog.index.idf("plain" if others else "none")[sample.columns]
+    idf = catalog.index.idf(weighting.idf)[sample.columns]
     weights = Rkef(keywords=count).represent(sample, np.ones(len(own)), idf)
     heaviest = np.argsort(-weights, kind="stable")[: min(count, np.count_nonzero(weights))]
     return {catalog.vocabulary.labels[sample.columns[n]]: float(weights[n]) for n in heaviest}

@@ -45,8 +45,7 @@ class RocchioClassic(Generalizer):
             # The items to be scored carry the catalogue's idf, which this trades for the ratings' own.
             rescale = np.divide(own_idf, idf, out=np.zeros(len(idf)), where=idf > 0)
         likes, dislikes = (
-            sample.by_column(values * (weights * side / max(np.count_nonzero(side), 1))[sample.owners])
-            for side in (liked, ~liked)
+            sample.by_column(values * (weights * side / (side.sum() or 1))[sample.owners]) for side in (liked, ~liked)
         )
         prototype = self.beta * likes - self.gamma * dislikes
         if self.prototypes == 1:

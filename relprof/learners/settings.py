@@ -15,7 +15,7 @@ def check_number(
 ) -> None:
     """With `above`, `least` itself is refused."""
     kind = Integral if whole else Real
-    number = value if isinstance(value, kind) and not isinstance(value, bool) else math.nan
+    number: Any = value if isinstance(value, kind) and not isinstance(value, bool) else math.nan
     if not (least < number <= most if above else least <= number <= most):
         bounds = f"above {least:g} and at most" if above else f"from {least:g} to"
         raise InputError(f"{name} must be a {'whole ' * whole}number {bounds} {most:,.0f}, not {value!r}.")
