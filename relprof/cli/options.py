@@ -1,0 +1,107 @@
+"""The arguments and options that commands share, and the store that they name."""
+
+import json
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from relprof.errors import InputError, NotFoundError, RelprofError
+
+if TYPE_CHECKING:
+    from relprof.store import Store
+
+_MOST_COMPLETIONS = 50
+
+
+def store_path(db: Path | None) -> Path:
+    if db or (db := Path(named) if (named := os.environ.get("RELPROF_DB")) else None):
+        return db.expanduser()
+    return _default_path()
+
+
+def _default_path() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("relprof", appauthor=False) / "relprof.db"
+
+
+def open_store(db: Path | None, create: bool = False) -> "Store":
+    """Only a command that brings items in creates a store, so a mistyped path leaves no empty file behind."""
+    path = store_path(db)
+    if not path.exists():
+        if not create:
+            raise NotFoundError(
+                f"There is no store at {path}. Start one with `relprof import items FILE` or `relprof fetch goodbooks`."
+            )
+        if path == _default_path():
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    from relprof.store import Store
+
+    return Store(path, create=create)
+
+
+def pairs(texts: Iterable[str] | None, option: str) -> dict[str, str]:
+    """The values of a repeated NAME=VALUE option."""
+    found = {}
+    for text in texts or ():
+        name, equals, value = text.partition("=")
+        if not equals or not name.strip():
+            raise InputError(f"{option} takes NAME=VALUE, not {text!r}.")
+        found[name.strip()] = value.strip()
+    return found
+
+
+def learner_settings(texts: Iterable[str] | None) -> dict[str, Any]:
+    """`--set max_clauses=8` as keyword arguments. What is not JSON is text."""
+    found: dict[str, Any] = {}
+    for name, text in pairs(texts, "--set").items():
+        try:
+            value = json.loads(text.lower() if text.lower() in ("true", "false") else text)
+        except ValueError:
+            value = None if text.lower() == "none" else text
+        found[name.replace("-", "_")] = tuple(value) if isinstance(value, list) else value
+    return found
+
+
+def _complete_reader(ctx: typer.Context, incomplete: str) -> list[str]:
+    with suppress(RelprofError), open_store(_typed_db(ctx)) as store:
+        return [
+            found.name for found in store.readers(_MOST_COMPLETIONS, containing=incomplete) if found.name.isprintable()
+        ]
+    return []
+
+
+def _typed_db(ctx: typer.Context) -> Path | None:
+    return Path(typed) if (typed := ctx.params.get("db")) else None
+
+
+def _complete_learner() -> list[str]:
+    from relprof.learners import NAMES
+
+    return list(NAMES)
+
+
+Db = Annotated[
+    Path | None,
+    typer.Option("--db", metavar="FILE", help="The store. Default: $RELPROF_DB, else one in your data folder."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+User = Annotated[str, typer.Argument(metavar="USER", help="The reader's name.", autocompletion=_complete_reader)]
+AnyUser = Annotated[
+    str | None,
+    typer.Argument(metavar="[USER]", help="The reader. Default: the whole store.", autocompletion=_complete_reader),
+]
+ItemName = Annotated[str, typer.Argument(metavar="ITEM", help="An id or a title.")]
+ItemNames = Annotated[list[str], typer.Argument(metavar="ITEM...", help="Ids or titles.")]
+Category = Annotated[
+    str | None, typer.Option("--category", "-c", metavar="NAME", help="Use the reader's profile for this category.")
+]
+LearnerName = Annotated[
+    str | None,
+    typer.Option("--learner", metavar="NAME", help="One of `relprof learners`.", autocompletion=_complete_learner),
+]
+Offset = Annotated[int, typer.Option(min=0, metavar="N", help="Skip so many first.", show_default=False)]
