@@ -1,5 +1,6 @@
 """One SQLite file with a catalogue, its readers and all that they have said. docs/store.md is its manual."""
 
+from relprof.store.archive import Contents, is_export
 from relprof.store.bulk import RatingCounts
 from relprof.store.catalog import ItemCounts, StoredCatalog
 from relprof.store.database import BusyError, StoreError
@@ -14,6 +15,7 @@ open = Store
 __all__ = [
     "AmbiguousError",
     "BusyError",
+    "Contents",
     "Entry",
     "ItemCounts",
     "Journal",
@@ -25,5 +27,6 @@ __all__ = [
     "StoredCatalog",
     "StoredProfile",
     "Totals",
+    "is_export",
     "open",
 ]

@@ -44,7 +44,8 @@ def _by_reader(catalog: Catalog, rows: Iterable[Sequence[Any]]) -> dict[str, "ar
     known: dict[Any, int] = {}
     for row in rows:
         try:
-            reader, item, value, time = row if len(row) == 4 else (*row, None)
+            reader, item, value = row[:3]
+            (time,) = row[3:] or [None]
             if value is not None and not isfinite(value):
                 raise ValueError
             found = known.get(item)

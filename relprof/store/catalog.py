@@ -63,8 +63,7 @@ class StoredCatalog(Catalog):
 
     def correct(self, given: Given) -> None:
         with self._db.writing():
-            self.row(self.normalized(given))
-            self.put(given)
+            self.put(given, self.status(self.normalized(given)))
 
     def withdraw(self, item: ItemId) -> None:
         self.set_status([item], "withdrawn")
@@ -107,6 +106,8 @@ class StoredCatalog(Catalog):
                 changed = [item for item in batch if existing == "correct" and self._differs(item)]
                 self._append(new, status)
                 self._replace(changed)
+                if status == "offered" and len(new) < len(batch):
+                    self._make_public(batch)
                 added, corrected = added + len(new), corrected + len(changed)
             if corrected:
                 self._rebuild()
@@ -149,6 +150,11 @@ class StoredCatalog(Catalog):
                 self._db.run_many("DELETE FROM fields WHERE item = ?", ([self.numbers[row]] for row in rows))
                 self._db.run_many("DELETE FROM items WHERE number = ?", ([self.numbers[row]] for row in rows))
                 self._rebuild()
+
+    def _make_public(self, items: Sequence[Item]) -> None:
+        """An item that arrives in a catalogue is no longer one reader's alone."""
+        hidden = (item for item in items if not self.offered[self._rows[item.id]])
+        self.set_status([item for item in hidden if self.status(item) == "private"], "offered")
 
     def _differs(self, item: Item) -> bool:
         if item.id not in self._rows:

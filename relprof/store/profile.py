@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import UTC, datetime
 from typing import Any, Unpack
 
+from relprof.data.community import Community
 from relprof.data.history import Rating
 from relprof.errors import InputError
 from relprof.explain.change import Change, difference
@@ -24,7 +25,7 @@ class StoredProfile(Profile):
 
     def __init__(self, db: Database, catalog: StoredCatalog, snapshot: Snapshot, key: Key) -> None:
         self._db, self._snapshot, self._key, self._records = db, snapshot, key, Records(db)
-        self.catalog, self.community = catalog, None
+        self.catalog = catalog
         self.user, self.category = key
         self._begin(Record({}))
         self._lock = db.lock  # the catalogue is shared, and may change under any thread
@@ -42,8 +43,13 @@ class StoredProfile(Profile):
 
     def __reduce__(self) -> tuple[Any, ...]:
         with self._reading():
-            self._look_at_community()
-            return object.__new__, (Profile,), self.__getstate__()
+            return object.__new__, (Profile,), self.__getstate__() | {"community": self.community}
+
+    @property
+    def community(self) -> Community | None:  # type: ignore[override]
+        """The store's snapshot of everyone's ratings, if it holds anyone else's."""
+        with self._db.reading():
+            return among_others(self._snapshot.community(), self._key.reader)
 
     def configure(self, **choices: Unpack[settings.Choices]) -> Change:
         """Choose the `learner`, `scale`, `like_from` or `half_life`. A new scale leaves the ratings as they are."""
@@ -135,15 +141,11 @@ class StoredProfile(Profile):
         return rating if rating.time or (old and old.value == rating.value) else rating._replace(time=self._now)
 
     def _model(self) -> Model:
-        self._look_at_community()
         before, model = self._learned, super()._model()
         self._has_relearned |= model is not before
         return model
 
     # Following the file
-
-    def _look_at_community(self) -> None:
-        self.community = among_others(self._snapshot.community(), self._key.reader)
 
     def _forget(self) -> None:
         self._footing = None

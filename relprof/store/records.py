@@ -135,14 +135,20 @@ class Records:
     def read(self, number: int | None) -> list[str]:
         return self._db.column("SELECT item FROM read_items WHERE profile = ?", number)
 
+    def items(self, numbers: Iterable[int]) -> set[str]:
+        """All that these profiles have rated or read."""
+        sql = "SELECT item FROM ratings WHERE profile = ?1 UNION ALL SELECT item FROM read_items WHERE profile = ?1"
+        return {item for number in numbers for item in self._db.column(sql, number)}
+
+    def create(self, key: Key, own: Settings) -> int:
+        sql = "INSERT INTO profiles (reader, category, version, settings) VALUES (?, ?, ?, ?) RETURNING number"
+        return self._db.value(sql, *key, new_version(), to_json(own))
+
     def touch(self, key: Key, chosen: Settings | None = None) -> int:
         """Begin a change to a profile, which is created if need be. Gives its number."""
         number, _ = self.find(key)
         if number is None:
-            sql = "INSERT INTO profiles (reader, category, version, settings) VALUES (?, ?, ?, ?)"
-            return (
-                self._db.run(sql, *key, new_version(), to_json(self.own_settings(key) | (chosen or {}))).lastrowid or 0
-            )
+            return self.create(key, self.own_settings(key) | (chosen or {}))
         if chosen:
             text = to_json(self.own_settings(key) | chosen)
             self._db.run("UPDATE profiles SET settings = ?, in_snapshot = 0 WHERE number = ?", text, number)

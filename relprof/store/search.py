@@ -75,6 +75,14 @@ def candidates(db: Database, text: str) -> list[str]:
     return db.column(sql, title_key(text), _LISTED + 1) or matching(db, text, _LISTED + 1, 0, False)
 
 
+def is_meant(text: str, item: Item, slots: Mapping[str, str]) -> bool:
+    """Whether a search's only find is safe to act on: a mistyped id, or an author's first name, is not."""
+    words, found_by = title_key(text).split(), keys(item, slots)[1]
+    title = title_key(item.short_title).split()
+    whole_words = all(f" {word} " in found_by for word in words)
+    return words == title or (whole_words and not text.isdigit() and not set(title).isdisjoint(words))
+
+
 def ambiguous(text: str, found: Sequence[Item]) -> AmbiguousError:
     listed = [f"  {label(item)}" for item in found[:_LISTED]] + ["  and more"] * (len(found) > _LISTED)
     return AmbiguousError("\n".join([f"{text!r} could be any of these. Give its id:", *listed]), found[:_LISTED])
@@ -83,7 +91,8 @@ def ambiguous(text: str, found: Sequence[Item]) -> AmbiguousError:
 def similar(db: Database, text: str, count: int = 3) -> list[str]:
     """The ids of the items whose titles are spelled most like this. SQLite makes a shortlist by trigrams."""
     _check(text)
-    key = title_key(text)
+    if not (key := title_key(text)):
+        return []
     trigrams = list(dict.fromkeys(key[n : n + 3] for n in range(max(1, len(key) - 2))))
     trigrams = trigrams[:: 1 + len(trigrams) // _MOST_TRIGRAMS]
     shortlist = db.run(

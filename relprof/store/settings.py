@@ -1,7 +1,7 @@
 """A profile's learner, scale and half-life, as they are kept in the file."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import timedelta
 from typing import Any, TypedDict
 
@@ -14,7 +14,7 @@ from relprof.profile import Profile
 
 Settings = dict[str, Any]  # JSON data, under the names of Profile's arguments
 
-USUAL: Settings = {"learner": "default", "scale": [1, 5], "like_from": None, "half_life": None}
+USUAL: Settings = {"learner": "default", "scale": [1.0, 5.0], "like_from": None, "half_life": None}
 
 
 class Choices(TypedDict, total=False):
@@ -50,7 +50,12 @@ def chosen(present: Settings, choices: Mapping[str, Any]) -> Settings:
     if "learner" in choices:
         # A bare name follows that learner's defaults as they improve.
         saved["learner"] = choices["learner"] if isinstance(choices["learner"], str) else _saveable(trial.learner)
-    return {name: saved[name] for name in choices}
+    return {name: saved[name] for name in USUAL if name in choices}
+
+
+def checked(saved: Settings) -> Settings:
+    """Settings that come from outside, in full."""
+    return chosen(USUAL, arguments(USUAL | saved))
 
 
 def _saveable(learner: Learner) -> Any:
@@ -65,10 +70,10 @@ def _saveable(learner: Learner) -> Any:
 
 def describe(settings: Settings) -> str:
     """`learner rocchio, scale 1 to 10`."""
-    words = {
+    words: dict[str, Callable[[Any], str]] = {
         "learner": lambda learner: f"learner {learner if isinstance(learner, str) else learner['learner']}",
         "scale": lambda scale: f"scale {Scale(*scale)}",
         "like_from": lambda rating: "likes above the midpoint" if rating is None else f"likes from {rating:g}",
         "half_life": lambda days: "no half-life" if days is None else f"half-life {days:g} days",
     }
-    return ", ".join(words[name](value) for name, value in settings.items())  # type: ignore[no-untyped-call]
+    return ", ".join(words[name](value) for name, value in settings.items())

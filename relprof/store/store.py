@@ -14,7 +14,7 @@ from relprof.data.community import Community
 from relprof.data.items import Item, ItemId, as_id
 from relprof.data.scale import Scale
 from relprof.errors import InputError, NotFoundError
-from relprof.store import bulk, search, settings
+from relprof.store import archive, bulk, search, settings
 from relprof.store.catalog import ItemCounts, StoredCatalog
 from relprof.store.database import Database, to_json
 from relprof.store.profile import StoredProfile, check_page
@@ -57,6 +57,7 @@ class Store:
         self._snapshot = Snapshot(self._db, lambda: self.catalog)
         self._catalog: StoredCatalog | None = None
         self._active: OrderedDict[Key, StoredProfile] = OrderedDict()
+        self._active_on: object = None
         self._most_active = cache
 
     def __enter__(self) -> Self:
@@ -120,7 +121,7 @@ class Store:
             return self._items(search.matching(self._db, query, limit, offset, offered_only))
 
     def resolve(self, item: ItemId) -> Item:
-        """The item with this id, or the only one with this title, or the only one that a search finds."""
+        """The item with this id, or the only one with this title, or the only one with all these words."""
         text = as_id(item)
         with self._db.reading():
             if text in self.catalog:
@@ -128,8 +129,8 @@ class Store:
             found = self._items(search.candidates(self._db, text))
             if len(found) > 1:
                 raise search.ambiguous(text, found)
-            if not found:
-                close = " or ".join(map(search.label, self.suggest(text)))
+            if not found or not search.is_meant(text, found[0], self.catalog.slots):
+                close = " or ".join(map(search.label, found or self.suggest(text)))
                 raise NotFoundError(f"No item has the id or title {text!r}.{f' Did you mean {close}?' * bool(close)}")
             return found[0]
 
@@ -149,6 +150,9 @@ class Store:
         with self._db.reading():
             if must_exist:
                 self._records.numbers(*key)
+            if self._active_on != (footing := (self._db.state["snapshot"], self.catalog.vocabulary)):
+                self._active.clear()  # their models would keep the old index or community in memory
+                self._active_on = footing
             profile = self._active.pop(key, None) or StoredProfile(self._db, self.catalog, self._snapshot, key)
             profile._catch_up()
             self._active[key] = profile
@@ -173,8 +177,7 @@ class Store:
         name = as_key(reader, category).reader
         with self._db.writing():
             numbers = self._records.numbers(name, category)
-            items = [row[0] for number in numbers for row in self._records.ratings(number)]
-            items += [item for number in numbers for item in self._records.read(number)]
+            items = self._records.items(numbers)
             self._records.delete(numbers)
             self._snapshot.refresh(also=[name])
             self.catalog.drop_private(items)
@@ -251,6 +254,20 @@ class Store:
             self._snapshot.refresh()
 
     # The file
+
+    def export(self, path: str | PathLike[str], reader: ItemId | None = None) -> archive.Contents:
+        """Write everything, or one reader's profiles with their items, to a JSON Lines file."""
+        with self._db.reading():
+            name = None if reader is None else as_key(reader).reader
+            return archive.export(self._db, self.catalog, Path(path).expanduser(), name)
+
+    def restore(self, path: str | PathLike[str], *, replace: bool = False) -> archive.Contents:
+        """Read an export in, whole or not at all. A profile that differs from the store's needs `replace`."""
+        with self._db.writing():
+            added = archive.Restoration(self._db, self.catalog, Path(path).expanduser(), replace).run()
+            if added.profiles:
+                self._snapshot.refresh()
+            return added
 
     def compact(self) -> None:
         """Write the file anew, without its free space."""

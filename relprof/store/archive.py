@@ -1,0 +1,243 @@
+"""A store, or one reader of it, as a plain JSON Lines file and back. docs/store.md gives the format."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from relprof.data.history import Rating, as_time
+from relprof.data.items import Item
+from relprof.errors import InputError, NotFoundError
+from relprof.explain.change import Change, Revision
+from relprof.formats.writers import replacing
+from relprof.learners.edits import Edit
+from relprof.store import journal, search, settings
+from relprof.store.catalog import StoredCatalog
+from relprof.store.database import Database, to_json
+from relprof.store.records import Key, Records, as_key, as_row
+
+FORMAT = 1
+MAX_LINE_CHARS = 500_000_000
+
+_HEAD = 10_000  # of a file, within which an export names itself
+
+Line = dict[str, Any]
+
+
+class Contents(NamedTuple):
+    """What an export wrote, or what a restore added."""
+
+    items: int = 0
+    profiles: int = 0
+    ratings: int = 0
+
+
+# Out
+
+
+def export(db: Database, catalog: StoredCatalog, path: Path, reader: str | None) -> Contents:
+    if path.resolve() in (Path(f"{db.path.resolve()}{suffix}") for suffix in ("", "-wal", "-shm")):
+        raise InputError(f"{path} is the store itself. Export to another file.")
+    counts = Counter[str]()
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+        for line in _lines(db, catalog, reader):
+            file.write(to_json(line) + "\n")
+            counts.update(items="item" in line, profiles="profile" in line, ratings=len(line.get("ratings", ())))
+    return Contents(**{name: int(count) for name, count in counts.items()})
+
+
+def _lines(db: Database, catalog: StoredCatalog, reader: str | None) -> Iterator[Line]:
+    records = Records(db)
+    if reader is None:
+        numbers, items = db.column("SELECT number FROM profiles ORDER BY reader, category"), iter(catalog)
+    else:
+        numbers = records.numbers(reader)
+        items = (catalog.items[row] for row in sorted(catalog.rows(records.items(numbers))))
+    statuses = dict(db.run("SELECT id, status FROM items WHERE status != 'offered'"))
+    state = {"slots": json.loads(db.state["slots"]), "language": db.state["language"], "defaults": records.defaults()}
+    yield {"relprof_export": FORMAT, "whole": reader is None, **state}
+    for item in items:
+        yield {"item": item.to_dict(), "status": statuses.get(item.id, "offered")}
+    for number in numbers:
+        key = Key(*db.run("SELECT reader, category FROM profiles WHERE number = ?", number).fetchall()[0])
+        record = records.load(key).record
+        yield {
+            "profile": key._asdict(),
+            "settings": records.own_settings(key),
+            "ratings": [[item, value, time and time.isoformat()] for item, value, time in record.ratings.values()],
+            "read": sorted(record.read),
+            "edits": [edit.to_dict() for edit in record.edits],
+            "history": [entry.to_dict() for entry in reversed(journal.read(db, number))],
+        }
+    yield {"end": True}
+
+
+# In
+
+
+def is_export(path: str | Path) -> bool:
+    """Whether a file starts as an export does."""
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            return b'"relprof_export"' in file.read(_HEAD)
+    except OSError:
+        return False
+
+
+class Restoration:
+    """Reads one export into a store, within the caller's transaction."""
+
+    def __init__(self, db: Database, catalog: StoredCatalog, path: Path, replace: bool) -> None:
+        self._db, self._records, self._catalog, self._path, self._replace = db, Records(db), catalog, path, replace
+        self._counts = Counter[str]()
+        self._line_number = 0
+
+    def run(self) -> Contents:
+        with self._explained():
+            lines = self._read()
+            self._header(next(lines, {}))
+            for kind, group in groupby(lines, key=lambda line: next(filter(line.__contains__, _KINDS), None)):
+                if kind == "item":
+                    self._items(group)
+                elif kind == "profile":
+                    for line in group:
+                        self._profile(line)
+                elif kind == "end" and len(list(group)) == 1 and next(lines, None) is None:
+                    return Contents(**self._counts)
+                else:
+                    raise InputError("this is neither an item nor a profile, or it comes after the end.")
+            raise InputError("the file is cut short here.")
+
+    def _read(self) -> Iterator[Line]:
+        with self._path.open(encoding="utf-8-sig") as file:
+            if '"relprof_export"' not in file.read(_HEAD):
+                return
+            file.seek(0)
+            for self._line_number, text in enumerate(iter(lambda: file.readline(MAX_LINE_CHARS), ""), 1):
+                if len(text) == MAX_LINE_CHARS:
+                    raise InputError(f"the line is over the limit of {MAX_LINE_CHARS:,} characters.")
+                if text.strip():
+                    yield json.loads(text)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise InputError(f"Cannot read {self._path}: {error.strerror}.") from None
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+            where = f"{self._path}, line {self._line_number}" if self._line_number else self._path
+            raise InputError(f"{where}: {_cause(error)} Nothing was restored.") from None
+
+    def _header(self, line: Line) -> None:
+        if "relprof_export" not in line:
+            raise InputError("this is not a relprof export.")
+        if line["relprof_export"] > FORMAT:
+            raise InputError(f"a newer relprof wrote this, in format {line['relprof_export']}. Upgrade relprof.")
+        self._is_whole, self._defaults = line["whole"], settings.checked(line["defaults"])
+        if not len(self._catalog):
+            self._catalog.set_language(line["language"])
+            if self._is_whole and self._db.state["defaults"] == "{}" and not self._db.value("SELECT 1 FROM profiles"):
+                self._db.set_state(defaults=to_json(self._defaults))
+        if line["slots"] and (self._is_whole or not len(self._catalog)):
+            self._catalog.declare(line["slots"])
+
+    def _items(self, lines: Iterator[Line]) -> None:
+        """One reader's books must not go on offer in another catalogue, so those that it lacks become private."""
+        withheld: dict[str, list[str]] = {"withdrawn": [], "private": []}
+
+        def missing() -> Iterator[Item]:
+            for line in lines:
+                item = self._catalog.normalized(line["item"])
+                if item in self._catalog:
+                    self._check_same(item, self._catalog[item.id])
+                    continue
+                if line["status"] not in ("offered", *withheld):
+                    raise InputError(f"{line['status']!r} is not a status.")
+                withheld.get(line["status"] if self._is_whole else "private", []).append(item.id)
+                yield item
+
+        self._counts["items"] += self._catalog.put(missing(), existing="refuse").added
+        self._catalog.set_status(withheld["withdrawn"], "withdrawn")
+        self._catalog.set_status(withheld["private"], "private")
+
+    def _check_same(self, given: Item, known: Item) -> None:
+        same_title = search.title_key(given.short_title) == search.title_key(known.short_title)
+        if not same_title and not any(given.fields.get(k, 0) == known.fields.get(k) for k in ("isbn", "goodreads_id")):
+            raise InputError(
+                f"the id {given.id!r} is {given.title!r} there and {known.title!r} in this store. "
+                "Restore it into a new store, or correct the title."
+            )
+
+    def _profile(self, line: Line) -> None:
+        key, records = as_key(**line["profile"]), self._records
+        theirs = self._defaults | line["settings"]
+        pinned = {"scale", "like_from", *line["settings"]}
+        own = settings.checked(theirs)
+        own = {name: value for name, value in own.items() if name in pinned or value != records.defaults()[name]}
+        scale = settings.scale_of(own)
+        ratings = [Rating(self._id(item), scale.checked(value), as_time(time)) for item, value, time in line["ratings"]]
+        read, edits = frozenset(map(self._id, line["read"])), tuple(map(_edit, line["edits"]))
+        if (number := records.find(key)[0]) is not None:
+            old = records.load(key)
+            if (old.ratings, old.record.read, old.record.edits, old.settings) == (ratings, read, edits, theirs):
+                return
+            if not self._replace:
+                raise InputError(f"the store has another profile for {key}. Choose to replace it, or use a new store.")
+            records.delete([number])
+            self._db.after_commit(self._db.empty_log)
+        number = records.create(key, own)
+        records.append_ratings(number, list(map(as_row, ratings)))
+        records.mark_read(number, read)
+        records.set_edits(number, edits)
+        for entry in line["history"]:
+            change = Change(_texts(entry["summary"])[0], tuple(map(_revision, entry["revisions"])))
+            journal.write(self._db, number, change, entry["item"], as_time(entry["time"]))
+        self._counts.update(profiles=1, ratings=len(ratings))
+
+    def _id(self, item: str) -> str:
+        return self._catalog.ids[self._catalog.row(item)]
+
+
+_KINDS = ("item", "profile", "end")
+
+
+def _texts(*values: Any) -> tuple[str, ...]:
+    for value in values:
+        if not isinstance(value, str):
+            raise InputError(f"{value!r} should be text.")
+    return values
+
+
+def _revision(data: Line) -> Revision:
+    step = Revision(**data)
+    _texts(step.step, step.why, step.before or "", step.after or "", step.item or "")
+    return step
+
+
+def _edit(data: Line) -> Edit:
+    edit = Edit(**data)
+    _texts(*edit.to_dict().values())
+    if edit.kind not in ("add", "ban", "veto"):
+        raise InputError(f"{edit.kind!r} is not a kind of edit.")
+    if edit.kind != "veto":
+        from relprof.logic.grammar import parse_clause  # lark is slow to import
+
+        parse_clause(edit.text)
+    return edit
+
+
+def _cause(error: Exception) -> str:
+    match error:
+        case InputError() | NotFoundError():
+            return str(error)
+        case UnicodeError():
+            return "an export is UTF-8 text, and this is not."
+        case json.JSONDecodeError():
+            return f"this is not JSON, or it is cut short, at column {error.colno}."
+        case KeyError():
+            return f"the field {error} is missing."
+    return f"the line is not in the form of an export ({error})."
