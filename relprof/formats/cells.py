@@ -11,8 +11,9 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, Self
 
+from relprof.formats.limits import MAX_CELL_CHARS, MAX_ID_CHARS
+
 MISSING = frozenset({"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n", "<na>"})
-MAX_ID_CHARS = 500
 
 _FORMULA = re.compile(r"['\s]*[-=+@＝＋－＠]|'*[\t\r]")
 _SUFFIX = re.compile(r"(jr|sr|ii|iii|iv|ph\.? ?d|m\.?d|esq|inc|ltd|llc|co)\.?", re.IGNORECASE)
@@ -93,7 +94,12 @@ def shown(text: str) -> str:
 
 
 def is_missing(text: str) -> bool:
-    return text.lower() in MISSING
+    return len(text) < 5 and text.lower() in MISSING
+
+
+def check_size(cells: Iterable[str]) -> None:
+    if max(map(len, cells)) > MAX_CELL_CHARS:
+        raise BadCell(f"a cell is over the limit of {MAX_CELL_CHARS:,} characters")
 
 
 def parse_id(cell: str) -> str:
@@ -177,7 +183,7 @@ def _written_list(text: str) -> Iterable[str] | None:
 
 
 def _split(text: str, kind: str) -> Iterable[str]:
-    if len(text) < 5 and is_missing(text):
+    if is_missing(text):
         return ()
     separator = "|" if "|" in text else ";" if ";" in text else None
     if kind == "tags":

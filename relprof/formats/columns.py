@@ -151,6 +151,12 @@ def known_keys(*more: Iterable[str]) -> frozenset[str]:
     return frozenset(key(name) for names in (*groups, *more) for name in names)
 
 
+def check_choices(chosen: Iterable[str], ours: Sequence[str]) -> None:
+    for name in chosen:
+        if name not in ours:
+            raise InputError(f"relprof reads no column as {name!r}.{suggest(name, ours)} It reads {', '.join(ours)}.")
+
+
 def locate(file: str, header: Sequence[str], aliases: Aliases, chosen: Mapping[str, str]) -> dict[str, list[int]]:
     """Where each of our columns is in a header, best first. `chosen` holds the user's own choices."""
     places: dict[str, list[int]] = {}
@@ -167,8 +173,6 @@ def locate(file: str, header: Sequence[str], aliases: Aliases, chosen: Mapping[s
 
     located = {}
     for ours, theirs in chosen.items():
-        if ours not in aliases:
-            raise InputError(f"There is no column {ours!r} to choose. The choices are {', '.join(aliases)}.")
         if key(theirs) not in places:
             raise InputError(f"{file} has no column {theirs!r}.{suggest(theirs, header)} {listing(header)}")
         located[ours] = [place_of(theirs)]

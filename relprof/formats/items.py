@@ -4,18 +4,25 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from relprof.errors import InputError
-from relprof.formats.books import BookCells
-from relprof.formats.cells import BadCell, clean, is_missing, parse_id, plain_text, shown, split_names
-from relprof.formats.columns import ITEM_COLUMNS, RATING_COLUMNS, key, known_keys, listing, locate, recognise
-from relprof.formats.limits import MAX_CELL_CHARS
+from relprof.formats.books import BOOK_COLUMNS, BookCells
+from relprof.formats.cells import BadCell, check_size, clean, is_missing, parse_id, plain_text, shown, split_names
+from relprof.formats.columns import (
+    ITEM_COLUMNS,
+    RATING_COLUMNS,
+    check_choices,
+    key,
+    known_keys,
+    listing,
+    locate,
+    recognise,
+)
 from relprof.formats.sources import open_table
-from relprof.formats.table import ABSENT, Skipped, Table
+from relprof.formats.table import ABSENT, Reading, Table
 
 Slots = Iterable[str] | Mapping[str, str]
 
 KINDS = ("text", "names", "tags")
 USUAL_SLOTS = {"title": "text", "authors": "names", "annotation": "text", "tags": "tags"}
-TOTALS = ("total", "totals", "total:", "grand total", "sum")
 DETAILS = ("isbn", "goodreads_id", "year")
 
 
@@ -37,30 +44,23 @@ def slot_kinds(slots: Slots) -> dict[str, str]:
     return kinds
 
 
-class ItemTable:
-    """The items of one source. Each pass over it reads the source again, a row at a time.
+class ItemTable(Reading):
+    """The items of one source.
 
     An item is a dict of "id", every slot (a string for text, a tuple of strings otherwise), "title" if the source has
     titles, and whichever of "isbn" (thirteen digits), "goodreads_id" and "year" the row has.
     """
 
     def __init__(self, table: Table, slots: dict[str, str] | None, chosen: Mapping[str, str], skip_bad: bool) -> None:
-        self._table = table
-        self._site = None if "id" in chosen else recognise(table.header)
-        aliases = {**dict.fromkeys(ITEM_COLUMNS, ()), **(self._site.columns if self._site else ITEM_COLUMNS)}
+        site = None if "id" in chosen else recognise(table.header)
+        usual = site.columns if site else ITEM_COLUMNS
+        aliases = {name: usual.get(name, ()) for name in ("id", *BOOK_COLUMNS, *(slots or USUAL_SLOTS), *chosen)}
         for name in slots or ():
-            aliases[name] = [name, *aliases.get(name, ())]
-        wanted = {*ITEM_COLUMNS, "site_id", "identifiers", *(slots or ())} - (USUAL_SLOTS.keys() - {"title", "authors"})
-        wanted |= (slots or USUAL_SLOTS).keys() | (chosen.keys() & USUAL_SLOTS.keys())
-        self._places = locate(table.name, table.header, {k: v for k, v in aliases.items() if k in wanted}, chosen)
-        self._book = BookCells(self._places, self._site)
-        self._skip_bad = skip_bad
-        self.name = table.name
-        self.encoding = table.encoding
-        self.format = self._site.name if self._site else table.format
+            aliases[name] = [name, *aliases[name]]
+        check_choices(chosen, [*ITEM_COLUMNS, *(slots or ())])
+        super().__init__(table, site, locate(table.name, table.header, aliases, chosen), skip_bad)
+        self._book = BookCells(self._places, site)
         self.slots = slots or {name: kind for name, kind in USUAL_SLOTS.items() if name in self._places}
-        self.columns = {ours: table.header[places[0]] for ours, places in self._places.items()}
-        self.skipped: list[Skipped] = []
         self._check_columns()
 
     def _check_columns(self) -> None:
@@ -76,26 +76,23 @@ class ItemTable:
                 raise InputError(f"{self.name} has no column for the slot {slot!r}. {has}")
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        self.skipped = []
+        return (item for _, item in self.numbered())
+
+    def numbered(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        """Each item with its line."""
         first_lines: dict[str, int] = {}
-        wanted = {place for places in self._places.values() for place in places}
-        for line, cells in self._table.read(wanted):
+        for line, cells in self._rows():
             try:
-                if isinstance(cells, BadCell):
-                    raise cells
-                if max(map(len, cells)) > MAX_CELL_CHARS:
-                    raise BadCell(f"a cell is over the limit of {MAX_CELL_CHARS:,} characters")
+                check_size(cells)
                 if len(cells) > 1 and cells[1] is ABSENT:
                     raise BadCell(f"it has one cell, {shown(cells[0])}, and the header has {len(cells)}")
                 item = self._item(cells)
-                if item["id"].casefold() in TOTALS and not any(item[slot] for slot in self.slots):
-                    raise BadCell("it is a row of totals, not an item")
                 if (first := first_lines.setdefault(item["id"], line)) != line:
                     raise BadCell(f"duplicate id {item['id']!r}, first used on {self._table.unit} {first}")
             except BadCell as cause:
-                self._table.reject(line, cause, self.skipped if self._skip_bad else None)
+                self.reject(line, cause)
             else:
-                yield item
+                yield line, item
 
     def _item(self, cells: Sequence[str]) -> dict[str, Any]:
         book = self._book
@@ -111,10 +108,7 @@ class ItemTable:
             elif kind != "text":
                 item[slot] = split_names(book.cell(cells, slot), kind)
             elif slot != "title":
-                text = plain_text(clean(book.cell(cells, slot)))
-                item[slot] = (
-                    "" if len(text) < 5 and is_missing(text) else text.replace("\r\n", "\n").replace("\r", "\n")
-                )
+                item[slot] = _text(book.cell(cells, slot))
         return item
 
     def _id(self, cells: Sequence[str]) -> str:
@@ -126,6 +120,11 @@ class ItemTable:
         if not (item_id := parse_id(self._book.cell(cells, "id"))):
             raise BadCell(f"the id (column {self.columns['id']!r}) is empty")
         return item_id
+
+
+def _text(cell: str) -> str:
+    text = plain_text(clean(cell))
+    return "" if is_missing(text) else text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _may_list_items(header: Sequence[str]) -> bool:

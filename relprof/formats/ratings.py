@@ -1,27 +1,41 @@
 """Read ratings: one plain record per row, from a table, a purchase log or a site's export."""
 
-import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from relprof.errors import InputError, suggest
 from relprof.formats.books import BOOK_COLUMNS, BookCells, ItemRef
-from relprof.formats.cells import BadCell, is_missing, parse_id, shown
-from relprof.formats.columns import CALIBRE, LIBRARYTHING, RATING_COLUMNS, key, known_keys, listing, locate, recognise
-from relprof.formats.scales import FIVE_STARS, Range, Score, infer_scale, parse_scale, parse_score, scale_text
+from relprof.formats.cells import BadCell, check_size, is_missing, parse_id, shown
+from relprof.formats.columns import (
+    CALIBRE,
+    LIBRARYTHING,
+    RATING_COLUMNS,
+    check_choices,
+    key,
+    known_keys,
+    listing,
+    locate,
+    recognise,
+)
+from relprof.formats.scales import (
+    FIVE_STARS,
+    Range,
+    infer_scale,
+    may_be_ratings,
+    parse_scale,
+    parse_score,
+    scale_text,
+)
 from relprof.formats.sources import open_table
-from relprof.formats.table import ABSENT, Skipped, Table
+from relprof.formats.table import ABSENT, Reading, Table
 from relprof.formats.times import AmbiguousDate, Clock
 
 BOOK_CROSSING = {"userid", "isbn", "bookrating"}
 OPENED_SHELVES = {"read", "currentlyreading", "reading", "didnotfinish", "dnf", "abandoned", "unfinished", "paused"}
 
-_RATING_NAME = re.compile(r"rating|rated?$|stars?$|score|grade|vote|liked?$")
-_AMOUNT_NAME = re.compile(r"quantity|qty|count|amount|price|cost|total|units|copies|average|avg|id$|^$|unnamed|index")
+NAMING = ("item", "title", "isbn", "goodreads_id")
 
 
 class RatingRow(NamedTuple):
@@ -33,12 +47,12 @@ class RatingRow(NamedTuple):
     scale: Range
 
 
-class RatingTable:
-    """The ratings of one source. Each pass over it reads the source again, a row at a time.
+class RatingTable(Reading):
+    """The ratings of one source.
 
     `scale_origin` is "option", "format", "column" (each row gives its own), "data", or "likes" for a source without
-    ratings, whose every row gets the top of the scale. After a pass, `skipped` lists the bad rows and `unread` counts
-    the books that a site's export lists without their having been read.
+    ratings, whose every row gets the top of the scale. After a pass, `unread` counts the books that a site's export
+    lists without their having been read.
     """
 
     def __init__(
@@ -51,46 +65,36 @@ class RatingTable:
         dates: str | None,
         skip_bad: bool,
     ) -> None:
-        self._table = table
-        self._site = None if chosen.keys() & {"user", "item"} else recognise(table.header)
-        aliases = {**dict.fromkeys(RATING_COLUMNS, ()), **self._site.columns} if self._site else RATING_COLUMNS
-        self._places = locate(table.name, table.header, aliases, chosen)
+        site = None if chosen.keys() & {"user", "item"} else recognise(table.header)
+        check_choices(chosen, list(RATING_COLUMNS))
+        places = locate(table.name, table.header, site.columns if site else RATING_COLUMNS, chosen)
         for unused in ("annotation", "tags", *(("rating", "scale") if likes else ())):
-            self._places.pop(unused, None)
-        if "row_id" in self._places and not self._places.keys() & {"item", "title", "isbn", "goodreads_id"}:
-            self._places["item"] = self._places.pop("row_id")
-        self._book = BookCells(self._places, self._site)
+            places.pop(unused, None)
+        if "row_id" in places and places.keys().isdisjoint(NAMING):
+            places["item"] = places.pop("row_id")
+        super().__init__(table, site, places, skip_bad)
+        self._book = BookCells(places, site)
         self._user = user
-        self._skip_bad = skip_bad
-        self._clock = Clock(lambda: self._column(*self._places["time"]), dates)
-        self.name = table.name
-        self.encoding = table.encoding
-        self.format = self._site.name if self._site else table.format
-        self.columns = {ours: table.header[places[0]] for ours, places in self._places.items()}
-        self.skipped: list[Skipped] = []
+        self._clock = Clock(lambda: self._column(*places["time"]), dates)
         self.unread = 0
         self._check_columns()
-        if "rating" not in self._places and not likes:
+        if "rating" not in places and not likes:
             self._check_no_ratings()
+        self.given_scale = scale
         self.scale, self.scale_origin = self._find_scale(scale)
-
-    def where(self, line: int) -> str:
-        return self._table.where(line)
-
-    def reject(self, line: int, cause: object) -> None:
-        """Treat a row as bad: list it as skipped if bad rows are skipped, else raise."""
-        self._table.reject(line, cause, self.skipped if self._skip_bad else None)
 
     def _check_columns(self) -> None:
         has = listing(self._table.header)
-        if not self._places.keys() & {"item", "title", "isbn", "goodreads_id"}:
+        if self._places.keys().isdisjoint(NAMING):
             raise InputError(
                 f"{self.name} has no column that names the item: no item id, ISBN or title. {has} "
                 "Pick one with --column item=NAME."
             )
         if "user" not in self._places and self._user is None:
             if self._site:
-                raise InputError(f"{self.name} is one reader's {self.format} export. Say whose with --user NAME.")
+                raise InputError(
+                    f"{self.name} is {self.format}, which does not name its reader. Say whose it is with --user NAME."
+                )
             raise InputError(
                 f"{self.name} has no column of readers. {has} "
                 "Say whose ratings these are with --user NAME, or pick the column with --column user=NAME."
@@ -100,24 +104,15 @@ class RatingTable:
         """Ratings under a name that we do not know must not all turn into likes."""
         used = {place for places in self._places.values() for place in places}
         for place, name in enumerate(self._table.header):
-            if place in used or _AMOUNT_NAME.search(key(name)):
-                continue
-            with suppress(BadCell):
-                scores = {score.value for score in map(parse_score, islice(self._column(place), 1000)) if score}
-                if scores and all(-10 <= score <= 10 for score in scores):
-                    break
-            if _RATING_NAME.search(key(name)):
-                break
-        else:
-            if not self._site:
-                return
+            if place not in used and may_be_ratings(key(name), islice(self._column(place), 1000)):
+                raise InputError(
+                    f"{self.name} has no column named 'rating', but {name!r} may hold ratings. "
+                    f"Use it with --column rating={name!r}, or take every row as a like with --likes."
+                )
+        if self._site:
             raise InputError(
-                f"{self.name} is a {self.format} export without its rating column. --likes takes every row as a like."
+                f"{self.name} is {self.format} without its ratings. --likes takes each book read as a like."
             )
-        raise InputError(
-            f"{self.name} has no column named 'rating', but {name!r} may hold ratings. "
-            f"Use it with --column rating={name!r}, or take every row as a like with --likes."
-        )
 
     def _find_scale(self, given: Range | None) -> tuple[Range, str]:
         if "rating" not in self._places:
@@ -130,29 +125,27 @@ class RatingTable:
             return self._site.scale, "format"
         if set(map(key, self._table.header)) >= BOOK_CROSSING:
             return (1, 10), "format"
-        scores: Counter[Score] = Counter()
-        for cell, count in Counter(self._column(*self._places["rating"])).items():
-            with suppress(BadCell):  # named by its line when the rows are read
-                if score := parse_score(cell):
-                    scores[score] += count
-        return infer_scale(self.name, scores), "data"
+        return infer_scale(self.name, self._column(*self._places["rating"]), self._first_line_of), "data"
+
+    def _first_line_of(self, rating: str) -> str:
+        place = self._places["rating"][0]
+        rows = ((line, cells) for line, cells in self._table.read({place}) if not isinstance(cells, BadCell))
+        return f"{self._table.unit} {next(line for line, cells in rows if cells[place] == rating)}"
 
     def _column(self, *places: int) -> Iterator[str]:
         rows = self._table.read(set(places))
         return (cells[place] for _, cells in rows if not isinstance(cells, BadCell) for place in places)
 
     def __iter__(self) -> Iterator[RatingRow]:
-        self.skipped, self.unread = [], 0
+        self.unread = 0
         # Readers, items and ratings repeat, so each distinct spelling is parsed once.
         reader_of = self._remembered(["user"], self._reader)
         item_of = self._remembered(["item", "row_id", *BOOK_COLUMNS], self._item)
         rating_of = self._remembered(["rating", "scale"], self._rating)
         time_places, seconds = self._places.get("time", ()), self._clock.seconds
         only, shelved, others, found = self._user, self._site is not None, set(), False
-        for line, cells in self._table.read({place for places in self._places.values() for place in places}):
+        for line, cells in self._rows():
             try:
-                if isinstance(cells, BadCell):
-                    raise cells
                 reader = reader_of(cells)
                 if only is not None and reader != only:
                     others.add(reader)
@@ -160,7 +153,7 @@ class RatingTable:
                 found = True
                 if cells[-1] is ABSENT and self._book.cell(cells, "rating") is ABSENT:
                     raise BadCell("it ends before the rating")
-                rating, scale = rating_of(cells)
+                item, (rating, scale) = item_of(cells), rating_of(cells)
                 if shelved and (rating is None or self.scale_origin == "likes") and not self._was_read(cells):
                     self.unread += 1
                     continue
@@ -168,7 +161,7 @@ class RatingTable:
                 for place in time_places:
                     if (time := seconds(cells[place])) is not None:
                         break
-                row = RatingRow(line, reader, item_of(cells), rating, time, scale)
+                row = RatingRow(line, reader, item, rating, time, scale)
             except BadCell as cause:
                 self.reject(line, cause)
             except AmbiguousDate as cause:
@@ -202,20 +195,16 @@ class RatingTable:
         return reader
 
     def _item(self, cells: Sequence[str]) -> ItemRef:
-        item_id = parse_id(self._book.cell(cells, "item")) or None
-        if item_id and len(self._places.keys() & BOOK_COLUMNS) == 0:
+        check_size(cells)
+        item_id, row_id = (parse_id(self._book.cell(cells, name)) or None for name in ("item", "row_id"))
+        if item_id and self._places.keys().isdisjoint(BOOK_COLUMNS):
             return ItemRef(item_id)
-        ref = self._book.ref(cells)._replace(id=item_id)
-        if not ref.weak_id:  # an `id` may number the rows; an ISBN, even a faulty one, may be a catalogue's id
-            weak_id = parse_id(self._book.cell(cells, "row_id")) or None
-            if not (self._site or ref.id or ref.title or ref.goodreads_id):
-                return ref._replace(id=parse_id(self._book.cell(cells, "isbn")) or self._no_item())
-            ref = ref._replace(weak_id=weak_id)
-        if not (ref.id or ref.title or ref.isbn or ref.goodreads_id):
-            self._no_item()
-        return ref
-
-    def _no_item(self) -> str:
+        ref = self._book.ref(cells)
+        if item_id or ref.title or ref.goodreads_id:
+            return ref._replace(id=item_id, weak_id=ref.weak_id or row_id)  # a bare `id` may only number the rows
+        if isbn := parse_id(self._book.cell(cells, "isbn")):
+            # Even a faulty ISBN may be a catalogue's id, but junk such as "3" must not be taken for one.
+            return ref._replace(id=isbn if len(isbn) >= 9 else f"isbn:{ref.isbn or isbn}")
         raise BadCell("it names no item: its id, ISBN and title are empty")
 
     def _rating(self, cells: Sequence[str]) -> tuple[float | None, Range]:

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from relprof.errors import InputError
@@ -17,6 +18,8 @@ FEW_RATINGS = 20  # so few that the top of their scale may well be missing
 _NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d\d?)?"
 _RATING = re.compile(rf"({_NUMBER})(?: ?(?:/|out of|of) ?(\d+))?(?: ?(?:stars?|★|\*))?")
 _RANGE = re.compile(rf"({_NUMBER}) ?(?:-|–|\.\.|:|to) ?({_NUMBER})")
+_RATING_NAME = re.compile(r"rating|rated$|stars?$|score|grade|vote|liked?$")
+_AMOUNT_NAME = re.compile(r"quantity|qty|count|amount|price|cost|total|units|copies|average|avg|id$|^$|unnamed|index")
 _VERDICTS = dict.fromkeys(("true", "yes", "y", "like", "liked", "up", "👍"), 1) | dict.fromkeys(
     ("false", "no", "n", "dislike", "disliked", "down", "👎"), 0
 )
@@ -38,7 +41,7 @@ def parse_score(cell: str) -> Score | None:
         return Score(sum(map(text.count, "★⭐*")) + text.count("½") / 2)
     if len(text) < 40 and (found := _RATING.fullmatch(unicodedata.normalize("NFKC", text).replace("−", "-"))):
         return Score(float(found[1].replace(",", ".")), float(found[2]) if found[2] else None)
-    raise BadCell(f"the rating {shown(text)} is not a number")
+    raise BadCell(f"the rating {shown(cell.strip())} is not a number")
 
 
 def parse_scale(scale: str | Sequence[float]) -> Range:
@@ -58,8 +61,26 @@ def scale_text(scale: Range) -> str:
     return f"{scale[0]:g}-{scale[1]:g}"
 
 
-def infer_scale(file: str, scores: Counter[Score]) -> Range:
+def may_be_ratings(name: str, cells: Iterable[str]) -> bool:
+    """Whether a column that is not named as we expect looks like ratings, by its name's key or by its cells."""
+    if _AMOUNT_NAME.search(name):
+        return False
+    with suppress(BadCell):
+        values = {score.value for score in map(parse_score, cells) if score}
+        if values and all(abs(value) <= 10 for value in values):
+            return True
+    return _RATING_NAME.search(name) is not None
+
+
+def infer_scale(file: str, cells: Iterable[str], where: Callable[[str], str]) -> Range:
     """The scale that these ratings leave no real doubt about. Otherwise an error that asks for one."""
+    scores: Counter[Score] = Counter()
+    spellings: dict[float, str] = {}
+    for cell, count in Counter(cells).items():
+        with suppress(BadCell):  # named by its line when the rows are read
+            if score := parse_score(cell):
+                scores[score] += count
+                spellings.setdefault(score.value, cell)
     values = {score.value for score in scores}
     if not values:
         return FIVE_STARS
@@ -72,7 +93,8 @@ def infer_scale(file: str, scores: Counter[Score]) -> Range:
     top = tops.pop() if len(tops) == 1 else _evident_top(scores, high)
     if top and low > 0:
         return (1 if low >= 1 else 0.5 if low >= 0.5 else low), top
-    seen = f"{file} has ratings from {low:g} to {high:g}, which leaves their scale in doubt."
+    ends = " to ".join(f"{end:g} ({where(spellings[end])})" for end in (low, high))
+    seen = f"{file} has ratings from {ends}, which leaves their scale in doubt."
     if top and low == 0:
         lowest = f"{min([1, *(values - {0})]):g}"
         raise InputError(

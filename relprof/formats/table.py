@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from relprof.errors import InputError
 from relprof.formats.cells import BadCell
-from relprof.formats.columns import key
+from relprof.formats.columns import Site, key
 
 Row = tuple[int, Sequence[str]]
+
+_TOTALS = ("Total", "TOTAL", "Totals", "TOTALS", "Total:", "Grand Total", "Grand total", "Sum", "SUM")
 
 
 class _Absent(str):
@@ -43,15 +45,6 @@ class Table:
     unit: str = "line"
     encoding: str | None = None
 
-    def where(self, line: int) -> str:
-        return f"{self.name}, {self.unit} {line}"
-
-    def reject(self, line: int, cause: object, skipped: list[Skipped] | None) -> None:
-        """Add a bad row to the list of skipped ones or, without such a list, stop."""
-        if skipped is None:
-            raise BadRowError(f"{self.where(line)}: {cause}.") from None
-        skipped.append(Skipped(line, str(cause)))
-
 
 def header_score(cells: Iterable[str], known: Set[str]) -> int:
     """How much a row looks like a header: the number of column names in it that mean something."""
@@ -61,6 +54,8 @@ def header_score(cells: Iterable[str], known: Set[str]) -> int:
 def below_header(rows: Iterable[Row], header: Sequence[str]) -> Iterator[tuple[int, Sequence[str] | BadCell]]:
     """The rows that hold data, each as wide as the header: no empty rows, and no repeats of the header."""
     width, first = len(header), header[0]
+    odd_leads = {"", first, f"\ufeff{first}", *_TOTALS}
+    totals = None  # a row that looks like totals is held back, since it is data if more data follows
     for line, cells in rows:
         if len(cells) != width:
             if any(map(str.strip, cells[width:])):
@@ -69,14 +64,19 @@ def below_header(rows: Iterable[Row], header: Sequence[str]) -> Iterator[tuple[i
             if len(cells) == 1 and cells[0].startswith("```"):  # pasted with its code fence
                 continue
             cells = [*cells[:width], *[ABSENT] * (width - len(cells))]
-        lead = cells[0].strip()
-        if not lead and not any(map(str.strip, cells)):
-            continue
-        if lead.lstrip("\ufeff") == first and list(map(key, cells)) == list(
-            map(key, header)
-        ):  # files joined end to end
-            continue
+        if cells[0].strip() in odd_leads:
+            filled = list(filter(None, map(str.strip, cells)))
+            if not filled or list(map(key, cells)) == list(map(key, header)):  # as in files joined end to end
+                continue
+            if not totals and filled[0] in _TOTALS and not any(map(str.isalpha, "".join(filled[1:]))):
+                totals = line, cells
+                continue
+        if totals:
+            yield totals
+            totals = None
         yield line, cells
+    if totals:
+        yield totals[0], BadCell("it is a row of totals, not data")
 
 
 def trimmed(header: Iterable[str]) -> list[str]:
@@ -85,3 +85,36 @@ def trimmed(header: Iterable[str]) -> list[str]:
     while len(names) > 1 and not names[-1]:
         names.pop()
     return names
+
+
+class Reading:
+    """What catalogues and ratings have in common. Each pass reads the source again, a row at a time."""
+
+    def __init__(self, table: Table, site: Site | None, places: dict[str, list[int]], skip_bad: bool) -> None:
+        self._table, self._site, self._places, self._skip_bad = table, site, places, skip_bad
+        self.name = table.name
+        self.encoding = table.encoding
+        self.format = f"a {site.name} export" if site else table.format
+        self.is_site_export = site is not None
+        self.columns = {ours: table.header[found[0]] for ours, found in places.items()}
+        self.skipped: list[Skipped] = []  # the bad rows of the latest pass
+        self.progress: Callable[[int], object] | None = None  # told now and then which line has been reached
+
+    def where(self, line: int) -> str:
+        return f"{self.name}, {self._table.unit} {line}"
+
+    def reject(self, line: int, cause: object) -> None:
+        """Treat a row as bad: list it if bad rows are skipped, and otherwise stop."""
+        if not self._skip_bad:
+            raise BadRowError(f"{self.where(line)}: {cause}.") from None
+        self.skipped.append(Skipped(line, str(cause)))
+
+    def _rows(self) -> Iterator[Row]:
+        self.skipped = []
+        for line, cells in self._table.read({place for found in self._places.values() for place in found}):
+            if not line % 1024 and self.progress:
+                self.progress(line)
+            if isinstance(cells, BadCell):
+                self.reject(line, cells)
+            else:
+                yield line, cells

@@ -25,7 +25,7 @@ SEPARATORS = ",\t;|"
 # What spreadsheets save in. Each further candidate makes a short Western file likelier to be misread.
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "cp1250", "cp1251", "cp932", "cp949", "gb18030"]
 HEAD_BYTES = 2**20
-FENCE = "```"
+NOT_JSON = ("```", "//", "#")  # lines that people leave around their data
 
 
 class TextFile:
@@ -78,7 +78,7 @@ class TextFile:
 
 def read_text(path: Path, known: Set[str], encoding: str | None) -> Table:
     file = TextFile(path, encoding)
-    start = re.sub(rf"\A\s*({FENCE}\w*\s*)?", "", file.head)
+    start = re.sub(r"\A(\s*(```|//|#).*)*\s*", "", file.head)
     if start.startswith("{"):
         table = from_records(str(path), "JSON Lines", partial(_json_lines, file), "line")
     elif re.match(r"\[\s*[{\]]", start):
@@ -92,7 +92,7 @@ def read_text(path: Path, known: Set[str], encoding: str | None) -> Table:
 
 def _json_lines(file: TextFile) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(file.lines(), 1):
-        if line.isspace() or line.startswith(FENCE):
+        if line.isspace() or line.startswith(NOT_JSON):
             continue
         try:
             yield number, json.loads(line, strict=False)
@@ -103,7 +103,7 @@ def _json_lines(file: TextFile) -> Iterator[tuple[int, Any]]:
 def _json_array(file: TextFile) -> list[Any]:
     text = io.StringIO()
     for line in file.lines(longest=limits.MAX_LOADED_BYTES):
-        text.write("\n" if line.startswith(FENCE) else line)
+        text.write("\n" if line.startswith(NOT_JSON) else line)
         if text.tell() > limits.MAX_LOADED_BYTES:
             raise limits.too_big(file.path, limits.MAX_LOADED_BYTES)
     try:

@@ -88,7 +88,7 @@ class Clock:
         if low >= 1900 and high <= 2200:
             return _timestamp(datetime(int(number), 1, 1))
         if low >= 10_000 and high <= 80_000:
-            return round((number - SERIAL_OF_1970) * DAY)
+            return round((number - SERIAL_OF_1970) * DAY, 0)
         if low >= 1900_01_01 and high <= 2200_12_31:
             return _timestamp(datetime.strptime(str(int(number)), "%Y%m%d"))
         return number  # a counter: only the order matters

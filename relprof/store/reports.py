@@ -1,0 +1,124 @@
+"""What an import did: the rows that were matched, added and skipped, and why."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from relprof.explain.display import Displayed, lines
+from relprof.explain.wording import counted
+from relprof.formats import Skipped
+from relprof.store.bulk import RatingCounts
+
+_SHOWN_NAMES = 3
+_SHOWN_ROWS = 20
+_ORIGINS = {
+    "option": "as given",
+    "format": "as the format has it",
+    "column": "from the file's scale column",
+    "data": "judged from the ratings",
+}
+
+
+@dataclass(frozen=True, repr=False)
+class _Report(Displayed):
+    source: str
+    format: str
+    encoding: str | None
+    columns: Mapping[str, str]  # our names, and the file's
+    skipped: Sequence[Skipped]
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = {name: value._asdict() if hasattr(value, "_asdict") else value for name, value in asdict(self).items()}
+        return fields | {"skipped": [row._asdict() for row in self.skipped]}
+
+    def table(self) -> tuple[str, list[dict[str, Any]]]:
+        return " ".join(self.summary()), [row._asdict() for row in self.skipped]
+
+    def summary(self) -> Iterator[str]:
+        encoding = "" if self.encoding in (None, "utf-8", "utf-8-sig") else f" in the encoding {self.encoding}"
+        yield f"Read {self.source} as {self.format}{encoding}."
+
+    def text(self, most_skipped: int | None = _SHOWN_ROWS) -> str:
+        shown = self.skipped[:most_skipped]
+        listed = [f"Skipped {counted(len(self.skipped), 'bad row')}:"] * bool(self.skipped)
+        listed += [f"  line {line}: {cause}" for line, cause in shown]
+        if more := len(self.skipped) - len(shown):
+            listed.append(f"  and {more:,} more")
+        return lines(*self.summary(), *listed)
+
+    def __str__(self) -> str:
+        return self.text()
+
+
+@dataclass(frozen=True, repr=False)
+class ItemReport(_Report):
+    slots: Mapping[str, str]
+    added: int
+    corrected: int
+    unchanged: int
+    matched: int  # rows of a site's export that the catalogue has under another id
+    adopted: int  # items that were known only from readers' ratings, and are now in the catalogue
+
+    def summary(self) -> Iterator[str]:
+        yield from super().summary()
+        named = (slot if self.columns[slot] == slot else f"{slot} (from {self.columns[slot]})" for slot in self.slots)
+        yield f"Slots: {', '.join(named)}."
+        others = _counts(corrected=self.corrected, unchanged=self.unchanged, already_in_the_catalogue=self.matched)
+        yield f"Added {counted(self.added, 'item')}{others}."
+        if self.adopted:
+            yield f"Linked {counted(self.adopted, 'item')} from readers' earlier imports to the catalogue."
+
+
+@dataclass(frozen=True, repr=False)
+class RatingReport(_Report):
+    scales: Sequence[tuple[float, float]]
+    scale_origin: str
+    rows: int
+    matched: Mapping[str, int]  # rows, by how their item was found
+    unmatched: int
+    new_items: Sequence[str]  # titles, or ids where the file gives no title
+    doubtful: Sequence[str]
+    ratings: RatingCounts
+    unrated: int  # read but not rated
+    unread: int  # on a shelf such as to-read
+
+    def summary(self) -> Iterator[str]:
+        yield from super().summary()
+        if self.scale_origin == "likes":
+            yield "It has no ratings, so each row counts as a like."
+        else:
+            scales = " and ".join(f"{low:g} to {high:g}" for low, high in self.scales)
+            yield f"Scale: {scales}, {_ORIGINS[self.scale_origin]}."
+        ways = ", ".join(f"{rows:,} by {how}" for how, rows in self.matched.items())
+        share = f"{sum(self.matched.values()):,} of {counted(self.rows, 'row')}"
+        yield f"Matched {share} to the catalogue{f': {ways}' * bool(ways)}."
+        if self.new_items:
+            yield (
+                f"Added {counted(len(self.new_items), 'item')} that the catalogue lacks, to learn from and not to "
+                f"recommend: {_some(self.new_items)}."
+            )
+        elif self.unmatched:
+            yield f"Matched {counted(self.unmatched, 'more row')} to items that an earlier import added."
+        if self.doubtful:
+            yield f"Of those, {len(self.doubtful):,} had a doubtful match, not made: {_some(self.doubtful)}."
+        counts = self.ratings
+        others = _counts(
+            changed=counts.changed,
+            unchanged=counts.unchanged,
+            older_than_the_saved_rating=counts.outdated,
+            repeated_in_the_file=counts.repeated,
+        )
+        yield f"Added {counted(counts.added, 'rating')} from {counted(counts.readers, 'reader')}{others}."
+        if self.unrated:
+            yield f"Kept {counted(self.unrated, 'row')} with no rating, or 0, as read: never to be recommended."
+        if self.unread:
+            yield f"Skipped {counted(self.unread, 'book')} neither rated nor read."
+
+
+def _counts(**counts: int) -> str:
+    return "".join(f"; {count:,} {name.replace('_', ' ')}" for name, count in counts.items() if count)
+
+
+def _some(names: Sequence[str]) -> str:
+    more = len(names) - _SHOWN_NAMES
+    return ", ".join(f'"{name[:60]}"' for name in names[:_SHOWN_NAMES]) + f" and {more:,} more" * (more > 0)
