@@ -17,11 +17,11 @@ SECTIONS: dict[str, dict[str, Entry]] = {
             {"goodbooks": Entry("10,000 books, and optionally six million ratings.", "importing.goodbooks")},
         ),
         "import": Entry(
-            "Bring in items, ratings or an export.",
+            "Bring in items, ratings or an archive.",
             {
                 "items": Entry("Add a file of items to the catalogue.", "importing.items"),
                 "ratings": Entry("Add a table of ratings or a book site's export.", "importing.ratings"),
-                "archive": Entry("Bring back what `relprof export` wrote.", "exporting.archive"),
+                "archive": Entry("Bring back what `relprof export archive` wrote.", "exporting.restore"),
             },
         ),
     },
@@ -54,7 +54,15 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         ),
         "readers": Entry("List the readers.", "upkeep.readers"),
         "delete": Entry("Erase a reader, or one of their categories.", "upkeep.delete"),
-        "export": Entry("Write out a reader or everything.", "exporting.export"),
+        "export": Entry(
+            "Write out an archive, a table or a Prolog program.",
+            {
+                "archive": Entry("Everything, or all of one reader, to import again whole.", "exporting.archive"),
+                "ratings": Entry("Ratings as a table.", "exporting.ratings"),
+                "items": Entry("The catalogue as a table.", "exporting.items"),
+                "prolog": Entry("A reader's theory as a program for plain swipl.", "exporting.prolog"),
+            },
+        ),
         "status": Entry("Show where the store is and what it holds.", "upkeep.status"),
         "refresh": Entry("Bring the community up to date with all ratings.", "upkeep.refresh"),
         "compact": Entry("Give the store's free space back to the disk.", "upkeep.compact"),

@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -55,6 +57,15 @@ def pairs(texts: Iterable[str] | None, option: str) -> dict[str, str]:
     return found
 
 
+def traits(
+    authors: list[str] | None, tags: list[str] | None, words: list[str] | None, others: list[str] | None, option: str
+) -> list[tuple[str, str]]:
+    """What --author, --tag, --word and a SLOT=NAME option ask for, as (slot, name)."""
+    named = {"author": authors, "tag": tags, "word": words}
+    found = [(slot, name) for slot, names in named.items() for name in names or ()]
+    return found + [pair for text in others or () for pair in pairs([text], option).items()]
+
+
 def learner_settings(texts: Iterable[str] | None) -> dict[str, Any]:
     """`--set max_clauses=8` as keyword arguments. What is not JSON is text."""
     found: dict[str, Any] = {}
@@ -69,9 +80,10 @@ def learner_settings(texts: Iterable[str] | None) -> dict[str, Any]:
 
 def _complete_reader(ctx: typer.Context, incomplete: str) -> list[str]:
     with suppress(RelprofError), open_store(_typed_db(ctx)) as store:
-        return [
-            found.name for found in store.readers(_MOST_COMPLETIONS, containing=incomplete) if found.name.isprintable()
-        ]
+        names = (reader.name for reader in store.readers(containing=incomplete))
+        # A shell pastes a completion unquoted, so a name such as $(...) is not offered.
+        safe = (name for name in names if name.startswith(incomplete) and re.fullmatch(r"[\w.@+-]+", name))
+        return list(islice(safe, _MOST_COMPLETIONS))
     return []
 
 
@@ -103,5 +115,11 @@ Category = Annotated[
 LearnerName = Annotated[
     str | None,
     typer.Option("--learner", metavar="NAME", help="One of `relprof learners`.", autocompletion=_complete_learner),
+]
+Author = Annotated[list[str] | None, typer.Option("--author", metavar="NAME", help="An author's whole name.")]
+Tag = Annotated[list[str] | None, typer.Option("--tag", metavar="TAG", help="A tag.")]
+Word = Annotated[list[str] | None, typer.Option("--word", metavar="WORD", help="A word, in any of its forms.")]
+Trait = Annotated[
+    list[str] | None, typer.Option("--with", metavar="SLOT=NAME", help="A name in any slot, such as series=Oz.")
 ]
 Offset = Annotated[int, typer.Option(min=0, metavar="N", help="Skip so many first.", show_default=False)]

@@ -34,6 +34,7 @@ class Table(NamedTuple):
 
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
+    if_empty: str = ""  # a note in place of no rows
 
 
 Block = str | Line | Table
@@ -49,6 +50,9 @@ def show(result: Any, as_json: bool = False, view: Iterable[Block] | None = None
 
 def say(*blocks: Block, file: TextIO | None = None) -> None:
     file = file or sys.stdout
+    for block in blocks:
+        if isinstance(block, Table) and not block.rows and block.if_empty:
+            note(block.if_empty)
     if not file.isatty():
         file.writelines(f"{line}\n" for block in _split(blocks) for line in _plain(block))
         return
@@ -56,7 +60,7 @@ def say(*blocks: Block, file: TextIO | None = None) -> None:
     for block in _split(blocks):
         if isinstance(block, Line):
             console.print(*_wrapped(block, console), sep="\n", soft_wrap=True)
-        else:
+        elif block.rows:
             console.print(_columns(block))
 
 
@@ -134,9 +138,9 @@ def _columns(table: Table) -> Any:
     from rich.table import Table as Grid
 
     grid = Grid(box=None, pad_edge=False, header_style="dim")
-    for position, name in enumerate(table.header):
-        is_number = all(isinstance(row[position], int | float | None) for row in table.rows)
-        grid.add_column(plain(name), justify="right" if is_number else "left", overflow="fold")
+    for name, *values in zip(table.header, *table.rows, strict=True):
+        is_number = all(isinstance(value, int | float | None) for value in values)
+        grid.add_column(_cell(name), justify="right" if is_number else "left", overflow="fold")
     for row in table.rows:
         grid.add_row(*map(_cell, row))
     return grid

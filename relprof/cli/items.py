@@ -1,0 +1,151 @@
+"""Finding and looking after the catalogue's items."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from relprof.cli import views
+from relprof.cli.options import Db, ItemName, ItemNames, Json, Offset, open_store, pairs
+from relprof.cli.output import Line, Table, note, show
+from relprof.errors import InputError, suggest
+
+if TYPE_CHECKING:
+    from relprof.data.items import Item
+    from relprof.store import Store
+
+Fields = Annotated[
+    list[str], typer.Argument(metavar="FIELD=VALUE...", help="Such as title=Emma. Put | between names or tags.")
+]
+
+_BESIDE_SLOTS = ("title", "authors", "year", "isbn", "goodreads_id")
+
+
+def search(
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="[WORD]...", help="Starts of words. Default: every item.")
+    ] = None,
+    count: Annotated[int, typer.Option("-n", min=0, metavar="N", help="How many.")] = 20,
+    offset: Offset = 0,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Find items by the words of their titles and names, likeliest first.
+
+    Examples:
+        relprof search treasure
+        relprof search austen pers
+    """
+    query = " ".join(words or ())
+    with open_store(db) as store:
+        found = store.search(query, min(count, 2**62) + 1, offset)
+        records = [_record(store, item) for item in found[:count]]
+        close = store.suggest(query) if query and not found and not offset else []
+    rows = [
+        (item.id, item.title, views.authors(item), record["status"].replace("offered", ""))
+        for item, record in zip(found, records, strict=False)
+    ]
+    hint = f" Did you mean {' or '.join(repr(item.title) for item in close)}?" * bool(close)
+    show({"items": records}, as_json, [Table(("id", "title", "by", ""), rows, f"No item found.{hint}")])
+    if len(found) > count and not as_json:
+        note(f"There are more: add --offset {offset + count}.")
+
+
+def show_item(item: ItemName, db: Db = None, as_json: Json = False) -> None:
+    """Show all that is known of an item.
+
+    Examples:
+        relprof item show Dracula
+    """
+    with open_store(db) as store:
+        record = _record(store, store.resolve(item))
+    show(record, as_json, views.fields({name: value for name, value in record.items() if value not in ("", ())}))
+
+
+def add(
+    item_id: Annotated[str, typer.Argument(metavar="ID", help="An id that no item has yet.")],
+    fields: Fields,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Add one item. It can be rated and recommended at once.
+
+    Examples:
+        relprof item add n1 title="The Salt Road" authors="Ann Lee" tags="sea|adventure"
+    """
+    with open_store(db, create=True) as store:
+        if item_id in store.catalog:
+            title = store.catalog[item_id].title
+            raise InputError(f"The id {item_id!r} is taken by {title!r}. `relprof item correct` changes that item.")
+        values = _parsed(fields, [*store.catalog.slots])
+        store.catalog.add({"id": item_id} | {name: value for name, value in values.items() if value})
+        _confirm(store, "Added", [store.catalog[item_id]], as_json)
+
+
+def correct(item: ItemName, fields: Fields, db: Db = None, as_json: Json = False) -> None:
+    """Change some of an item's fields. Its ratings stay. An empty value removes the field.
+
+    Examples:
+        relprof item correct Dracula year=1897 tags="gothic|vampires"
+    """
+    with open_store(db) as store:
+        with store.transaction():
+            old = store.resolve(item)
+            values = _parsed(fields, [*store.catalog.slots, *old.fields])
+            store.catalog.correct({name: value for name, value in (old.to_dict() | values).items() if value != ""})
+        _confirm(store, "Corrected", [store.catalog[old.id]], as_json)
+
+
+def withdraw(items: ItemNames, db: Db = None, as_json: Json = False) -> None:
+    """Stop recommending items. Their ratings stay, and are still learned from.
+
+    Examples:
+        relprof item withdraw Dracula
+    """
+    _set_status(db, items, "withdrawn", as_json)
+
+
+def offer(items: ItemNames, db: Db = None, as_json: Json = False) -> None:
+    """Recommend items again that were withdrawn, or that were known only from a reader's own file.
+
+    Examples:
+        relprof item offer Dracula
+    """
+    _set_status(db, items, "offered", as_json)
+
+
+def _set_status(db: Path | None, items: list[str], status: Literal["offered", "withdrawn"], as_json: bool) -> None:
+    with open_store(db) as store:
+        found = [store.resolve(item) for item in items]
+        # A private item is on offer to nobody already, and must stay private to be erased with its reader.
+        changed = [item for item in found if status == "offered" or store.catalog.status(item) != "private"]
+        store.catalog.set_status(changed, status)
+        _confirm(store, "On offer:" if status == "offered" else "Withdrawn:", found, as_json)
+
+
+def _confirm(store: "Store", verb: str, items: list["Item"], as_json: bool) -> None:
+    view = [Line(f"{verb} ", *views.named(item)) for item in items]
+    show({"items": [_record(store, item) for item in items]}, as_json, view)
+
+
+def _record(store: "Store", item: "Item") -> dict[str, Any]:
+    return item.to_dict() | {"status": store.catalog.status(item)}
+
+
+def _parsed(fields: list[str], slots: list[str]) -> dict[str, Any]:
+    from relprof.formats.cells import parse_isbn, parse_year
+
+    known = list(dict.fromkeys([*slots, *_BESIDE_SLOTS]))
+    aliases = {"author": "authors", "tag": "tags", "description": "annotation"}
+    values: dict[str, Any] = {}
+    for typed, text in pairs(fields, "A field").items():
+        name = typed if typed in known else aliases.get(typed, typed)
+        if name not in known:
+            raise InputError(
+                f"There is no field {typed!r} to set.{suggest(typed, known)} Choose from {', '.join(known)}."
+            )
+        parse = {"year": parse_year, "isbn": parse_isbn}.get(name)
+        values[name] = parse(text) if parse and text else text
+        if values[name] is None:
+            raise InputError(f"{text!r} is not a valid {name}.")
+    return values
