@@ -8,7 +8,7 @@ import numpy as np
 from relprof.data.history import History
 from relprof.data.index import Floats, Rows, Weighting
 from relprof.learners.base import Learner
-from relprof.learners.linear import Line, LinearModel
+from relprof.learners.linear import Line, LinearModel, strengths
 from relprof.learners.settings import check_number
 
 
@@ -40,8 +40,9 @@ class BayesModel(LinearModel):
         history, sample = self.history, self.sample
         slots = self.catalog.index.slot_numbers[sample.columns].astype(np.intp)
         extra, extra_lengths = (self._smoothing * counts for counts in self._pseudocounts(slots))
+        like = (1 + np.where(history.liked, 1, -1) * strengths(history)) / 2  # Eq. 8, on a scale of 1 to 10
         likelihoods, sizes = [], []
-        for shares in (history.shares, 1 - history.shares):
+        for shares in (like, 1 - like):
             weights = shares * history.weights
             counts = sample.by_column(sample.values * weights[sample.owners])
             likelihoods.append((counts + extra) / (np.bincount(slots, counts) + extra_lengths)[slots])

@@ -18,6 +18,7 @@ from relprof.learners.settings import check_number
 from relprof.learners.term_reasons import explain_terms
 
 TF_IDF = Weighting("log", "plain", "item")  # the second paper's vectors
+_FAINTEST = 1 / 9  # what 5 and 6 weigh on the first paper's scale of 1 to 10
 
 
 def _no_rows() -> Rows:
@@ -94,6 +95,17 @@ def locate(columns: Rows, wanted: NDArray[Any]) -> tuple[Rows, Flags]:
 
 def unit(vector: Floats) -> Floats:
     return vector / (np.sqrt(np.square(vector).sum()) or 1)
+
+
+def strengths(history: History) -> Floats:
+    """|r'|: how far each rating lies from where likes begin, from nearly 0 there to 1 at either end of the scale."""
+    scale = history.scale
+    middle = 3.5 if scale.is_stars else (scale.low + scale.high) / 2
+    if scale.like_from is not None:
+        middle = scale.like_from - min(0.5, (scale.high - scale.low) / 8)  # halfway down to the best dislike
+    reach = np.where(history.liked, scale.high - middle, middle - scale.low)
+    shares = np.divide(np.abs(history.values - middle), reach, out=np.ones(len(history)), where=reach > 0)
+    return np.maximum(shares, _FAINTEST)
 
 
 def threshold(sample: Sample, weights: Floats, history: History) -> float:
@@ -219,5 +231,8 @@ class GeneralizedModel(LinearModel):
         return Line(weights, -threshold(self.sample, weights, self.history))
 
     def generalization(self) -> Floats:
-        idf = self.catalog.index.idf(TF_IDF.idf)[self.sample.columns]
-        return self.generalizer.generalize(self.sample, self.history.liked, self.history.weights, idf)
+        return self.generalizer.generalize(self.sample, self.history.liked, self.history.weights, self.idf)
+
+    @property
+    def idf(self) -> Floats:
+        return self.catalog.index.idf(TF_IDF.idf)[self.sample.columns]

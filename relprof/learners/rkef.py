@@ -1,17 +1,27 @@
 """RKEF, representative keywords by fuzzy inference: section 2 and Eq. 11 of Kim et al."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from relprof.data.catalog import Catalog
+from relprof.data.history import History
 from relprof.data.index import Flags, Floats, Rows
 from relprof.errors import InputError
 from relprof.learners import fuzzy
-from relprof.learners.linear import TF_IDF, Generalizer, Sample
+from relprof.learners.linear import TF_IDF, GeneralizedModel, Generalizer, Sample
 from relprof.learners.settings import check_number
+
+
+class Side(NamedTuple):
+    """The keywords of the likes, or of the dislikes."""
+
+    weights: Floats  # of the items that they come from
+    columns: Rows
+    vector: Floats  # Eq. 4 for each column; 0 where it is no final keyword
 
 
 @dataclass(frozen=True)
@@ -35,49 +45,75 @@ class Rkef(Generalizer):
         check_number("alpha", self.alpha, 0, above=True)
         check_number("beta", self.beta, 0)
 
+    def start(self, history: History) -> "RkefModel":
+        return RkefModel(history, self)
+
     def generalize(self, sample: Sample, liked: Flags, weights: Floats, idf: Floats) -> Floats:
-        likes, dislikes = int(liked.sum()), int((~liked).sum())
-        beta = self.beta * min(1, max(likes, 1) / max(dislikes, 1))  # Eq. 3 is a sum, so many dislikes would drown all
-        vector = np.zeros(len(sample.columns))
-        for side, factor in ((liked, self.alpha), (~liked, -beta)):
-            own = sample.take(np.flatnonzero(side))
-            if factor and len(own.columns):
-                places = sample.columns.searchsorted(own.columns)
-                vector[places] += factor * self.represent(own, weights[side], idf[places])
+        sides = (self.represent(sample, side, weights, idf) for side in (liked, ~liked))
+        return self.combine(sample.columns, *sides)
+
+    def combine(self, columns: Rows, likes: Side, dislikes: Side) -> Floats:
+        """Eq. 11. As Eq. 3 is a sum, dislikes that outnumber the likes are scaled down to as many."""
+        beta = self.beta * min(1, max(len(likes.weights), 1) / max(len(dislikes.weights), 1))
+        vector = np.zeros(len(columns))
+        vector[columns.searchsorted(likes.columns)] = self.alpha * likes.vector
+        vector[columns.searchsorted(dislikes.columns)] -= beta * dislikes.vector
         return vector
 
-    def represent(self, sample: Sample, weights: Floats, idf: Floats) -> Floats:
-        """Eq. 4's weight for each column that is a final keyword of these items, and 0 for the others."""
-        counts, entry_weights = sample.counts.astype(float), weights[sample.owners]
-        holders = sample.by_column(entry_weights)
-        factors = sample.by_column(counts * entry_weights) / holders, holders, idf
+    def represent(self, sample: Sample, chosen: Flags, weights: Floats, idf: Floats) -> Side:
+        """The keywords of some of the sample's items."""
+        own, weights = sample.take(np.flatnonzero(chosen)), weights[chosen]
+        if not len(own.columns):
+            return Side(weights, own.columns, np.zeros(0))
+        idf, entry_weights = idf[sample.columns.searchsorted(own.columns)], weights[own.owners]
+        holders = own.by_column(entry_weights)
+        factors = own.by_column(own.counts * entry_weights) / holders, holders, idf  # Eq. 1
         importance = fuzzy.importance(*((factor / (factor.max() or 1)).astype(np.float32) for factor in factors))
-        ranks = np.empty(len(idf), np.intp)
-        ranks[np.argsort(-importance, kind="stable")] = np.arange(len(idf))
-        initial = initial_keywords(sample, ranks)
-        found = sample.by_column(sample.values * entry_weights * relevance(sample, initial, self.p))
-        found += initial * idf * np.minimum(holders, 1)  # Eq. 5, which fades with the items that hold the word
+        initial = initial_keywords(own, importance)
+        vector = own.by_column(own.values * relevance(own, initial, self.p) * entry_weights)  # Eq. 3
+        vector[initial] += idf[initial] * holders[initial].clip(max=1)  # Eq. 4 and 5, fading as the items do
         if self.keywords is not None:
-            others = np.flatnonzero(~initial)
-            found[others[ranks[others].argsort()][max(0, self.keywords - np.count_nonzero(initial)) :]] = 0
-        return found
+            ranked = np.lexsort((-importance, ~initial))
+            vector[ranked[max(self.keywords, int(initial.sum())) :]] = 0
+        return Side(weights, own.columns, vector)
 
 
-def initial_keywords(sample: Sample, ranks: Rows) -> Flags:
-    """Figure 3: each item's most important term, so that every item holds a keyword."""
-    starts = sample.ends[:-1][np.diff(sample.ends) > 0]
-    chosen = np.zeros(len(ranks), bool)
-    chosen[np.minimum.reduceat(ranks[sample.places], starts)] = True
-    return chosen[ranks]
+class RkefModel(GeneralizedModel):
+    """A rating joins one side, so the other side's keywords are kept."""
+
+    generalizer: Rkef
+
+    def __init__(self, history: History, generalizer: Rkef) -> None:
+        super().__init__(history, generalizer)
+        self._sides = [Side(history.weights, self.sample.columns, np.zeros(0))] * 2
+
+    def generalization(self) -> Floats:
+        liked, weights = self.history.liked, self.history.weights
+        for n, chosen in enumerate((liked, ~liked)):
+            if not np.array_equal(weights[chosen], self._sides[n].weights):
+                self._sides[n] = self.generalizer.represent(self.sample, chosen, weights, self.idf)
+        return self.generalizer.combine(self.sample.columns, *self._sides)
+
+
+def initial_keywords(sample: Sample, importance: Floats) -> Flags:
+    """Figure 3: each item's most important term, the earliest of equals, so that every item holds a keyword."""
+    by_entry, highest = importance[sample.places], np.zeros(sample.size, importance.dtype)
+    np.maximum.at(highest, sample.owners, by_entry)
+    best = np.flatnonzero(by_entry == highest[sample.owners])
+    chosen = np.zeros(len(importance), bool)
+    chosen[sample.places[best[np.diff(sample.owners[best], prepend=-1) > 0]]] = True
+    return chosen
 
 
 def relevance(sample: Sample, initial: Flags, p: float) -> Floats:
     """Eq. 2, for each entry: 1 if the term is as frequent in its item as every initial keyword is, and less if not."""
-    counts = sample.counts.astype(float)
-    of_initial = counts * initial[sample.places]
-    mean, mean_square = (sample.by_item(x) / np.count_nonzero(initial) for x in (of_initial, of_initial * counts))
-    squared_gaps = np.square(counts - mean[sample.owners]) + (mean_square - mean * mean).clip(0)[sample.owners]
-    return (1 - np.log(np.sqrt(squared_gaps) + 1) / np.log(p)).clip(0)
+    entries = np.flatnonzero(initial[sample.places])
+    counts, owners = sample.counts[entries].astype(float), sample.owners[entries]
+    mean, mean_square = (np.bincount(owners, x, sample.size) / initial.sum() for x in (counts, counts * counts))
+    variance = (mean_square - mean * mean).clip(0)
+    # The mean of the squared gaps is the squared gap from the keywords' mean, plus their variance.
+    centres, spreads = (x.astype(np.float32).repeat(np.diff(sample.ends)) for x in (mean, variance))
+    return np.maximum(1 - np.log(np.sqrt(np.square(sample.counts - centres) + spreads) + 1) / math.log(p), 0)
 
 
 def extract_keywords(
@@ -92,10 +128,8 @@ def extract_keywords(
     catalog = Catalog(({"id": n, "text": text} for n, text in enumerate(own + others)), {"text": "text"}, language)
     weighting = TF_IDF if others else replace(TF_IDF, idf="none")  # among so few, idf would punish what they share
     sample = Sample().extended(catalog.index, weighting, np.arange(len(own)))
-    if not len(sample.columns):
-        return {}
     idf = catalog.index.idf(weighting.idf)[sample.columns]
-    weights = Rkef(keywords=count).represent(sample, np.ones(len(own)), idf)
+    weights = Rkef(keywords=count).represent(sample, np.ones(len(own), bool), np.ones(len(own)), idf).vector
     heaviest = np.argsort(-weights, kind="stable")[: min(count, np.count_nonzero(weights))]
     return {catalog.vocabulary.labels[sample.columns[n]]: float(weights[n]) for n in heaviest}
 

@@ -10,12 +10,11 @@ from relprof.data.history import History
 from relprof.data.index import Floats, Rows, Weighting
 from relprof.errors import InputError
 from relprof.learners.base import Learner
-from relprof.learners.linear import Line, LinearModel
+from relprof.learners.linear import Line, LinearModel, strengths
 from relprof.learners.settings import check_number
 
 _BY_SLOT = {"title": 0.5, "series": 0.2}
 _BY_KIND = {"names": 0.4, "text": 0.1, "tags": 0.4}
-_FAINTEST = 1 / 9  # what 5 and 6 weigh on the paper's scale of 1 to 10
 
 
 @dataclass(frozen=True)
@@ -42,17 +41,6 @@ class Rocchio(Learner):
         if not alphas.any():
             raise InputError("slot_weights must leave some slot a weight above 0.")
         return RocchioModel(history, alphas / alphas.sum())
-
-
-def strengths(history: History) -> Floats:
-    """|r'|: how far each rating lies from where likes begin, from nearly 0 there to 1 at either end of the scale."""
-    scale = history.scale
-    middle = 3.5 if scale.is_stars else (scale.low + scale.high) / 2
-    if scale.like_from is not None:
-        middle = scale.like_from - min(0.5, (scale.high - scale.low) / 8)  # halfway down to the best dislike
-    reach = np.where(history.liked, scale.high - middle, middle - scale.low)
-    shares = np.divide(np.abs(history.values - middle), reach, out=np.ones(len(history)), where=reach > 0)
-    return np.maximum(shares, _FAINTEST)
 
 
 class RocchioModel(LinearModel):

@@ -12,11 +12,14 @@ from relprof.explain.wording import cite, counted, quoted, sentence, you_gave
 
 _TERMS_A_SIDE = 5
 _BOOKS_A_TERM = 3
+# Shares of the catalogue. A tag on more of it makes a poor reason to give a reader or, like "to-read", none at all.
+_COMMON, _EVERYWHERE = 0.25, 0.6
 _NAME_PHRASES = {"authors": "By {}", "series": "In the series {}"}
 
 
 class _Term(NamedTuple):
-    slot: str
+    kind: str  # of its slot
+    spread: float  # for a tag, the share of the catalogue that has it
     word: str
     value: float
     backers: list[int]  # the ratings that hold it and are on its side, by position, the most telling first
@@ -46,8 +49,8 @@ def explain_terms(
         parts.append(Part("rest", rest, counted(int(others), "other word")))
     if base[0]:
         parts.append(Part("base", *base))
-    favour = [term for term in terms if term.value > 0 and term.backers]
-    against = [term for term in terms if term.value < 0 and term.backers]
+    usable = [term for term in terms if term.backers and term.spread <= _EVERYWHERE]
+    favour, against = ([term for term in usable if term.value * side > 0] for side in (1, -1))
     telling = favour if score > 0 or (recommended and favour) else against
     if telling:
         reason = _reason(history, telling)
@@ -68,7 +71,9 @@ def _term(history: History, row: int, column: int, value: float, holders: Rows) 
     backers = ranked[history.liked[ranked] == (value > 0)].tolist()
     books = cite(history, (backers or ranked.tolist())[:_BOOKS_A_TERM])
     text = f"{_phrase(history, slot, word)}: {you_gave(books)}"
-    return _Term(slot, word, value, backers, Part("term", value, text, books=books, words=(word,)))
+    index, kind = history.catalog.index, history.catalog.slots[slot]
+    spread = index.frequency[column] / index.settled if kind == "tags" else 0
+    return _Term(kind, spread, word, value, backers, Part("term", value, text, books=books, words=(word,)))
 
 
 def _phrase(history: History, slot: str, word: str) -> str:
@@ -82,13 +87,13 @@ def _phrase(history: History, slot: str, word: str) -> str:
 
 def _reason(history: History, terms: Sequence[_Term]) -> str:
     """A name that weighs nearly as much as the heaviest word says more. Else, the rated item that shares the most."""
-    kinds = history.catalog.slots
+    terms = [term for term in terms if term.spread <= _COMMON] or terms
     for term in terms:
-        if kinds[term.slot] == "names" and abs(term.value) >= abs(terms[0].value) / 2:
+        if term.kind == "names" and abs(term.value) >= abs(terms[0].value) / 2:
             return term.part.text
-    if kinds[terms[0].slot] != "text":
+    if terms[0].kind != "text":
         return terms[0].part.text
-    words = [term for term in terms if kinds[term.slot] == "text"]
+    words = [term for term in terms if term.kind == "text"]
     closest = max(words[0].backers, key=lambda n: sum(abs(term.value) for term in words if n in term.backers))
     shared = {term.word.casefold(): term.word for term in words if closest in term.backers}
     (book,) = cite(history, [closest])

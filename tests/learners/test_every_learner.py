@@ -183,6 +183,13 @@ def test_learns_a_plain_taste_in_slots_of_another_domain(name, scale):
     assert_answers(profile)
 
 
+def test_like_from_moves_the_verdicts(name):
+    strict = learned(films(), name, space_fan(5, 4), like_from=5)
+    assert strict.predict(["space9", "farm9"]).tolist() == [True, False]
+    lenient = learned(films(), name, space_fan(2, 1), like_from=2)
+    assert lenient.predict(["space9", "farm9"]).tolist() == [True, False]
+
+
 def test_likes_alone_rank_their_kind_first(name):
     profile = learned(films(), name, space_fan()[::2])
     assert all(found.item.id.startswith("space") for found in profile.recommend(3))

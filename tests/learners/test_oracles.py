@@ -47,7 +47,7 @@ def assert_equal_but_for_a_threshold(scores, expected):
 @pytest.mark.parametrize("smoothing", [1, 0.1])
 def test_bayes_is_a_weighted_multinomial_model_for_each_slot(books, smoothing):
     counts, rated = counts_of(books)
-    like = (STARS - 1) / 4
+    like = np.interp(STARS, [1, 3.5, 5], [0, 0.5, 1])
     expected = np.log((like.sum() + 1) / ((1 - like).sum() + 1))
     for slot in np.unique(books.index.slot_numbers[counts[rated].any(axis=0)]):
         own = counts[:, (books.index.slot_numbers == slot) & counts[rated].any(axis=0)]
