@@ -48,7 +48,7 @@ class ListCell(str):
 def to_cell(value: Any) -> str:
     """A typed value as the text that a CSV file would hold."""
     if type(value) is str:
-        return value
+        return guarded(value) if value.startswith(("'", "=")) else value
     if type(value) is int:
         return str(value)
     if value is None:
@@ -78,12 +78,17 @@ def clean(cell: str) -> str:
     text = unicodedata.normalize("NFC", cell.strip())
     if text.startswith('="') and text.endswith('"') and text.count('"') == 2:
         return text[2:-1]
-    if text.startswith("'") and starts_formula(text):
+    if text.startswith("'") and _starts_formula(text):
         return text[1:]
     return text
 
 
-def starts_formula(text: str) -> bool:
+def guarded(text: str) -> str:
+    """Text that a spreadsheet will not evaluate, and that `clean` turns back."""
+    return f"'{text}" if _starts_formula(text) else text
+
+
+def _starts_formula(text: str) -> bool:
     """Whether the text needs a guarding apostrophe. Guards are looked past, so that adding one can be undone."""
     return _FORMULA.match(text) is not None
 

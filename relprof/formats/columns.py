@@ -32,7 +32,8 @@ _BOOK = _aliases(
 ITEM_COLUMNS = _BOOK | _aliases(
     id=f"id {_ITEM_IDS} item goodreads_id goodreads_book_id isbn isbn13 isbn10",
     title=" ".join(_BOOK["title"]) + " name",
-    annotation="annotation description book_description abstract plot synopsis summary overview blurb body text",
+    annotation="annotation description book_description abstract plot synopsis summary overview blurb body text "
+    "comments",
     tags="tags genres genre categories category subjects keywords shelves",
 )
 RATING_COLUMNS = _BOOK | _aliases(
@@ -53,6 +54,7 @@ class Site:
     marks: str  # columns that other files lack; people delete columns, so any two will do
     columns: Aliases = field(default_factory=dict)
     scale: tuple[float, float] = (1, 5)
+    never: str = "id item_id"  # columns that show a file to be someone's own table
 
 
 # Of each name in MERGED, every column that a file has is read.
@@ -124,22 +126,25 @@ CALIBRE = Site(
         time="timestamp",
     ),
     scale=(0.5, 5),
+    never="item_id book_id description annotation abstract plot",
 )
 SITES = (GOODREADS, STORYGRAPH, LIBRARYTHING, CALIBRE)
+
+
+def has_any(keys: set[str], names: Iterable[str]) -> bool:
+    return not keys.isdisjoint(map(key, names))
 
 
 def recognise(header: Iterable[str]) -> Site | None:
     """The site that wrote a file with this header, if any."""
     keys = set(map(key, header))
-    if keys & {key(name) for name in RATING_COLUMNS["user"]}:
+    if has_any(keys, RATING_COLUMNS["user"]):
         return None  # an export is one person's
     for site in SITES:
-        if len(keys & set(map(key, site.marks.split()))) >= 2:
+        if len(keys & set(map(key, site.marks.split()))) >= 2 and not has_any(keys, site.never.split()):
             return site
     if {"bookid", "myrating", "title"} <= keys:
         return GOODREADS
-    if {"title", "authors", "comments"} <= keys and not keys & {key(name) for name in ITEM_COLUMNS["annotation"]}:
-        return CALIBRE
     return None
 
 

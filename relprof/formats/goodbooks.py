@@ -121,7 +121,7 @@ def _download(address: str, progress: Progress) -> Iterator[bytes]:
                 done += len(chunk)
                 if max(done, total or 0) > MAX_DOWNLOAD_BYTES:
                     raise DownloadError(f"{address} is over {MAX_DOWNLOAD_BYTES:,} bytes, so it is not the right file.")
-                progress(address.rpartition("/")[2], done, total)
+                progress(f"Downloading {address.rpartition('/')[2]}", done, total)
                 yield chunk
             if total and done < total:
                 raise DownloadError(
@@ -148,7 +148,7 @@ def _records(archive: Path, progress: Progress) -> Iterator[tuple[str, dict[str,
         with zipfile.ZipFile(archive) as zipped:
             members = [member for member in zipped.infolist() if member.filename.endswith(".xml")]
             for done, member in enumerate(members, 1):
-                progress("descriptions", done, len(members))
+                progress("Reading descriptions", done, len(members))
                 with zipped.open(member) as stream:
                     xml = stream.read(MAX_RECORD_BYTES)
                 try:

@@ -10,6 +10,7 @@ from relprof.formats.columns import (
     ITEM_COLUMNS,
     RATING_COLUMNS,
     check_choices,
+    has_any,
     key,
     known_keys,
     listing,
@@ -129,7 +130,7 @@ def _text(cell: str) -> str:
 
 def _may_list_items(header: Sequence[str]) -> bool:
     keys = set(map(key, header))
-    has = {ours for ours, names in (RATING_COLUMNS | ITEM_COLUMNS).items() if not keys.isdisjoint(map(key, names))}
+    has = {ours for ours, names in (RATING_COLUMNS | ITEM_COLUMNS).items() if has_any(keys, names)}
     return "user" not in has and (recognise(header) is not None or ("id" in has and len(header) > 1))
 
 

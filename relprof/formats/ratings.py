@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from relprof.errors import InputError, suggest
 from relprof.formats.books import BOOK_COLUMNS, BookCells, ItemRef
-from relprof.formats.cells import BadCell, check_size, is_missing, parse_id, shown
+from relprof.formats.cells import BadCell, check_size, clean, is_missing, parse_id, shown
 from relprof.formats.columns import (
     CALIBRE,
     LIBRARYTHING,
@@ -219,7 +219,7 @@ class RatingTable(Reading):
         return score.value, scale
 
     def _own_scale(self, cells: Sequence[str]) -> Range:
-        cell = self._book.cell(cells, "scale")
+        cell = clean(self._book.cell(cells, "scale"))
         try:
             return parse_scale(cell)
         except InputError:

@@ -44,6 +44,7 @@ class Table:
     read: Callable[[Set[int]], Iterator[tuple[int, Sequence[str] | BadCell]]]
     unit: str = "line"
     encoding: str | None = None
+    length: int | None = None  # roughly how many lines or rows, for a progress bar
 
 
 def header_score(cells: Iterable[str], known: Set[str]) -> int:
@@ -98,7 +99,7 @@ class Reading:
         self.is_site_export = site is not None
         self.columns = {ours: table.header[found[0]] for ours, found in places.items()}
         self.skipped: list[Skipped] = []  # the bad rows of the latest pass
-        self.progress: Callable[[int], object] | None = None  # told now and then which line has been reached
+        self.progress: Callable[[int, int | None], object] | None = None  # told the line reached, and of how many
 
     def where(self, line: int) -> str:
         return f"{self.name}, {self._table.unit} {line}"
@@ -110,10 +111,11 @@ class Reading:
         self.skipped.append(Skipped(line, str(cause)))
 
     def _rows(self) -> Iterator[Row]:
-        self.skipped = []
+        self.skipped, next_report = [], 0
         for line, cells in self._table.read({place for found in self._places.values() for place in found}):
-            if not line % 1024 and self.progress:
-                self.progress(line)
+            if line >= next_report and self.progress:
+                self.progress(line, self._table.length)
+                next_report = line + 1000
             if isinstance(cells, BadCell):
                 self.reject(line, cells)
             else:

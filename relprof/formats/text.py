@@ -23,7 +23,8 @@ from relprof.formats.typed import from_records
 
 SEPARATORS = ",\t;|"
 # What spreadsheets save in. Each further candidate makes a short Western file likelier to be misread.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "cp1250", "cp1251", "cp932", "cp949", "gb18030"]
+ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le cp1252 cp1250 cp1251 cp932 cp949 gb18030".split()  # noqa: SIM905
+_PLAINLY_UTF8 = re.compile(rb"\xc3[\xa0-\xbc]|\xe2\x80[\x93-\xa6]|(\xd0[\xb0-\xbf]){2}")  # accents, quotes, Cyrillic
 HEAD_BYTES = 2**20
 NOT_JSON = ("```", "//", "#")  # lines that people leave around their data
 
@@ -37,10 +38,9 @@ class TextFile:
         self.path = path
         self.errors = "strict"
         with self._bytes() as stream:
-            head = stream.read(HEAD_BYTES)
-        self.encoding = (
-            encoding or chardet.detect(head, max_bytes=HEAD_BYTES, include_encodings=ENCODINGS)["encoding"] or "utf-8"
-        )
+            head = self.first_bytes = stream.read(HEAD_BYTES)
+        found = chardet.detect(head, max_bytes=HEAD_BYTES, include_encodings=ENCODINGS, compat_names=False)["encoding"]
+        self.encoding = encoding or ("utf-8" if found in (None, "ascii") else found)
         try:
             self.head = head.decode(self.encoding, "replace").lstrip("\ufeff")
         except (LookupError, UnicodeError):
@@ -66,12 +66,12 @@ class TextFile:
                     yield line if number > 1 else line.lstrip("\ufeff")
             except UnicodeError:
                 raise InputError(
-                    f"{self.path}, line {self._undecodable_line()}: this is not {self.encoding} text. "
+                    f"{self.path}, line {self.undecodable_line(self.encoding)}: this is not {self.encoding} text. "
                     "Save the file as UTF-8, or give its encoding, such as --encoding cp1252."
                 ) from None
 
-    def _undecodable_line(self) -> int:
-        with self._bytes() as raw, io.TextIOWrapper(raw, self.encoding, "replace", newline="") as stream:
+    def undecodable_line(self, encoding: str) -> int:
+        with self._bytes() as raw, io.TextIOWrapper(raw, encoding, "replace", newline="") as stream:
             lines = iter(partial(stream.readline, limits.MAX_LINE_CHARS), "")
             return next((number for number, line in enumerate(lines, 1) if "\ufffd" in line), 1)
 
@@ -86,6 +86,13 @@ def read_text(path: Path, known: Set[str], encoding: str | None) -> Table:
         table = from_records(str(path), "JSON", lambda: enumerate(records, 1), "record")
     else:
         table = _read_delimited(file, known)
+    if encoding is None and file.encoding.startswith("cp125") and _PLAINLY_UTF8.search(file.first_bytes):
+        raise InputError(
+            f"{path}, line {file.undecodable_line('utf-8')} is not UTF-8, though other lines are. "
+            "Mend that line, or give the file's encoding with --encoding."
+        )
+    if table.format != "JSON" and not path.name.endswith(".gz"):
+        table.length = file.head.count("\n") * path.stat().st_size // len(file.first_bytes) or None
     table.encoding = codecs.lookup(file.encoding).name
     return table
 

@@ -62,6 +62,8 @@ class Clock:
     def _order_of(self, text: str) -> str | None:
         if not (date := _SHORT_DATE.search(text)) or re.match(r"\d{4}", text):
             return None
+        if self._given_order and int(date[1 if self._given_order == "mdy" else 3]) > 12:
+            raise ValueError("no such month")  # dateutil would swap it with the day
         if order := self._given_order or _evident_order(date) or self._usual_order:
             return order
         if int(date[1]) == int(date[3]):

@@ -28,7 +28,7 @@ def from_frame(frame: Any) -> Table:
             part = frame[start : start + BATCH]
             yield {name: part.get_column(name).to_list() for name in names}
 
-    return _from_batches("The DataFrame", "DataFrame", frame.columns, batches)
+    return _from_batches("The DataFrame", "DataFrame", frame.columns, len(frame), batches)
 
 
 def read_parquet(path: Path) -> Table:
@@ -52,11 +52,15 @@ def read_parquet(path: Path) -> Table:
         > limits.MAX_FILE_BYTES
     ):
         raise limits.too_big(path, limits.MAX_FILE_BYTES)
-    return _from_batches(str(path), "Parquet", metadata.schema.to_arrow_schema().names, batches)
+    return _from_batches(str(path), "Parquet", metadata.schema.to_arrow_schema().names, metadata.num_rows, batches)
 
 
 def _from_batches(
-    name: str, format: str, columns: list[str], batches: Callable[[list[str]], Iterable[Mapping[str, list[Any]]]]
+    name: str,
+    format: str,
+    columns: list[str],
+    length: int,
+    batches: Callable[[list[str]], Iterable[Mapping[str, list[Any]]]],
 ) -> Table:
     def read(wanted: Set[int]) -> Iterator[tuple[int, Sequence[str]]]:
         done = 0
@@ -66,7 +70,7 @@ def _from_batches(
                 if any(row):
                     yield done, row
 
-    return Table(name, format, [str(column).strip() for column in columns], read, "row")
+    return Table(name, format, [str(column).strip() for column in columns], read, "row", length=length)
 
 
 def from_records(name: str, format: str, records: Callable[[], Iterable[tuple[int, Any]]], unit: str) -> Table:

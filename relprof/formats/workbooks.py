@@ -25,7 +25,10 @@ def read_workbook(path: Path, known: Set[str], fits: Callable[[Sequence[str]], b
         if sheet is not None and sheet not in book.sheet_names:
             raise InputError(f"{path} has no sheet {sheet!r}.{suggest(sheet, book.sheet_names)}")
         visible = [each.name for each in book.sheets_metadata if each.visible == calamine.SheetVisibleEnum.Visible]
-        sheets = {name: book.get_sheet_by_name(name) for name in (visible if sheet is None else [sheet])}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False)
+            for name in (visible if sheet is None else [sheet])
+        }
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{path} is not a workbook that can be read ({error}). Unpack it if it is a zip.") from None
     tables = {name: _table(f"{path}, sheet {name!r}", cells, known) for name, cells in sheets.items() if cells.height}
@@ -65,9 +68,12 @@ def _column_number(letters: bytes) -> int:
 def _table(name: str, sheet: Any, known: Set[str]) -> Table:
     from python_calamine import CellError
 
+    def text(cell: Any) -> str:
+        return cell if isinstance(cell, str) else cell.value if isinstance(cell, CellError) else to_cell(cell)
+
     def rows() -> Iterator[Row]:
         for number, row in enumerate(sheet.iter_rows(preserve_errors=True), 1):
-            yield number, [cell.value if isinstance(cell, CellError) else to_cell(cell) for cell in row]
+            yield number, list(map(text, row))
 
     top = islice((row for row in rows() if any(row[1])), limits.HEADER_ROWS)
     header_row, cells = max(top, key=lambda row: header_score(row[1], known), default=(0, [""]))
@@ -76,4 +82,4 @@ def _table(name: str, sheet: Any, known: Set[str]) -> Table:
     def data() -> Iterator[Row]:  # a note beside the table is no part of it
         return ((number, row[: len(header)]) for number, row in islice(rows(), header_row, None))
 
-    return Table(name, "Excel", header, lambda wanted: below_header(data(), header), "row")
+    return Table(name, "Excel", header, lambda wanted: below_header(data(), header), "row", length=sheet.total_height)

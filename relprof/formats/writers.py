@@ -3,7 +3,6 @@
 import csv
 import json
 import os
-import re
 import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from relprof.errors import InputError
-from relprof.formats.cells import split_names, starts_formula, to_cell
+from relprof.formats.cells import guarded, split_names, to_cell
 
 Rows = Iterable[Mapping[str, Any]]
 
@@ -87,14 +86,16 @@ def spreadsheet_cell(value: Any) -> str | float:
         value = value.tolist()
     if isinstance(value, int | float) and not isinstance(value, bool) and value == value:
         return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value
-    text = _joined([to_cell(part) for part in value]) if isinstance(value, list | tuple) else to_cell(value)
-    return f"'{text}" if starts_formula(text) else text
+    return guarded(_joined(list(map(_text, value))) if isinstance(value, list | tuple) else _text(value))
+
+
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) else to_cell(value)
 
 
 def _joined(parts: list[str]) -> str:
     text = "|".join(parts)
-    plain = not re.search(r"[,;&\[']| and ", text) and text.count("|") == len(parts) - 1 and len(text) > 4
-    if plain or split_names(text, "names") == split_names(text, "tags") == tuple(parts):
+    if split_names(guarded(text), "names") == split_names(guarded(text), "tags") == tuple(parts):
         return text
     return json.dumps(parts, ensure_ascii=False)
 

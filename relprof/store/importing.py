@@ -16,9 +16,11 @@ from relprof.store.reports import ItemReport, RatingReport
 from relprof.store.store import Store
 
 
-def import_items(
-    store: Store, source: Any, *, replace: bool = False, language: str | None = "", **options: Any
-) -> ItemReport:
+class IdTakenError(InputError):
+    """A file gives a known id to a plainly different item."""
+
+
+def import_items(store: Store, source: Any, *, replace: bool = False, **options: Any) -> ItemReport:
     """Add a catalogue's items, and correct those that the store has. Columns that the source lacks keep their values.
 
     An id that the store has for a plainly different item is an error, since that item's ratings would pass to the new
@@ -26,8 +28,6 @@ def import_items(
     """
     table = source if isinstance(source, ItemTable) else read_items(source, **options)
     with store.transaction():
-        if language != "":
-            store.catalog.set_language(language)
         private, known = _private_ids(store), set(store.catalog.ids)
         twins = _twins(store, table, private) if table.is_site_export and known else set()
         filled: list[str] = []
@@ -42,8 +42,7 @@ def import_items(
                     if _same_item(old, fields):
                         fields = old.to_dict() | fields
                     elif not replace:
-                        table.reject(line, _taken(old, fields))
-                        continue
+                        raise IdTakenError(f"{table.where(line)}: {_taken(old, fields)}.")
                     if item_id in private:
                         filled.append(item_id)
                 yield fields

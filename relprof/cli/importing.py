@@ -1,0 +1,201 @@
+"""`relprof import items`, `relprof import ratings` and `relprof fetch goodbooks`."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from relprof.cli.options import Category, Db, Json, open_store, pairs
+from relprof.cli.output import note, progress, show
+from relprof.errors import InputError
+from relprof.formats import BadRowError, ItemTable, RatingTable, read_items, read_ratings, slot_kinds
+from relprof.formats.goodbooks import ADDRESS, LICENCE, Progress, fetch_goodbooks
+
+File = Annotated[
+    Path, typer.Argument(metavar="FILE", help="CSV, TSV, JSON Lines, Parquet or Excel.", show_default=False)
+]
+Columns = Annotated[
+    list[str] | None, typer.Option("--column", metavar="OURS=THEIRS", help="Use a column that has an unusual name.")
+]
+SkipBad = Annotated[bool, typer.Option("--skip-bad", help="Skip bad rows and list them, instead of stopping.")]
+Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The text's encoding, such as cp1252.")]
+Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook.")]
+
+
+def items(
+    file: File,
+    slots: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--slot",
+            metavar="NAME[=KIND]",
+            help="A column to learn from; KIND is text, names or tags. Default: title, authors, annotation and tags.",
+        ),
+    ] = None,
+    columns: Columns = None,
+    language: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The language to stem in, or none. Default: english.")
+    ] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Let a different item take over a known id.")] = False,
+    skip_bad: SkipBad = False,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Add a file of items to the catalogue, and correct those that it has already.
+
+    The file needs an id and at least one of title, authors, description and tags. Goodreads, StoryGraph, LibraryThing
+    and Calibre exports are known by their headers. Either the whole file is imported or nothing is.
+
+    Examples:
+        relprof import items books.csv
+        relprof import items stock.xlsx --column id=Code --column annotation="Back cover"
+        relprof import items films.parquet --slot title --slot plot --slot directors=names
+    """
+    from relprof.store.importing import import_items
+
+    kinds: dict[str, str] = {}
+    for slot in slots or ():
+        kinds |= pairs([slot], "--slot") if "=" in slot else slot_kinds(slot.split(","))
+    _refuse_archive(file)
+    table = read_items(
+        file, kinds or None, pairs(columns, "--column"), skip_bad=skip_bad, encoding=encoding, sheet=sheet
+    )
+    with open_store(db, create=True) as store, _following(table), store.transaction():
+        if language:
+            store.catalog.set_language(None if language.lower() == "none" else language.lower())
+        report = import_items(store, table, replace=replace)
+    show(report, as_json, [report.text(most_skipped=None)])
+
+
+def ratings(
+    file: File,
+    user: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Whose ratings these are or, if the file names readers, whose to take."),
+    ] = None,
+    scale: Annotated[
+        str | None, typer.Option(metavar="LOW-HIGH", help="Such as 1-10. Default: from the format or the ratings.")
+    ] = None,
+    likes: Annotated[bool, typer.Option("--likes", help="Take every row as a like.")] = False,
+    dates: Annotated[
+        str | None, typer.Option(metavar="ORDER", help="dmy, mdy or ymd, where 01/02/2024 is in doubt.")
+    ] = None,
+    category: Category = None,
+    columns: Columns = None,
+    skip_bad: SkipBad = False,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Add a table of ratings, a purchase log, or a Goodreads, StoryGraph, LibraryThing or Calibre export.
+
+    Rows are matched to the catalogue by id, ISBN, or title and author. A rated book that the catalogue lacks is
+    learned from, but offered to nobody. Either the whole file is imported or nothing is, and importing it again
+    changes nothing.
+
+    Examples:
+        relprof import ratings goodreads_library_export.csv --user me
+        relprof import ratings ratings.csv --scale 1-10 --skip-bad
+        relprof import ratings orders.xlsx --column user=Account --column item=Code
+    """
+    from relprof.store.importing import import_ratings
+
+    _refuse_archive(file)
+    with progress(f"Checking {file.name}"):
+        table = read_ratings(
+            *(file, user, scale, pairs(columns, "--column")),
+            skip_bad=skip_bad,
+            likes=likes,
+            dates=dates,
+            encoding=encoding,
+            sheet=sheet,
+        )
+    with open_store(db, create=True) as store, _following(table):
+        report = import_ratings(store, table, category=category)
+        has_catalogue = store.catalog.offered.any()
+    show(report, as_json, [report.text(most_skipped=None)])
+    if not has_catalogue:
+        note("There is nothing to recommend yet: run `relprof fetch goodbooks` or `relprof import items FILE`.")
+
+
+def goodbooks(
+    with_ratings: Annotated[
+        bool, typer.Option("--ratings", help="Also the six million ratings (69 MB), as other readers.")
+    ] = False,
+    source: Annotated[
+        str | None,
+        typer.Option("--from", metavar="ADDRESS", help="Another base address, or a local copy of the repository."),
+    ] = None,
+    cache: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Where downloads are kept. Default: your cache folder.")
+    ] = None,
+    unverified: Annotated[bool, typer.Option("--no-verify", help="Accept an altered or shortened copy.")] = False,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Download goodbooks-10k, 10,000 books with descriptions and tags, and import it.
+
+    The data is from github.com/zygmuntz/goodbooks-10k, under CC BY-SA 4.0. Each file is checked against its git blob
+    id, and is downloaded only once.
+
+    Examples:
+        relprof fetch goodbooks
+        relprof fetch goodbooks --ratings
+        relprof fetch goodbooks --from ~/goodbooks-10k
+    """
+    from relprof.store.importing import IdTakenError, import_items, import_ratings
+
+    note(LICENCE)
+    with _stages() as stage:
+        files = fetch_goodbooks(
+            source or ADDRESS, ratings=with_ratings, cache=cache, verify=not unverified, progress=stage
+        )
+    with open_store(db, create=True) as store, store.transaction():
+        elsewhere = "Keep goodbooks in a store of its own, with --db FILE."
+        try:
+            with _following(books := read_items(files.catalog)):
+                reports: dict[str, object] = {"items": import_items(store, books)}
+        except IdTakenError:
+            raise InputError(f"This store has other items under goodbooks' ids. {elsewhere}") from None
+        if files.ratings:
+            with _following(table := read_ratings(files.ratings, scale=(1, 5))):
+                reports["ratings"] = report = import_ratings(store, table)
+            if report.ratings.unchanged < report.ratings.readers - report.ratings.new_readers:
+                raise InputError(f"This store has other readers under goodbooks' numbers. {elsewhere}")
+    show({"licence": LICENCE, **reports}, as_json, map(str, reports.values()))
+
+
+def _refuse_archive(file: Path) -> None:
+    from relprof.store import is_export
+
+    if file.is_file() and is_export(file):
+        raise InputError(f"{file} is an archive of a store. Bring it back with `relprof import archive FILE`.")
+
+
+@contextmanager
+def _following(table: ItemTable | RatingTable) -> Iterator[None]:
+    try:
+        with progress("Importing") as table.progress:
+            yield
+    except BadRowError as error:
+        raise InputError(f"{error}\nNothing was imported. --skip-bad skips such rows and lists them.") from None
+
+
+@contextmanager
+def _stages() -> Iterator[Progress]:
+    """One bar at a time: each stage's takes the place of the last."""
+    with ExitStack() as bar:
+        updates = {}
+
+        def stage(what: str, done: int, total: int | None) -> None:
+            if what not in updates:
+                bar.close()
+                updates[what] = bar.enter_context(progress(what, in_bytes=what.startswith("Downloading")))
+            updates[what](done, total)
+
+        yield stage
