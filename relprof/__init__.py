@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from relprof.data.items import Item as Item
     from relprof.errors import RelprofError as RelprofError
     from relprof.learners import learner as learner
+    from relprof.learners.rkef import extract_keywords as extract_keywords
     from relprof.profile import Profile as Profile
+    from relprof.store import open as open
 
 _HOMES = {
     "Catalog": "data.catalog",
@@ -20,6 +22,7 @@ _HOMES = {
     "Item": "data.items",
     "Profile": "profile",
     "RelprofError": "errors",
+    "extract_keywords": "learners.rkef",
     "learner": "learners",
     "open": "store",
 }

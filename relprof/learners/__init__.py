@@ -4,6 +4,8 @@ from dataclasses import fields
 from importlib import import_module
 from typing import Any
 
+import numpy as np
+
 from relprof.errors import InputError, suggest
 from relprof.learners.base import Learner
 
@@ -44,7 +46,7 @@ def as_learner(given: str | Learner) -> Learner:
 def to_data(given: Any) -> Any:
     """A learner and its settings as JSON data, from which `from_data` makes it again."""
     if not isinstance(given, Learner):
-        return given
+        return given.item() if isinstance(given, np.generic) else given
     return {"learner": given.name, "settings": {f.name: to_data(getattr(given, f.name)) for f in fields(given)}}
 
 
