@@ -3,7 +3,7 @@
 import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from relprof.errors import InputError
@@ -37,15 +37,20 @@ def checkpoint(out: Path, resume: bool) -> Iterator[Checkpoint]:
         folder.mkdir(mode=0o700, exist_ok=True)
         if any(folder.iterdir()) and not (folder / _FILE).exists():
             raise InputError(f"{folder} is in the way: a batch keeps its progress there. Move it, or write elsewhere.")
-        with closing(sqlite3.connect(folder / _FILE, timeout=0)) as db:
+        with ExitStack() as last, closing(sqlite3.connect(folder / _FILE, timeout=0)) as db:
             _take(db, resume)
             for left_over in folder.glob(".*.part"):  # a draft of a run that was killed
                 left_over.unlink()
-            yield Checkpoint(db, draft)
+            try:
+                yield Checkpoint(db, draft)
+            except BaseException:
+                if not db.execute("SELECT 1 FROM done").fetchone():  # nothing to go on from
+                    last.callback(shutil.rmtree, folder)
+                raise
             if out.exists():
                 shutil.copymode(out, draft)
             draft.replace(out)
-        shutil.rmtree(folder)
+            last.callback(shutil.rmtree, folder)
     except sqlite3.Error as error:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
             raise InputError(f"Another batch is writing {out}.") from None

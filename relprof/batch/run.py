@@ -17,7 +17,8 @@ from relprof.explain.wording import counted
 from relprof.formats.writers import FORMATS
 from relprof.learners import as_learner
 from relprof.learners.base import Learner
-from relprof.runner.population import Population, check_output, population
+from relprof.runner.output import check_output
+from relprof.runner.population import Population, population
 from relprof.runner.progress import progress as show_progress
 from relprof.store import StoreError
 
@@ -81,18 +82,18 @@ def recommend_all(
         runner.check_count("per_author", per_author, 1)
     target = check_output(out, FORMATS, source, ratings)
     chosen = None if learner is None else as_learner(learner)
-    people = population(source, ratings, scale, like_from, community)
-    if not people.size:
+    people = population(source, ratings, scale, like_from)
+    if not (total := len(people.sizes)):
         raise InputError("There are no readers to recommend to.")
     as_stored = people.store is not None and chosen is None and community is True
-    job = Job(people.catalog, people.community, chosen, n, per_author, returns_models=as_stored)
     summary = Summary(str(out), notes=list(people.remarks))
-    size = min(max(people.size // _TASKS, _READERS_A_TASK[0]), _READERS_A_TASK[1])
+    size = min(max(total // _TASKS, _READERS_A_TASK[0]), _READERS_A_TASK[1])
     with (
-        runner.start(workers, scheduler, most=-(-people.size // size)) as run,
+        runner.start(workers, scheduler, most=-(-total // size)) as run,
         checkpoint(target, resume) as kept,
-        show_progress("Recommending", people.size, progress) as advance,
+        show_progress("Recommending", total, progress) as advance,
     ):
+        job = Job(people.catalog, people.community(community), chosen, n, per_author, returns_models=as_stored)
         rows = _Batch(people, job, kept, summary, advance).rows(run, size)
         summary.rows = formats.write_table(kept.draft, rows, COLUMNS, FORMATS[Path(out).suffix.lower()])
     return summary
@@ -115,7 +116,9 @@ class _Batch:
             self._keep(done)
             yield from self._ready_rows()
         yield from self._ready_rows()
-        self._summary.failed = dict(sorted(self._summary.failed.items()))
+        failed = self._summary.failed = dict(sorted(self._summary.failed.items()))
+        if failed and not self._summary.readers:  # an empty file must not take the place of the last good one
+            raise InputError(f"The batch failed on every reader. {next(iter(failed.values()))}")
 
     def _tasks(self, size: int) -> Iterator[Task]:
         for number, profiles in enumerate(runner.chunks(self._people.profiles(), size)):

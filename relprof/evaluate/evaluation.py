@@ -1,14 +1,13 @@
 """The one call that compares learners."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from numbers import Integral
 from typing import Any
 
 from relprof import runner
 from relprof.data.community import Community
 from relprof.data.items import ItemId, as_id
 from relprof.errors import InputError, NotFoundError, suggest
-from relprof.evaluate import folds as splitting
+from relprof.evaluate.folds import generator
 from relprof.evaluate.plan import Learners, Plan, labelled
 from relprof.evaluate.report import Report
 from relprof.evaluate.trial import Trial
@@ -16,6 +15,7 @@ from relprof.explain.wording import counted
 from relprof.runner.population import Population, name_of, population
 from relprof.runner.progress import progress as show_progress
 from relprof.store import SavedProfile, settings
+from relprof.store.records import Key
 
 USUAL = ("default", "rules", "rocchio", "bayes")
 
@@ -58,67 +58,64 @@ def evaluate(
     """
     plan = Plan(protocol, folds, test_share, warm_up, k, min_ratings, max_ratings, curves, seed)
     named = labelled(learners)
-    people = population(source, ratings, scale, like_from, community)
-    chosen, too_few, remarks = _choose(people, readers, plan)
-    results = []
-    with (
-        runner.start(workers, scheduler, len(chosen)) as run,
-        show_progress("Evaluating", len(chosen), progress) as done,
-    ):
-        profiles = (saved for saved in people.profiles() if name_of(saved) in chosen)
-        tasks = runner.chunks(profiles, min(max(len(chosen) // _TASKS, 1), _MOST_READERS_A_TASK))
-        for found in run.map(Trial(people.catalog, people.community, named, plan), tasks):
+    people = population(source, ratings, scale, like_from)
+    sample = _Sample(people, readers, plan)
+    total, results = len(sample.keys), []
+    with runner.start(workers, scheduler, total) as run, show_progress("Evaluating", total, progress) as advance:
+        others = people.community(community)
+        tasks = runner.chunks(sample.profiles(), min(max(total // _TASKS, 1), _MOST_READERS_A_TASK))
+        for found in run.map(Trial(people.catalog, others, named, plan), tasks):
             results += found
-            done(len(found) // len(named))
+            advance(len(found) // len(named))
     results.sort(key=lambda result: result.reader)
-    others = len(people.community.readers) if people.community else 0
-    return Report(plan, named, results, too_few, len(people.catalog), others, [*people.remarks, *remarks])
+    sizes = len(people.catalog), len(others.readers) if others else 0
+    return Report(plan, named, results, sample.too_few, *sizes, [*people.remarks, *sample.remarks()])
 
 
-def _choose(
-    people: Population, readers: int | Iterable[ItemId] | None, plan: Plan
-) -> tuple[set[str], dict[str, int], list[str]]:
-    """The readers to test, those who have too few ratings with their counts, and what a report should say of them."""
-    sizes, undated, one_sided = {}, set(), set()
-    for saved in _named(people, readers):
-        name, scale = name_of(saved), settings.scale_of(saved.settings)
-        sizes[name] = len(saved.ratings)
-        if not all(rating.time for rating in saved.ratings):
-            undated.add(name)
-        if len({scale.is_like(rating.value) for rating in saved.ratings}) == 1:
-            one_sided.add(name)
-    too_few = {name: size for name, size in sizes.items() if size < plan.fewest_ratings}
-    fit = [name for name in sizes if name not in too_few]
-    if not sizes:
-        raise InputError("There are no readers to evaluate on.")
-    if not fit:
-        raise InputError(
-            f"No reader has the {plan.fewest_ratings} ratings that it takes. "
-            f"Of {counted(len(sizes), 'reader')}, the busiest has {max(sizes.values())}."
-        )
-    chosen, remarks = set(fit), []
-    if isinstance(readers, Integral) and readers < len(fit):
-        chosen = set(sorted(fit, key=lambda name: splitting.generator(plan.seed, name).random())[:readers])
-        remarks.append(f"Drew {len(chosen):,} of {counted(len(fit), 'reader')} at random, with seed {plan.seed}.")
-    if (plan.protocol != "k-fold" or plan.max_ratings) and (count := len(undated & chosen)):
-        remarks.append(f"Ratings without a time count as the oldest, in the order given ({counted(count, 'reader')}).")
-    if count := len(one_sided & chosen):
-        remarks.append(
-            f"{counted(count, 'reader')} gave only likes or only dislikes, so no AUC can be measured on them."
-        )
-    return chosen, too_few, remarks
+class _Sample:
+    """The readers to test, and what a report should say of them and of the rest."""
 
-
-def _named(people: Population, readers: int | Iterable[ItemId] | None) -> Iterator[SavedProfile]:
-    if readers is None or not isinstance(readers, Iterable):
-        if readers is not None:
+    def __init__(self, people: Population, readers: int | Iterable[ItemId] | None, plan: Plan) -> None:
+        self._people, self._plan = people, plan
+        sizes = _named(people.sizes, readers) if isinstance(readers, Iterable) else people.sizes
+        if not sizes:
+            raise InputError("There are no readers to evaluate on.")
+        self.too_few = {name_of(key): size for key, size in sizes.items() if size < plan.fewest_ratings}
+        self.keys = [key for key, size in sizes.items() if size >= plan.fewest_ratings]
+        if not self.keys:
+            raise InputError(
+                f"No reader has the {plan.fewest_ratings} ratings that it takes. "
+                f"Of {counted(len(sizes), 'reader')}, the busiest has {max(sizes.values())}."
+            )
+        self._fit, self._undated, self._one_sided = len(self.keys), 0, 0
+        if readers is not None and not isinstance(readers, Iterable):
             runner.check_count("readers", readers, 1)
-        yield from people.profiles()
-        return
-    wanted, known = set(map(as_id, [readers] if isinstance(readers, str) else readers)), set()
-    for saved in people.profiles():
-        known.add(saved.reader)
-        if saved.reader in wanted:
+            self.keys = sorted(self.keys, key=lambda key: generator(plan.seed, name_of(key)).random())[:readers]
+        self.keys.sort(key=sizes.__getitem__, reverse=True)  # so that the run does not end on one long task
+
+    def profiles(self) -> Iterator[SavedProfile]:
+        for saved in self._people.profiles(self.keys):
+            ratings, scale = saved.ratings, settings.scale_of(saved.settings)
+            if len(ratings) < self._plan.fewest_ratings:  # a store may change meanwhile
+                self.too_few[name_of(saved)] = len(ratings)
+                continue
+            self._undated += not all(rating.time for rating in ratings)
+            self._one_sided += len({scale.is_like(rating.value) for rating in ratings}) == 1
             yield saved
-    for name in sorted(wanted - known):
-        raise NotFoundError(f"There is no reader {name!r}.{suggest(name, known)}")
+
+    def remarks(self) -> Iterator[str]:
+        if len(self.keys) < self._fit:
+            yield f"Drew {len(self.keys):,} of {counted(self._fit, 'reader')} at random, with seed {self._plan.seed}."
+        if self._undated and (self._plan.protocol != "k-fold" or self._plan.max_ratings):
+            whose = counted(self._undated, "reader")
+            yield f"Ratings without a time count as the oldest, in the order given ({whose})."
+        if self._one_sided:
+            yield f"{counted(self._one_sided, 'reader')} gave only likes or only dislikes, which leaves AUC undefined."
+
+
+def _named(sizes: dict[Key, int], readers: Iterable[ItemId]) -> dict[Key, int]:
+    wanted = set(map(as_id, [readers] if isinstance(readers, str) else readers))
+    known = {key.reader for key in sizes}
+    if unknown := sorted(wanted - known):
+        raise NotFoundError(f"There is no reader {unknown[0]!r}.{suggest(unknown[0], known)}")
+    return {key: size for key, size in sizes.items() if key.reader in wanted}

@@ -7,6 +7,7 @@ from typing import Any
 
 from relprof.errors import InputError, suggest
 from relprof.evaluate.baseline import Majority
+from relprof.explain.display import plain
 from relprof.explain.wording import counted
 from relprof.learners import NAMES, as_learner
 from relprof.learners.base import Learner
@@ -72,7 +73,7 @@ def labelled(learners: Learners) -> dict[str, Learner]:
         if each == Majority.name:
             continue
         learner = as_learner(each)
-        label = label or describe(learner)
+        label = plain(label or describe(learner))
         if label == Majority.name or found.setdefault(label, learner) != learner:
             raise InputError(f"The label {label!r} is taken. Give the learners as a dict, under labels of your own.")
     return found | {Majority.name: Majority()}

@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
 from relprof.evaluate.baseline import Majority
@@ -56,7 +57,7 @@ def _learning_curves(report: Report) -> Iterator[Plot]:
             axes.xaxis.set_minor_formatter(NullFormatter())
             axes.tick_params(which="minor", length=0)
             caption = "Each step doubles the share of a reader's ratings that is learned from."
-            yield Plot(f"Learning curve: {report.title(metric)}", caption, _svg(axes))
+            yield Plot(f"Learning curve: {report.title(metric)}", caption, _svg(axes, report))
 
 
 def _precision_recall(report: Report) -> Iterator[Plot]:
@@ -65,10 +66,12 @@ def _precision_recall(report: Report) -> Iterator[Plot]:
         for name in report.learners:
             axes.plot(RECALL_LEVELS, report.precisions(name), **_look(report, name))
         caption = "Held-out items in order of score. A curve's mean height is the 11-point average precision."
-        yield Plot("Precision against recall", caption, _svg(axes))
+        yield Plot("Precision against recall", caption, _svg(axes, report))
 
 
 def _size(report: Report) -> Iterator[Plot]:
+    if not report.ranked("clauses"):
+        return
     axes = _axes("Theory size (literals and facts, mean over readers)", "Accuracy")
     sizes = {name: means["literals"] + means["facts"] for name, means in report.means.items()}
     largest = np.nanmax([1, *sizes.values()])
@@ -80,28 +83,28 @@ def _size(report: Report) -> Iterator[Plot]:
             error = report.standard_error(name, "accuracy")
             look |= {"linestyle": "none", "markersize": 9, "capsize": 3}
             axes.errorbar(size, accuracy, np.nan_to_num(error), **look)
-    if not report.ranked("clauses"):
-        axes.set(xticks=[], xlabel="None of these learners has a theory")
     caption = "Up and to the left is better. Bars are one standard error. A learner without clauses is a level line."
-    yield Plot("Accuracy against theory size", caption, _svg(axes))
+    yield Plot("Accuracy against theory size", caption, _svg(axes, report))
 
 
 def _look(report: Report, name: str) -> dict[str, Any]:
     if name == Majority.name:
-        return {"label": name, "color": "#888888", "linestyle": ":"}
+        return {"color": "#888888", "linestyle": ":"}
     turn, colour = divmod(number := list(report.learners).index(name), len(_COLOURS))
     marker = _MARKERS[number % len(_MARKERS)]
-    return {"label": name, "color": _COLOURS[colour], "marker": marker, "linestyle": "--" if turn % 2 else "-"}
+    return {"color": _COLOURS[colour], "marker": marker, "linestyle": "--" if turn % 2 else "-"}
 
 
 def _axes(x: str, y: str) -> Axes:
     return Figure(figsize=(5.6, 3.7)).add_subplot(xlabel=x, ylabel=y)
 
 
-def _svg(axes: Axes) -> bytes:
-    longest = max(map(len, axes.get_legend_handles_labels()[1]), default=1)
-    columns = min(max(50 // (longest + 5), 1), 4)
-    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=columns, frameon=False)
+def _svg(axes: Axes, report: Report) -> bytes:
+    columns = min(max(50 // (max(map(len, report.learners)) + 5), 1), 4)
+    keys = [Line2D([], [], **_look(report, name)) for name in report.learners]
+    axes.legend(
+        keys, list(report.learners), loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=columns, frameon=False
+    )
     drawn = io.BytesIO()
     axes.figure.savefig(drawn, format="svg", bbox_inches="tight", metadata={"Date": None, "Creator": None})  # type: ignore[union-attr]
     return drawn.getvalue()

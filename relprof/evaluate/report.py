@@ -23,7 +23,7 @@ from relprof.explain.wording import counted, listing
 from relprof.formats.writers import FORMATS
 from relprof.learners import to_data
 from relprof.learners.base import Learner
-from relprof.runner.population import check_output
+from relprof.runner.output import check_output
 
 VERDICTS = {
     "auc": "AUC",

@@ -1,74 +1,87 @@
 """A catalogue and its readers, from a store or from ratings, as the plain data that tasks are made of."""
 
-import os
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from relprof.data.catalog import Catalog
 from relprof.data.community import Community
 from relprof.errors import InputError
-from relprof.runner.ratings import Ratings
 from relprof.store import SavedProfile, Store
+from relprof.store.records import Key
 
 
-@dataclass(frozen=True)
-class Population:
-    catalog: Catalog
-    community: Community | None
-    size: int  # how many profiles
-    profiles: Callable[[], Iterator[SavedProfile]]  # by name, made one at a time
+class Population(ABC):
     store: Store | None = None
-    remarks: Sequence[str] = ()  # what was left out of the ratings
+    remarks: Sequence[str] = ()  # what a user should know of how the ratings were read
+    sizes: dict[Key, int]  # each profile's number of ratings, by reader and category
+
+    @property
+    @abstractmethod
+    def catalog(self) -> Catalog: ...
+
+    @abstractmethod
+    def everyone(self) -> Community: ...
+
+    @abstractmethod
+    def load(self, key: Key) -> SavedProfile | None:
+        """None if the profile has been deleted since."""
+
+    def profiles(self, keys: Sequence[Key] | None = None) -> Iterator[SavedProfile]:
+        return filter(None, map(self.load, self.sizes if keys is None else keys))
+
+    def community(self, given: Community | bool | None) -> Community | None:
+        """With True, the readers are each other's community."""
+        if not isinstance(given, Community | bool | None):
+            raise InputError(f"community must be True, False or a Community, not a {type(given).__name__}.")
+        return (self.everyone() if given is True else given) or None
 
 
-def population(
-    source: Any,
-    ratings: Any = None,
-    scale: Sequence[float] | str | None = None,
-    like_from: float | None = None,
-    community: Community | bool = True,
-) -> Population:
-    """`source` is a Store, or a catalogue for `ratings`. With `community=True` the readers are each other's."""
-    if not isinstance(community, Community | bool | None):
-        raise InputError(f"community must be True, False or a Community, not a {type(community).__name__}.")
+class _Stored(Population):
+    """Its catalogue is loaded on first use, so that workers can start meanwhile."""
+
+    store: Store
+
+    def __init__(self, store: Store) -> None:
+        self.store, self.sizes = store, {}
+        for name, count, categories in store.readers():
+            if not categories:
+                self.sizes[Key(name)] = count
+                continue
+            for saved in self.profiles([Key(name, category) for category in ("", *categories)]):
+                self.sizes[Key(name, saved.category)] = len(saved.ratings)
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.store.catalog
+
+    def everyone(self) -> Community:
+        return self.store.community
+
+    def load(self, key: Key) -> SavedProfile | None:
+        with self.store.reading():
+            saved = self.store._records.load(key)
+        return None if saved.version is None else saved
+
+
+def population(source: Any, ratings: Any, scale: Sequence[float] | str | None, like_from: float | None) -> Population:
+    """`source` is a Store, or a catalogue for `ratings`."""
     if isinstance(source, Store):
         if not (ratings is None and scale is None and like_from is None):
             raise InputError("A store has its own ratings and scales. To use others, pass store.catalog.")
-        size = sum(1 + len(reader.categories) for reader in source.readers())
-        others = source.community if community is True else community or None
-        return Population(source.catalog, others, size, source.saved_profiles, source)
+        return _Stored(source)
     if ratings is None:
         raise InputError("Give a catalogue and its ratings, or a store: relprof.open('books.db').")
-    catalog = source if isinstance(source, Catalog) else Catalog(source)
-    table = Ratings(catalog, ratings, scale, like_from)
-    others = table.community() if community is True else community or None
-    return Population(table.catalog, others, len(table.scales), table.profiles, remarks=table.remarks)
+    from relprof.runner.ratings import Ratings, as_table
+
+    table = as_table(ratings, scale)
+    return Ratings(source if isinstance(source, Catalog) else Catalog(source), table, like_from)
 
 
-def check_output(path: str | PathLike[str], suffixes: Collection[str], *inputs: Any) -> Path:
-    """Find out before the work, not after it, that a result cannot be written or would replace its own input."""
-    target = Path(path).expanduser().resolve()
-    if Path(path).suffix.lower() not in suffixes:
-        raise InputError(f"Cannot tell which format to write {path} in. End its name in {', '.join(suffixes)}.")
-    if target.exists() and not target.is_file():
-        raise InputError(f"Cannot write {path}: it is {'a folder' if target.is_dir() else 'not a plain file'}.")
-    if not target.parent.is_dir():
-        raise InputError(f"Cannot write {path}: there is no folder {target.parent}.")
-    if not os.access(target.parent, os.W_OK):
-        raise InputError(f"Cannot write {path}: its folder is read-only.")
-    for given in inputs:
-        source = given.path if isinstance(given, Store) else given
-        if isinstance(source, str | PathLike) and Path(source).expanduser().resolve() == target:
-            raise InputError(f"Cannot write {path}: it is one of the inputs.")
-    return target
-
-
-def name_of(saved: SavedProfile) -> str:
-    return f"{saved.reader} ({saved.category})" if saved.category else saved.reader
+def name_of(profile: SavedProfile | Key) -> str:
+    return f"{profile.reader} ({profile.category})" if profile.category else profile.reader
 
 
 def within(saved: SavedProfile, catalog: Catalog) -> SavedProfile:

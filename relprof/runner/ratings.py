@@ -1,9 +1,9 @@
 """Many readers' ratings in memory, in 24 bytes each until a reader's turn comes."""
 
+import copy
 from array import array
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, compress
 from math import isnan, nan
 from os import PathLike
 from typing import Any
@@ -14,80 +14,129 @@ from relprof import formats
 from relprof.data.catalog import Catalog
 from relprof.data.community import Community
 from relprof.data.history import Rating
+from relprof.data.index import Floats
 from relprof.data.scale import Scale
 from relprof.errors import InputError
+from relprof.explain.wording import counted, listing
 from relprof.profile import Record
+from relprof.runner.population import Population
 from relprof.store import SavedProfile, settings
-from relprof.store.records import as_moment
+from relprof.store.matched import MatchedRatings
+from relprof.store.records import Key, as_moment
 
 _FIELDS = ("user", "item", "rating", "time")
 
 
-class Ratings:
-    """Of two ratings of one item, the one with the later time counts, or else the later row."""
+class Ratings(Population):
+    """The profiles that a store would make of a table. The caller's catalogue is never changed."""
 
-    def __init__(self, catalog: Catalog, ratings: Any, scale: Sequence[float] | str | None, like_from: float | None):
-        table = _as_table(ratings, scale)
-        self.catalog = catalog
-        self.remarks: list[str] = []
-        self._numbers: dict[str, array[float]] = defaultdict(lambda: array("d"))  # row, value, seconds; NaN for none
-        spans: dict[str, tuple[float, float]] = {}
-        for row in table:
-            if spans.setdefault(row.reader, row.scale) != row.scale:
-                raise InputError(f"{table.where(row.line)}: {row.reader!r} has ratings on two different scales.")
-            value, seconds = nan if row.rating is None else row.rating, nan if row.time is None else row.time
-            self._numbers[row.reader].fromlist([catalog.row(row.item.id or ""), value, seconds])
-        scales = {span: Scale(*span, like_from) for span in set(spans.values())}
-        self.scales = {reader: scales[spans[reader]] for reader in sorted(spans)}
+    def __init__(self, catalog: Catalog, table: formats.RatingTable, like_from: float | None) -> None:
+        rows = MatchedRatings(table)
+        rows.match(catalog, set(compress(catalog.ids, ~catalog.offered)))
+        self._catalog = catalog
+        if titled := [item for item in rows.new_items if "title" in item.fields]:
+            self._catalog = copy.deepcopy(catalog)
+            self._catalog.add(titled, offered=False)
+        self._scales: dict[str, Scale] = {}
+        self._numbers = self._gather(rows, like_from)
+        self._read: dict[str, set[str]] = {}
+        for reader, item in rows.unrated():
+            if item in self._catalog:
+                self._read.setdefault(reader, set()).add(item)
+        self.sizes = {Key(reader): len(self._numbers[reader]) for reader in sorted(rows.readers)}
+        self.remarks = _remarks(rows, len(titled))
 
-    def profiles(self) -> Iterator[SavedProfile]:
-        for reader, scale in self.scales.items():
-            ratings, read = {}, set()
-            for row, value, seconds in self._latest(reader).tolist():
-                item = self.catalog.ids[int(row)]
-                if isnan(value):
-                    read.add(item)
-                else:
-                    ratings[item] = Rating(item, value, None if isnan(seconds) else as_moment(seconds))
-            record = Record(ratings, read=frozenset(read - ratings.keys()))
-            yield SavedProfile(reader, "", settings.USUAL | settings.scale_settings(scale), record)
+    def _gather(self, rows: MatchedRatings, like_from: float | None) -> dict[str, Floats]:
+        """Each reader's (catalogue row, rating, seconds or NaN)."""
+        gathered = {reader: array("d") for reader in rows.readers}
+        places = {item: row for row, item in enumerate(self._catalog.ids)}
+        for span in rows.scales:
+            scale = Scale(*span, like_from)
+            for reader, item, value, seconds in rows.ratings(span):
+                if self._scales.setdefault(reader, scale) is not scale:
+                    raise InputError(f"{reader!r} has ratings from {self._scales[reader]} and from {scale}.")
+                if item in places:
+                    gathered[reader].fromlist([places[item], value, nan if seconds is None else seconds])
+        return {reader: _latest(np.frombuffer(numbers).reshape(-1, 3)) for reader, numbers in gathered.items()}
 
-    def community(self) -> Community:
+    @property
+    def catalog(self) -> Catalog:
+        return self._catalog
+
+    def load(self, key: Key) -> SavedProfile:
+        ids, scale = self._catalog.ids, self._scales.get(key.reader, Scale())
+        ratings = {
+            ids[int(row)]: Rating(ids[int(row)], value, None if isnan(seconds) else as_moment(seconds))
+            for row, value, seconds in self._numbers[key.reader].tolist()
+        }
+        record = Record(ratings, read=frozenset(self._read.get(key.reader, ())))
+        return SavedProfile(*key, settings.USUAL | settings.scale_settings(scale), record)
+
+    def everyone(self) -> Community:
         """As a store makes it: on a scale of 1 to 5."""
-        parts = []
-        for number, (reader, scale) in enumerate(self.scales.items()):
-            rows, values, _ = self._latest(reader).T
-            stars = 1 + 4 * (values - scale.low) / (scale.high - scale.low)
-            parts.append(np.array([np.full(len(rows), number), rows, stars])[:, ~np.isnan(values)])
-        who, rows, stars = np.concatenate(parts or [np.zeros((3, 0))], axis=1)
-        rated, what = np.unique(rows.astype(np.int32), return_inverse=True)
-        return Community.from_arrays(list(self.scales), [self.catalog.ids[row] for row in rated], who, what, stars)
-
-    def _latest(self, reader: str) -> Any:
-        numbers = np.frombuffer(self._numbers[reader]).reshape(-1, 3)
-        if len(set(numbers[:, 0].tolist())) == len(numbers):
-            return numbers
-        kept: dict[tuple[float, bool], int] = {}
-        for position, (row, value, seconds) in enumerate(numbers.tolist()):
-            if not seconds < numbers[kept.get(key := (row, isnan(value)), position), 2]:
-                kept[key] = position
-        return numbers[sorted(kept.values())]
+        readers = [key.reader for key, size in self.sizes.items() if size]
+        if not readers:
+            return Community()
+        own = [(self._numbers[reader], self._scales[reader]) for reader in readers]
+        stars = np.concatenate([1 + 4 * (part[:, 1] - scale.low) / (scale.high - scale.low) for part, scale in own])
+        rated, what = np.unique(np.concatenate([part[:, 0].astype(np.int32) for part, _ in own]), return_inverse=True)
+        who = np.repeat(np.arange(len(readers)), [len(part) for part, _ in own])
+        return Community.from_arrays(readers, [self._catalog.ids[row] for row in rated], who, what, stars)
 
 
-def _as_table(ratings: Any, scale: Sequence[float] | str | None) -> formats.RatingTable:
+def _latest(numbers: Floats) -> Floats:
+    """Of two ratings of one item, the one with the later time counts, or else the later row."""
+    if len(set(numbers[:, 0].tolist())) == len(numbers):
+        return numbers
+    kept: dict[float, int] = {}
+    for position, (row, _, seconds) in enumerate(numbers.tolist()):
+        if not seconds < numbers[kept.get(row, position), 2]:
+            kept[row] = position
+    return numbers[sorted(kept.values())]
+
+
+def _remarks(rows: MatchedRatings, titled: int) -> list[str]:
+    table, remarks = rows.table, []
+    if unknown := [repr(item.id) for item in rows.new_items if "title" not in item.fields]:
+        if not (titled or rows.matched):
+            raise InputError(f"The catalogue has none of the items in {table.name}, such as {listing(unknown[:3])}.")
+        remarks.append(
+            f"Left out the ratings of {counted(len(unknown), 'item')} not in the catalogue: {listing(unknown)}."
+        )
+    if titled:
+        remarks.append(f"Only what the ratings say is known of {counted(titled, 'item')} not in the catalogue.")
+    if table.skipped:
+        line, cause = table.skipped[0].line, table.skipped[0].cause
+        remarks.append(f"Skipped {counted(len(table.skipped), 'bad row')}, the first at line {line}: {cause}.")
+    if table.scale_origin == "data" and not Scale(*table.scale).is_stars:
+        remarks.append(f"Took the scale to be {Scale(*table.scale)}, going by the ratings.")
+    return remarks
+
+
+def as_table(
+    ratings: Any, scale: Sequence[float] | str | None = None, reader: str = "me", **options: Any
+) -> formats.RatingTable:
+    """Open ratings in any of the forms that `evaluate` takes. `options` are those of `read_ratings`."""
     if isinstance(ratings, formats.RatingTable):
         if scale is not None:
             raise InputError("These ratings are open already, so give their scale to read_ratings.")
         return ratings
-    if isinstance(ratings, str | PathLike) or hasattr(ratings, "columns"):
-        return formats.read_ratings(ratings, scale=scale)
+    if not (isinstance(ratings, str | PathLike) or hasattr(ratings, "columns")):
+        ratings = _records(ratings)
+    try:
+        return formats.read_ratings(ratings, None, scale, **options)
+    except InputError:  # one person's export names no reader; any other fault shows again
+        return formats.read_ratings(ratings, reader, scale, **options)
+
+
+def _records(ratings: Any) -> list[Mapping[str, Any]]:
     if isinstance(ratings, Mapping):
         ratings = chain.from_iterable(_rows_of(reader, rated) for reader, rated in ratings.items())
     if not isinstance(ratings, Iterable):
-        raise InputError(f"Ratings come as a file, a DataFrame, rows or a dict, not a {type(ratings).__name__}.")
+        raise InputError(f"Ratings come as a file, a DataFrame, rows or a dict, not as {type(ratings).__name__}.")
     if not (records := list(map(_as_record, ratings))):
         raise InputError("There are no ratings.")
-    return formats.read_ratings(records, scale=scale)
+    return records
 
 
 def _rows_of(reader: Any, rated: Any) -> list[tuple[Any, ...]]:

@@ -1,0 +1,84 @@
+"""`relprof batch`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from relprof.cli import many_readers as many
+from relprof.cli.exits import Exit
+from relprof.cli.options import Db, Json
+from relprof.cli.output import note, show
+
+
+def batch(
+    out: Annotated[
+        Path, typer.Option("--out", "-o", metavar="FILE", help="A .parquet, .csv, .tsv or .jsonl file.")
+    ] = Path("recommendations.parquet"),
+    n: Annotated[int, typer.Option("-n", min=1, metavar="N", help="Recommendations for each reader.")] = 10,
+    learner: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Or NAME:SETTING=VALUE,... Default: each reader's own.")
+    ] = None,
+    per_author: Annotated[int | None, typer.Option(min=1, metavar="N", help="At most so many by one author.")] = None,
+    restart: Annotated[bool, typer.Option("--restart", help="Start over, not where an interrupted run was.")] = False,
+    community: many.UseCommunity = True,
+    workers: many.Workers = None,
+    scheduler: many.Scheduler = None,
+    db: Db = None,
+    sample: many.Sample = False,
+    items: many.Items = None,
+    ratings: many.RatingsFile = None,
+    slots: many.Slots = None,
+    language: many.Language = "english",
+    item_columns: many.ItemColumns = None,
+    columns: many.Columns = None,
+    scale: many.Scale = None,
+    like_from: many.LikeFrom = None,
+    likes: many.Likes = False,
+    dates: many.Dates = None,
+    encoding: many.Encoding = None,
+    sheet: many.Sheet = None,
+    skip_bad: many.SkipBad = False,
+    quiet: many.Quiet = False,
+    as_json: Json = False,
+) -> None:
+    """Learn every reader's profile, and write everyone's recommendations with their explanations.
+
+    After an interruption, run the same command again and it goes on from where it was.
+
+    Examples:
+        relprof batch
+        relprof batch --sample --out picks.csv -n 3
+        relprof batch --items books.csv --ratings ratings.csv --scheduler tcp://127.0.0.1:8786
+    """
+    from relprof.batch import recommend_all
+    from relprof.formats.writers import FORMATS
+    from relprof.runner.output import check_output
+
+    check_output(out, FORMATS, items, ratings)
+    chosen = None if learner is None else many.parse_learner(learner)
+    files = many.Files(
+        items, ratings, slots, language, item_columns, columns, scale, likes, dates, encoding, sheet, skip_bad
+    )
+    with many.opened(db, sample, files) as (source, table):
+        try:
+            summary = recommend_all(
+                source,
+                table,
+                out=out,
+                n=n,
+                learner=chosen,
+                per_author=per_author,
+                like_from=like_from,
+                community=community,
+                resume=not restart,
+                workers=workers,
+                scheduler=scheduler,
+                progress=not quiet,
+            )
+        except KeyboardInterrupt:
+            note("The finished readers are kept. Run the same command again to go on.")
+            raise
+    show(summary, as_json)
+    if summary.failed:
+        raise typer.Exit(Exit.FAILED)
