@@ -1,0 +1,245 @@
+:- module(beam, [beam_search/6, node/5]).
+
+/** <module> Beam search through the specializations of a clause
+
+A node is node(Clause, Cost, Sets), and Sets is sets(Wanted, Others,
+Negatives): the examples that Clause still covers. The search keeps the best
+finished clause as best(Value, Node, Goals), meaning Node's clause with
+Goals added, or as best(Value, none, []) while it has none.
+
+It has two sources of moves. flags(Flags) is a list of Goal-Bits, scored by
+bitsets alone. relations(Around) are the extensions that the seed's
+description suggests, and the negations that a negative's does, scored by
+proofs.
+*/
+
+:- set_prolog_flag(optimise, true).
+
+:- use_module(library(apply), [foldl/4, include/3]).
+:- use_module(library(lists), [append/3, member/2]).
+:- use_module(clauses).
+:- use_module(description).
+:- use_module(fact_base).
+:- use_module(merit).
+:- use_module(prover).
+:- use_module(specialize).
+:- use_module(tally).
+
+most(matches, 12).                              % of a clause in one example, to extend
+most(work, 1200).                               % ways of extending them, at one node
+
+%!  node(+Base, +Clause, +Cost, +Within, -Node) is det.
+
+node(Base, Clause, Cost, sets(Wanted0, Others0, Negatives0), node(Clause, Cost, Sets)) :-
+    Within is Wanted0 \/ Others0 \/ Negatives0,
+    covered(Base, Clause, Within, Bits),
+    narrowed(sets(Wanted0, Others0, Negatives0), Bits, Sets).
+
+narrowed(sets(Wanted0, Others0, Negatives0), Bits, sets(Wanted, Others, Negatives)) :-
+    Wanted is Wanted0 /\ Bits,
+    Others is Others0 /\ Bits,
+    Negatives is Negatives0 /\ Bits.
+
+%!  beam_search(+Task, +Weights, +Moves, +Root, +Best0, -Best) is det.
+%
+%   Task is as in best_clause/3. Weights is weights(Wanted, Others,
+%   Negatives): what one example of each set counts for.
+
+beam_search(Task, Weights, Moves, Root, Best0, Best) :-
+    Root = node(_, Cost, Sets),
+    weighed(Weights, Sets, P, N),
+    literal_price(Task.noise, Price),
+    most_goals(Task, Longest),
+    Prior is (P + 0.01) / (P + N + 0.01),
+    ( Task.keep == all -> Least is P - 0.001 ; Least = 0 ),
+    Judge = judge(Price, Task.noise, Prior, Least, Longest, Weights),
+    consider(Judge, Root, [], P, N, Cost, Best0-[], Best1-_),
+    (   N =:= 0
+    ->  Best = Best1
+    ;   levels(Task.steps, Task, Judge, Moves, [Root], Best1, Best)
+    ).
+
+weighed(weights(WantedWeight, OtherWeight, NegativeWeight), sets(Wanted, Others, Negatives), P, N) :-
+    P is WantedWeight * popcount(Wanted) + OtherWeight * popcount(Others),
+    N is NegativeWeight * popcount(Negatives).
+
+levels(Steps, Task, Judge, Moves0, Nodes, Best0, Best) :-
+    foldl(expand(Moves0, Task, Judge), Nodes, Best0-[], Best1-Open),
+    (   Steps > 1,
+        sort(1, @>=, Open, Ranked),
+        Tries is 4 * Task.beam,
+        chosen(Ranked, Task.base, Judge, Best1, Task.beam, Tries, [], Children),
+        Children \== []
+    ->  surviving(Moves0, Judge, Best1, Open, Moves),
+        Left is Steps - 1,
+        levels(Left, Task, Judge, Moves, Children, Best1, Best)
+    ;   Best = Best1
+    ).
+
+% A flag that left no child open cannot do better further down.
+surviving(flags(_), Judge, Best, Open, flags(Flags)) :-
+    !,
+    findall(Flag, ( member(_-child(_, flag(Flag), P, Cost), Open), hopeful(Judge, Best, P, Cost) ), All),
+    sort(All, Flags).
+surviving(Moves, _, _, _, Moves).
+
+hopeful(judge(Price, _, _, _, _, _), best(Top, _, _), P, Cost) :-
+    P - Price * (Cost + 0.5) > Top.
+
+% The most promising children that differ in what they cover.
+chosen([_-child(Parent, Move, P, Cost)|Ranked], Base, Judge, Best, Room, Tries, Seen, Children) :-
+    Room > 0,
+    Tries > 0,
+    !,
+    (   hopeful(Judge, Best, P, Cost)
+    ->  child(Move, Base, Parent, Cost, Child),
+        Child = node(_, _, Sets),
+        Fewer is Tries - 1,
+        (   memberchk(Sets, Seen)
+        ->  chosen(Ranked, Base, Judge, Best, Room, Fewer, Seen, Children)
+        ;   Children = [Child|More],
+            Less is Room - 1,
+            chosen(Ranked, Base, Judge, Best, Less, Fewer, [Sets|Seen], More)
+        )
+    ;   chosen(Ranked, Base, Judge, Best, Room, Tries, Seen, Children)
+    ).
+chosen(_, _, _, _, _, _, _, []).
+
+child(flag(Goal-Bits), _, node(clause(Head, Body0), _, Sets0), Cost, node(clause(Head, Body), Cost, Sets)) :-
+    !,
+    append(Body0, [Goal], Body),
+    narrowed(Sets0, Bits, Sets).
+child(Goals, Base, node(Clause0, _, Sets), Cost, Node) :-
+    extended(Clause0, Goals, Clause),
+    node(Base, Clause, Cost, Sets, Node).
+
+consider(judge(Price, Noise, Prior, Least, Longest, _), Node, Move, P, N, Cost, Best0-Open0, Best-Open) :-
+    Best0 = best(Top, _, _),
+    Ceiling is P - Price * Cost,
+    (   Ceiling > Top,
+        P >= Least,
+        Cost =< Longest
+    ->  Value is Ceiling - N,
+        (   Value > Top,
+            tolerable(Noise, P, N)
+        ->  ( Move = flag(Goal-_) -> Goals = [Goal] ; Goals = Move ),
+            Best = best(Value, Node, Goals)
+        ;   Best = Best0
+        ),
+        (   N > 0
+        ->  promise(Prior, P, N, Gain),
+            Score is Gain - Price * Cost,
+            Open = [Score-child(Node, Move, P, Cost)|Open0]
+        ;   Open = Open0
+        )
+    ;   Best = Best0,
+        Open = Open0
+    ).
+
+expand(flags(Flags), Task, Judge, Node, State0, State) :-
+    Node = node(Clause, _, _),
+    (   may_negate(Task, Clause)
+    ->  Usable = Flags
+    ;   include(affirmed, Flags, Usable)
+    ),
+    flag_children(Usable, Judge, Node, State0, State).
+expand(relations(Around), Task, Judge, Node, State0, State) :-
+    Node = node(Clause, Cost, sets(Wanted, Others, Negatives)),
+    findall(Extension, extension(Task, Around, Node, Extension), Offered),
+    affordable(Offered, Extensions),
+    Judge = judge(Price, _, _, Least0, _, weights(WantedWeight, OtherWeight, NegativeWeight)),
+    State0 = best(Top, _, _)-_,
+    Least is max(Least0, Top + Price * (Cost + 0.5)),
+    weighted(Task.base, Wanted, WantedWeight, Positives, MorePositives),
+    weighted(Task.base, Others, OtherWeight, MorePositives, []),
+    weighted(Task.base, Negatives, NegativeWeight, Against, []),
+    tallies(Task.base, Clause, Extensions, evidence(Task.seed, Least, Positives, Against), Tallies),
+    Before is NegativeWeight * popcount(Negatives) - 0.001,
+    foldl(tally_child(Judge, Node, Before), Tallies, State0, State).
+
+affirmed(lit(_, _)-_).
+
+may_negate(Task, clause(_, Body)) :-
+    Task.moves \== add,
+    findall(x, member(not(_), Body), Negations),
+    length(Negations, Count),
+    Count < Task.max_negations.
+
+flag_children([], _, _, State, State).
+flag_children([Goal-Bits|Flags], Judge, Node, State0, State) :-
+    Node = node(_, Cost0, sets(Wanted, Others, Negatives)),
+    Judge = judge(Price, _, _, _, _, weights(WantedWeight, OtherWeight, NegativeWeight)),
+    State0 = best(Top, _, _)-_,
+    P is WantedWeight * popcount(Wanted /\ Bits) + OtherWeight * popcount(Others /\ Bits),
+    (   P - Price * (Cost0 + 1) > Top,
+        Left is Negatives /\ Bits,
+        Left =\= Negatives
+    ->  N is NegativeWeight * popcount(Left),
+        ( Goal = not(_) -> Cost is Cost0 + 2 ; Cost is Cost0 + 1 ),
+        consider(Judge, Node, flag(Goal-Bits), P, N, Cost, State0, State1)
+    ;   State1 = State0
+    ),
+    flag_children(Flags, Judge, Node, State1, State).
+
+extension(Task, Around, node(Clause, _, _), Extension) :-
+    Task.moves \== negate,
+    suggested(Task, Clause, Task.seed, Around, options(Task.lookahead, open), Extension).
+extension(Task, _, node(Clause, _, sets(_, _, Negatives)), [not(Negated)]-Count) :-
+    may_negate(Task, Clause),
+    Number is msb(Negatives),
+    whole_description(Task, Number, Facts),
+    around(Facts, Around),
+    Length is min(2, Task.lookahead),
+    suggested(Task, Clause, Number, Around, options(Length, tight), Goals-Count),
+    negatable(Clause, Goals, Negated).
+
+suggested(Task, Clause, Number, Around, Options, Extension) :-
+    example(Task.base, Number, _, Arguments),
+    most(matches, Most),
+    matches(Task.base, Clause, Number, Arguments, Most, Environments),
+    Task.language = language(Modes, _, _),
+    extensions(Clause, Environments, Modes, Around, Options, Extensions),
+    member(Extension, Extensions).
+
+% The simplest extensions first, until the work of proving them is too much.
+affordable(Offered, Extensions) :-
+    findall(rank(Length, Count)-Goals, ( member(Goals-Count, Offered), length(Goals, Length) ), Pairs),
+    keysort(Pairs, Ranked),
+    most(work, Work),
+    within_work(Ranked, Work, Extensions).
+
+within_work([], _, []).
+within_work([rank(_, Count)-Goals|Ranked], Work0, Extensions) :-
+    Work is Work0 - Count,
+    (   Work >= 0
+    ->  Extensions = [Goals|More],
+        within_work(Ranked, Work, More)
+    ;   within_work(Ranked, Work0, Extensions)
+    ).
+
+weighted(Base, Bits, Weight, Weighted, Rest) :-
+    examples(Base, Bits, Examples),
+    findall(example(Number, Arguments, Weight), member(Number-Arguments, Examples), Weighted, Rest).
+
+% A step must shut out a negative, or bring in a variable for a later step.
+tally_child(Judge, Node, Before, tally(Goals, P, N), State0, State) :-
+    Node = node(Clause, Cost0, _),
+    (   ( N < Before ; next_variable(Clause, Next), next_variable(Goals, Later), Later > Next, Goals = [lit(_, _)|_] )
+    ->  goals_cost(Goals, Added),
+        Cost is Cost0 + Added,
+        consider(Judge, Node, Goals, P, N, Cost, State0, State)
+    ;   State = State0
+    ).
+tally_child(Judge, Node, Before, cuts(Goals0, Operator, Variable, Cuts), State0, State) :-
+    Judge = judge(_, Noise, Prior, _, _, _),
+    findall(Gain-Cut, ( member(Cut, Cuts), Cut = cut(_, _, P, N), promise(Prior, P, N, Gain) ), ByGain),
+    findall(Value-Cut, ( member(Cut, Cuts), Cut = cut(_, _, P, N), tolerable(Noise, P, N), Value is P - N ), ByValue),
+    findall(Cut, ( member(Scored, [ByGain, ByValue]), sort(1, @>=, Scored, [_-Cut|_]) ), Tops),
+    sort(Tops, Distinct),
+    findall(tally(Goals, P, N),
+            ( member(cut(In, Out, P, N), Distinct),
+              bound_between(Operator, In, Out, Bound),
+              append(Goals0, [lit(Operator, [Variable, Bound])], Goals)
+            ),
+            Tallies),
+    foldl(tally_child(Judge, Node, Before), Tallies, State0, State).

@@ -1,0 +1,47 @@
+:- module(merit, [literal_price/2, tolerable/3, promise/4, most_goals/2]).
+
+/** <module> What makes one clause better than another
+
+A clause is worth the positive examples that it covers, less the negative
+ones, less a price for its length. P and N are weights of examples covered,
+and Noise is the share of labels that may be wrong.
+*/
+
+:- set_prolog_flag(optimise, true).
+
+%!  literal_price(+Noise, -Price) is det.
+%
+%   How many examples a literal must explain. With exact labels length only
+%   breaks near ties. With noise it guards against learning that noise.
+
+literal_price(Noise, Price) :-
+    (   Noise =:= 0
+    ->  Price = 0.25
+    ;   Price = 0.75
+    ).
+
+%!  tolerable(+Noise, +P, +N) is semidet.
+%
+%   Wrong labels could account for N, give or take a standard deviation.
+
+tolerable(Noise, P, N) :-
+    (   N =:= 0
+    ->  true
+    ;   N < P,
+        N =< Noise * (P + N) + sqrt(Noise * (1 - Noise) * (P + N))
+    ).
+
+%!  promise(+Prior, +P, +N, -Gain) is det.
+%
+%   The information that an unfinished clause has gained about its
+%   positives, over a start whose precision was Prior.
+
+promise(Prior, P, N, Gain) :-
+    Gain is P * log((P + 0.01) / (P + N + 0.01) / Prior).
+
+%!  most_goals(+Settings, -Cost) is det.
+%
+%   The highest cost, as in clause_cost/2, that a learned clause may have.
+
+most_goals(Settings, Cost) :-
+    Cost is Settings.max_length + 0.5.

@@ -1,0 +1,163 @@
+:- module(revise, [learn/3, settle/4, restore/3, revisions/3]).
+
+/** <module> The revision loop: one example at a time
+
+After each example the clauses, with their exceptions, are right on all the
+examples so far. What changed is reported as a list of
+
+    revision(Step, Number, Removed, Added)
+
+where Number is the example that led to it, or `none`. Step is generalize,
+add_clause, add_literals, add_negation, split, drop_clause or exception(Why).
+Why is `search` if no clause within the bounds would do, `effort` if the
+search ran out of inferences, and `noise` if the label is taken to be wrong.
+*/
+
+:- set_prolog_flag(optimise, true).
+
+:- use_module(library(apply), [foldl/4]).
+:- use_module(library(lists), [append/3, member/2, selectchk/3]).
+:- use_module(bitsets).
+:- use_module(blame).
+:- use_module(clauses).
+:- use_module(covering).
+:- use_module(merit).
+:- use_module(prover).
+:- use_module(steps).
+:- use_module(theory).
+
+%!  learn(+Base, +Example, -Revisions) is det.
+%
+%   Example is example(Label, Concept, Arguments, Description).
+
+learn(Base, Example, Revisions) :-
+    enrol(Base, Example, Concept, Number, Label, Covered),
+    (   memberchk(Label-Covered, [positive-true, negative-false])
+    ->  Revisions = []
+    ;   dependents(Base, Concept, Dependents),
+        all_errors(Base, Dependents, Before),
+        repair(Base, Concept, Number, Revisions, More),
+        settle(Base, Dependents, Before, More)
+    ).
+
+%!  settle(+Base, +Concepts, +Before, -Revisions) is det.
+%
+%   What Concepts rest on has changed. Revise them for each example that is
+%   now wrong and is not among the errors Before.
+
+settle(_, [], _, []).
+settle(Base, [Concept|Concepts], Before, Revisions) :-
+    refresh(Base, Concept),
+    errors(Base, Concept, Errors),
+    New is Errors /\ \ Before,
+    bits_list(New, Numbers),
+    foldl(repair_if_wrong(Base, Concept), Numbers, Revisions, More),
+    settle(Base, Concepts, Before, More).
+
+repair_if_wrong(Base, Concept, Number, Revisions, Rest) :-
+    errors(Base, Concept, Errors),
+    (   getbit(Errors, Number) =:= 1
+    ->  repair(Base, Concept, Number, Revisions, Rest)
+    ;   Revisions = Rest
+    ).
+
+%!  restore(+Base, +Examples, +Clauses) is det.
+%
+%   Take Examples and Clauses as they are, without learning.
+
+restore(Base, Examples, Clauses) :-
+    forall(member(Example, Examples), enrol(Base, Example, _, _, _, _)),
+    forall(( member(clause(lit(Concept, Head), _), Clauses), length(Head, Arity) ), declare_concept(Base, Concept, Arity)),
+    concepts(Base, Concepts),
+    forall(member(Concept, Concepts),
+           ( findall(Rule, ( member(Clause, Clauses), Clause = clause(lit(Concept, _), _), rule(Base, Concept, Clause, Rule) ), Rules),
+             set_rules(Base, Concept, Rules)
+           )).
+
+repair(Base, Concept, Number, Revisions, Rest) :-
+    context(Base, Concept, Context),
+    rules(Base, Concept, Rules0),
+    (   getbit(Context.positives, Number) =:= 1
+    ->  Faults = [missed]
+    ;   findall(covered_by(Clause), ( member(rule(Clause, Bits), Rules0), getbit(Bits, Number) =:= 1 ), Faults)
+    ),
+    mended(Faults, Context, Number, Rules0, Rules1, Changes, Spent),
+    needless(Context, Rules1, Rules, Dropped),
+    set_rules(Base, Concept, Rules),
+    findall(change(drop_clause, [Clause], []), member(Clause, Dropped), Drops, Exceptions),
+    explained(Rules, Covered),
+    (   getbit(Covered xor Context.positives, Number) =:= 0
+    ->  Exceptions = []
+    ;   why_excepted(Context.noise, Spent, Why),
+        Exceptions = [change(exception(Why), [], [])]
+    ),
+    append(Changes, Drops, All),
+    revisions(All, Number, Found),
+    append(Found, Rest, Revisions).
+
+why_excepted(_, Spent, effort) :- Spent == true, !.
+why_excepted(Noise, _, search) :- Noise =:= 0, !.
+why_excepted(_, _, noise).
+
+%!  revisions(+Changes, +Number, -Revisions) is det.
+
+revisions(Changes, Number, Revisions) :-
+    findall(revision(Step, Number, Removed, Added), member(change(Step, Removed, Added), Changes), Revisions).
+
+% Spent becomes `true` if a search was cut short.
+mended([], _, _, Rules, Rules, [], _).
+mended([Fault|Faults], Context, Number, Rules0, Rules, Changes, Spent) :-
+    (   within_effort(mend(Fault, Context, Number, Rules0, Mended, Change), Context.effort, Outcome)
+    ->  true
+    ;   Outcome = failed
+    ),
+    (   Outcome == done
+    ->  Rules1 = Mended,
+        Changes = [Change|More]
+    ;   ( Outcome == spent -> Spent = true ; true ),
+        Rules1 = Rules0,
+        Changes = More
+    ),
+    mended(Faults, Context, Number, Rules1, Rules, More, Spent).
+
+mend(missed, Context, Number, Rules0, Rules, Change) :-
+    explained(Rules0, Covered),
+    worth_a_search(Context.noise, popcount(Context.positives /\ \ Covered)),
+    complete(Context, Number, Rules0, Rules, Change).
+mend(covered_by(Clause), Context, Number, Rules0, Rules, Change) :-
+    Rule0 = rule(Clause, Bits),
+    selectchk(Rule0, Rules0, Others),
+    getbit(Bits, Number) =:= 1,
+    \+ tolerable(Context.noise, popcount(Bits /\ Context.positives), popcount(Bits /\ Context.negatives)),
+    (   specialization(Context, Number, Rule0, Rule, Own)
+    ->  Rule = rule(Special, _),
+        clause_cost(Clause, Cost0),
+        clause_cost(Special, Cost),
+        (   blamed_below(Context, Number, Clause, Cost - Cost0, Rules0, Rules, Change)
+        ->  true
+        ;   Rules = [Rule|Others],
+            Change = Own
+        )
+    ;   blamed_below(Context, Number, Clause, 3, Rules0, Rules, Change)
+    ->  true
+    ;   Context.noise > 0
+    ->  Rules = Others,
+        Change = change(split, [Clause], [])
+    ;   Context.split == true,
+        split(Context, Number, Rule0, Rules0, Rules-Change)
+    ).
+
+% With noise most misses are wrong labels, so a search waits until a quarter more have gathered.
+worth_a_search(Noise, Missed) :-
+    (   Noise =:= 0
+    ->  true
+    ;   Missed >= 2,
+        Missed mod (1 << max(0, msb(Missed) - 2)) =:= 0
+    ).
+
+blamed_below(Context, Number, Clause, MostCost, Rules0, Rules, Change) :-
+    Context.noise =:= 0,
+    memberchk(Context.concept-_, Context.uses),
+    set_rules(Context.base, Context.concept, Rules0),
+    lower_repair(Context, Number, Clause, MostCost, Change),
+    rules(Context.base, Context.concept, Rules).

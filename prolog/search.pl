@@ -1,0 +1,213 @@
+:- module(search, [best_clause/3, bare_clause/4]).
+
+/** <module> The best specialization of a clause, guided by one example
+
+Flags are searched first, on all examples, since bitsets make that cheap.
+Relations are then searched on a sample. A result that the other examples
+refute is searched for again, with some of them added to the sample.
+*/
+
+:- set_prolog_flag(optimise, true).
+
+:- use_module(library(apply), [foldl/4, partition/4]).
+:- use_module(library(lists), [member/2, nth0/3]).
+:- use_module(beam).
+:- use_module(bitsets).
+:- use_module(clauses).
+:- use_module(description).
+:- use_module(fact_base).
+:- use_module(merit).
+:- use_module(modes).
+:- use_module(prover).
+
+other_weight(0.25).
+
+%!  best_clause(+Task, +Roots, -Clause) is semidet.
+%
+%   Clause is the best tolerable specialization found of one of the Roots,
+%   which are unfolded. Task is a context of theory.pl with these keys more:
+%
+%     - seed: a positive example that Clause must cover, or `none`;
+%     - wanted, others: the positives to cover, and those that count less;
+%     - against: the negatives to avoid;
+%     - keep: `all` if every wanted positive must be covered, else `most`;
+%     - moves: `add` literals, `negate` them, or `both`;
+%     - steps: the most extensions to add.
+
+best_clause(Task, Roots, Clause) :-
+    literal_price(Task.noise, Price),
+    ( Task.noise =:= 0 -> Floor = -1000 ; Floor = Price ),
+    foldl(best_from(Task), Roots, best(Floor, none, []), Best),
+    best_found(Best, Clause).
+
+best_found(best(_, node(Parent, _, _), Goals), Clause) :-
+    extended(Parent, Goals, Clause).
+
+best_from(Task, Root, Best0, Best) :-
+    seed_names(Task, Names),
+    flags(Task, Root, Names, Flags),
+    (   Flags == []
+    ->  Best1 = Best0
+    ;   other_weight(Weight),
+        clause_cost(Root, Cost),
+        node(Task.base, Root, Cost, sets(Task.wanted, Task.others, Task.against), Node),
+        beam_search(Task, weights(1, Weight, 1), flags(Flags), Node, Best0, Best1)
+    ),
+    (   in_focus(Task, Names, Flags, Best1, Focus)
+    ->  seed_description(Task, Focus, Around),
+        ( Task.seed == none -> Seed = 0 ; Seed is 1 << Task.seed ),
+        relations(3, Task, Root, Around, Seed, Best1, Best)
+    ;   Best = Best1
+    ).
+
+% The names in the seed's own description, as name(Name, Any, Flag).
+seed_names(Task, Names) :-
+    (   Task.moves == negate
+    ->  Names = []
+    ;   indexed_names(Task, Task.seed, Names)
+    ).
+
+indexed_names(Task, Number, Indexed) :-
+    own_names(Task.base, Number, Names),
+    indexed(Names, Task.base, Task.hidden, Indexed).
+
+indexed([], _, _, []).
+indexed([Name|Names], Base, Hidden, Indexed) :-
+    (   memberchk(Name, Hidden)
+    ->  Indexed = More
+    ;   name_bits(Base, Name, Any, Flag)
+    ->  Indexed = [name(Name, Any, Flag)|More]
+    ;   Indexed = [name(Name, -1, 0)|More]
+    ),
+    indexed(Names, Base, Hidden, More).
+
+flags(Task, clause(lit(_, [v(0)|_]), _), Names, Flags) :-
+    !,
+    affirmed_flags(Names, Task.seed, Flags, Negated),
+    (   Task.moves \== add,
+        Task.against =\= 0
+    ->  Negative is msb(Task.against),
+        indexed_names(Task, Negative, Theirs),
+        ( Task.seed == none -> Seed = 0 ; Seed is 1 << Task.seed ),
+        negated_flags(Theirs, Seed, Negated)
+    ;   Negated = []
+    ).
+flags(_, _, _, []).
+
+affirmed_flags([], _, Flags, Flags).
+affirmed_flags([name(Name, _, Bits)|Names], Seed, Flags, Rest) :-
+    (   getbit(Bits, Seed) =:= 1
+    ->  Flags = [lit(Name, [v(0)])-Bits|More]
+    ;   Flags = More
+    ),
+    affirmed_flags(Names, Seed, More, Rest).
+
+% Of negations that do equally well, the one that more examples attest comes first.
+negated_flags(Names, Seed, Flags) :-
+    findall(Count-(not([lit(Name, [v(0)])])-Bits),
+            ( member(name(Name, _, Flag), Names), Flag > 0, Flag /\ Seed =:= 0, Count is popcount(Flag), Bits is \ Flag ),
+            Pairs),
+    sort(1, @>=, Pairs, Sorted),
+    findall(Flag, member(_-Flag, Sorted), Flags).
+
+%   in_focus(+Task, +Names, +Flags, +Best, -Focus): the names worth a search
+%   by proofs. With a `breadth`, for descriptions in a large vocabulary,
+%   these are the few that could beat Best by far, and those that nearly all
+%   examples have, which may lead to them. Fails if there are none.
+
+in_focus(Task, Names, Flags, _, Focus) :-
+    ( Task.breadth == all ; Flags == [] ),
+    !,
+    findall(Name, member(name(Name, _, _), Names), Focus).
+in_focus(Task, Names, _, best(Top, _, _), Focus) :-
+    Wanted = Task.wanted,
+    Others = Task.others,
+    other_weight(Weight),
+    ( Task.keep == all -> Least is max(popcount(Wanted), Top + 1) ; Least is 1.5 * Top + 2 ),
+    findall(rival(Name, Any, P),
+            ( member(name(Name, Any, _), Names),
+              P is popcount(Wanted /\ Any) + Weight * popcount(Others /\ Any),
+              P >= Least
+            ),
+            Rivals),
+    All is Task.positives \/ Task.negatives,
+    partition(common(All), Rivals, Common, Rare),
+    Prior is popcount(Task.positives) / popcount(All),
+    Negatives = Task.negatives,
+    findall(Gain-Name,
+            ( member(rival(Name, Any, P), Rare),
+              N is popcount(Negatives /\ Any),
+              Known is popcount(Task.positives /\ Any),
+              promise(Prior, Known, N, Gain),
+              Gain > 2
+            ),
+            Scored),
+    sort(1, @>=, Scored, Ranked),
+    findall(Name, ( nth0(Rank, Ranked, _-Name), Rank < Task.breadth ), Chosen),
+    Chosen \== [],
+    findall(Name, member(rival(Name, _, _), Common), Focus, Chosen).
+
+common(All, rival(_, Any, _)) :-
+    popcount(Any /\ All) >= 0.8 * popcount(All).
+
+seed_description(Task, Names, Around) :-
+    (   Task.moves == negate
+    ->  Around = []
+    ;   cut_description(Task.base, Task.language, Names, Task.seed, Facts),
+        around(Facts, Around)
+    ).
+
+relations(Rounds, Task, Root, Around, Needed, Best0, Best) :-
+    ( Rounds =:= 0 -> Size is inf ; Size = Task.sample ),
+    other_weight(Weight),
+    sampled(Size, Needed, Task.wanted, 1, Wanted, WantedWeight),
+    sampled(Size, Needed, Task.others, Weight, Others, OtherWeight),
+    sampled(Size, Needed, Task.against, 1, Negatives, NegativeWeight),
+    clause_cost(Root, Cost),
+    node(Task.base, Root, Cost, sets(Wanted, Others, Negatives), Node),
+    beam_search(Task, weights(WantedWeight, OtherWeight, NegativeWeight), relations(Around), Node, Best0, Best1),
+    (   Best1 \== Best0,
+        Task.noise =:= 0,
+        best_found(Best1, Clause),
+        refuting(Task, Clause, Wanted \/ Negatives, Refuting),
+        Refuting =\= 0
+    ->  spread_bits(Task.sample, Refuting, Some),
+        More is Needed \/ Some,
+        Left is Rounds - 1,
+        relations(Left, Task, Root, Around, More, Best0, Best)
+    ;   Best = Best1
+    ).
+
+sampled(Size, Needed, Bits, Weight0, Sample, Weight) :-
+    spread_bits(Size, Bits, Spread),
+    Sample is Spread \/ (Bits /\ Needed),
+    Weight is Weight0 * max(1, popcount(Bits)) / max(1, popcount(Sample)).
+
+refuting(Task, Clause, Seen, Refuting) :-
+    ( Task.keep == all -> Required is Task.wanted /\ \ Seen ; Required = 0 ),
+    Unseen is Required \/ (Task.against /\ \ Seen),
+    covered(Task.base, Clause, Unseen, Covered),
+    Refuting is Covered xor Required.
+
+%!  bare_clause(+Base, +Modes, +Number, -Clause) is multi.
+%
+%   A clause with an empty body that covers example Number. An argument that
+%   holds a constant is tried as that constant, and then as a variable.
+
+bare_clause(Base, Modes, Number, clause(lit(Name, Head), [])) :-
+    example(Base, Number, Name, Arguments),
+    modes_of(Modes, concept(Name), Arguments, Kinds),
+    head(Arguments, Kinds, 0, [], Head).
+
+head([], [], _, _, []).
+head([Value|Values], [Kind|Kinds], N, Seen, [Term|Terms]) :-
+    (   atom(Value),
+        memberchk(Value-Earlier, Seen)
+    ->  Term = Earlier
+    ;   (   Kind == constant,
+            Term = Value
+        ;   Term = v(N)
+        )
+    ),
+    Next is N + 1,
+    head(Values, Kinds, Next, [Value-Term|Seen], Terms).

@@ -1,0 +1,145 @@
+:- module(steps, [complete/5, specialization/5, split/5]).
+
+/** <module> The revision steps of INTHELEX
+
+For a positive example that no clause covers: generalize a clause, or else
+add one. For a negative example that a clause covers: add positive literals,
+or else a negated one. revise.pl makes an exception when these fail.
+
+One step is not in the paper. Its clauses keep every literal that their
+examples share, while these keep only the ones needed so far. So a clause
+may turn out to lump together examples that need two, and is then _split_.
+
+Nothing here changes the theory. A change is reported as change(Step,
+Removed, Added), with two lists of clauses.
+*/
+
+:- set_prolog_flag(optimise, true).
+
+:- use_module(library(apply), [maplist/3]).
+:- use_module(library(lists), [member/2, selectchk/3]).
+:- use_module(clauses).
+:- use_module(covering).
+:- use_module(generalize).
+:- use_module(merit).
+:- use_module(prover).
+:- use_module(search).
+:- use_module(theory).
+
+%!  complete(+Context, +Number, +Rules0, -Rules, -Change) is semidet.
+%
+%   Rules cover the positive example Number too.
+
+complete(Context, Number, Rules0, Rules, Change) :-
+    explained(Rules0, Covered),
+    Against is Context.negatives /\ \ Covered,
+    Missed is Context.positives /\ \ Covered,
+    (   best_generalization(Context, Number, Missed-Against, Rules0, Old, General)
+    ->  Old = rule(Clause0, Bits0),
+        Wanted is Missed \/ (Bits0 /\ Context.positives),
+        finished_rule(Context, Wanted, Against, General, Rule),
+        selectchk(Old, Rules0, Others),
+        Change = change(generalize, [Clause0], [Clause])
+    ;   weakly_explained(Context, Rules0, Wanted),
+        new_rule(Context, Number, Wanted, Against, Rule),
+        ( Context.noise =:= 0 -> true ; gain(Context, Missed-Against, Rule, Gain), Gain > 0 ),
+        Others = Rules0,
+        Change = change(add_clause, [], [Clause])
+    ),
+    Rule = rule(Clause, _),
+    Rules = [Rule|Others].
+
+best_generalization(Context, Number, Sets, Rules, Old, General) :-
+    Base = Context.base,
+    findall(Gain-(Rule-Clause),
+            ( member(Rule, Rules),
+              Rule = rule(Specific, _),
+              generalizations(Base, Specific, Number, Clauses),
+              once(( member(Clause, Clauses), generalization_gain(Context, Sets, Rule, Clause, Gain) ))
+            ),
+            Scored),
+    sort(1, @>=, Scored, [_-(Old-General)|_]).
+
+generalization_gain(Context, Missed-Against, Old, Clause, Gain) :-
+    get_dict(noise, Context, Noise),
+    get_dict(base, Context, Base),
+    \+ ( Noise =:= 0, covers_any(Base, Clause, Against) ),
+    rule(Base, Context.concept, Clause, rule(_, Bits)),
+    Old = rule(_, Bits0),
+    Bits0 /\ Context.positives /\ \ Bits =:= 0,
+    (   Noise =:= 0
+    ->  Gain is popcount(Bits /\ Context.positives)
+    ;   tolerable(Noise, popcount(Bits /\ Context.positives), popcount(Bits /\ Context.negatives)),
+        gain(Context, Missed-Against, Old, Before),
+        gain(Context, Missed-Against, rule(Clause, Bits), After),
+        Gain is After - Before,
+        Gain > 1
+    ).
+
+%!  specialization(+Context, +Number, +Rule0, -Rule, -Change) is semidet.
+%
+%   Rule no longer covers the negative example Number, and keeps all the
+%   positives of Rule0. With noise it keeps most, and sheds most negatives.
+
+specialization(Context, Number, rule(Clause0, Bits0), Rule, change(Step, [Clause0], [Clause])) :-
+    Wanted is Bits0 /\ Context.positives,
+    (   Context.noise =:= 0
+    ->  Keep = all, Shed is 1 << Number
+    ;   Keep = most, Shed is Bits0 /\ Context.negatives
+    ),
+    unfolded(Clause0, Root),
+    Task = Context.put(_{wanted: Wanted, others: 0, against: Shed, keep: Keep}),
+    member(Step-Moves-Steps, [add_literals-add-2, add_negation-negate-1]),
+    seed(Keep, Moves, Wanted, Seed),
+    best_clause(Task.put(_{seed: Seed, moves: Moves, steps: Steps}), [Root], Special),
+    Special \== Root,
+    !,
+    Against is Shed \/ (Context.negatives /\ \ Bits0),
+    (   memberchk(Clause0, Context.given)
+    ->  normalized(Special, Clause),
+        rule(Context.base, Context.concept, Clause, Rule)
+    ;   finished_rule(Context, Wanted, Against, Special, Rule),
+        Rule = rule(Clause, _)
+    ),
+    Clause \== Clause0.
+
+% With noise one seed may be mislabelled, so there is a second.
+seed(_, negate, 0, none) :- !.
+seed(Keep, _, Wanted, Seed) :-
+    ( Keep == all -> Count = 1 ; Count = 2 ),
+    Wanted > 0,
+    ( Seed is msb(Wanted) ; Count > 1, popcount(Wanted) > 1, Seed is lsb(Wanted) ).
+
+%!  split(+Context, +Number, +Rule, +Rules0, -Result) is semidet.
+%
+%   Result is Rules-Change, where new clauses take over the positives that
+%   only Rule covered, and avoid the negative example Number. Fails if that
+%   would leave as many exceptions as keeping Rule does.
+
+split(Context, Number, Rule, Rules0, Rules-change(split, [Clause0], Clauses)) :-
+    selectchk(Rule, Rules0, Others),
+    Rule = rule(Clause0, Bits0),
+    explained(Rules0, Before),
+    Against is (Context.negatives /\ \ Before) \/ (1 << Number),
+    Orphans is Bits0 /\ Context.positives,
+    Allowed is popcount(Bits0 /\ Context.negatives) - 1,
+    adopted(Orphans, Context, Against, Allowed, Others, Rules, New),
+    maplist(arg(1), New, Clauses).
+
+adopted(Orphans0, Context, Against, Allowed, Rules0, Rules, New) :-
+    explained(Rules0, Covered),
+    Orphans is Orphans0 /\ \ Covered,
+    (   Orphans =:= 0
+    ->  Rules = Rules0,
+        New = []
+    ;   Seed is msb(Orphans),
+        Rest is Orphans xor (1 << Seed),
+        weakly_explained(Context, Rules0, Wanted),
+        (   new_rule(Context, Seed, Wanted, Against, Rule)
+        ->  New = [Rule|More],
+            adopted(Rest, Context, Against, Allowed, [Rule|Rules0], Rules, More)
+        ;   Allowed > 0,
+            Fewer is Allowed - 1,
+            adopted(Rest, Context, Against, Fewer, Rules0, Rules, New)
+        )
+    ).

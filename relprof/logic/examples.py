@@ -1,0 +1,121 @@
+"""Labelled examples, and the descriptions that they may bring."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from relprof.errors import InputError
+from relprof.logic import engine
+from relprof.logic.source import Knowledge, Source
+from relprof.logic.terms import Interval, Literal, Var, Wire, compound, quote, to_wire
+
+
+@dataclass(frozen=True)
+class Description:
+    """The ground facts of one example, kept as the text that Prolog reads: `[name-[[arg, ...], ...], ...]`.
+
+    Each name appears once, with a row for each of its facts. Its objects need not be unique across examples.
+    """
+
+    wire: str = "[]"
+
+    @classmethod
+    def of(cls, facts: Facts | None) -> Description:
+        if facts is None or isinstance(facts, Description):
+            return facts or cls()
+        if isinstance(facts, str):
+            body = facts.strip().removesuffix(".")
+            return _one(read_examples(f"facts :- {body}\n."), facts).description if body else cls()
+        rows: dict[str, list[Sequence[object]]] = {}
+        for fact in map(ground_atom, facts):
+            rows.setdefault(fact.predicate, []).append(fact.args)
+        return cls.from_rows(rows)
+
+    @classmethod
+    def from_rows(cls, rows: Mapping[str, Sequence[Sequence[object]]]) -> Description:
+        """`{"dragon": [("b",), ("s", "w")], "occ": [("w", 2)]}`"""
+        return cls(f"[{','.join(f'-({quote(name)},{to_wire(each)})' for name, each in rows.items())}]")
+
+    @property
+    def facts(self) -> list[Literal]:
+        groups = engine.ask("learner", compound("echo", Wire(self.wire))) if self else []
+        return [Literal(name, row) for name, rows in groups for row in rows]
+
+    def __bool__(self) -> bool:
+        return self.wire != "[]"
+
+
+Facts: TypeAlias = Description | str | Iterable[Literal | str]
+"""A description, a conjunction such as `"has_car(t, c), long(c)"`, or its facts one by one."""
+
+
+@dataclass(frozen=True)
+class Example:
+    """A ground atom and its label. With no description of its own, the shared facts describe it."""
+
+    atom: Literal
+    positive: bool = True
+    description: Description = field(default_factory=Description)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "atom", ground_atom(self.atom))
+        if self.positive not in (True, False):
+            raise InputError(f"The label of {self.atom} must be True or False, not {self.positive!r}.")
+        if not isinstance(self.description, Description):
+            object.__setattr__(self, "description", Description.of(self.description))
+
+    @property
+    def wire(self) -> Wire:
+        label = "positive" if self.positive else "negative"
+        return Wire(f"example({label},{quote(self.atom.predicate)},{to_wire(self.atom.args)},{self.description.wire})")
+
+    def __str__(self) -> str:
+        """Text that `read_examples` reads back."""
+        head, facts = f"{'pos' if self.positive else 'neg'}({self.atom})", self.description.facts
+        return f"{head} :- {', '.join(map(str, facts))}." if facts else f"{head}."
+
+
+def ground_atom(given: Literal | str) -> Literal:
+    if isinstance(given, str):
+        return _one(read_examples(given), given).atom
+    if not isinstance(given, Literal):
+        raise InputError(f"Expected an atom such as 'likes(b1)', not {given!r}.")
+    if any(isinstance(arg, Var | Interval) for arg in given.args):
+        raise InputError(f"An example or a fact cannot hold variables or ranges, and {given} does.")
+    return given
+
+
+def read_examples(given: Knowledge, positive: bool = True) -> list[Example]:
+    """The examples in a text or a file: `pos(atom).`, `neg(atom).`, `not(atom).` or a bare atom, labelled `positive`.
+
+    Each may have ground facts as its body, as in `likes(b1) :- slot_title(b1, t), prolog(t, w).`
+    """
+    return [example for _, example in numbered_examples(Source.of(given), positive) if example]
+
+
+def numbered_examples(source: Source, positive: bool) -> list[tuple[int, Example | None]]:
+    """Each example with the line that it ends on. A directive or a declaration, which is skipped, gives None."""
+    with source.naming_errors():
+        lines = engine.ask("learner", compound("read_examples", source.text, "positive" if positive else "negative"))
+    return [(line, None if read == "skipped" else _example(*read)) for line, read in lines]
+
+
+def _example(label: str, name: str, args: list[str | float], description: str) -> Example:
+    return Example(Literal(name, tuple(args)), label == "positive", Description(description or "[]"))
+
+
+def _one(examples: list[Example], text: str) -> Example:
+    if len(examples) != 1:
+        raise InputError(f"Expected one example, and found {len(examples)} in {text[:80]!r}.")
+    return examples[0]
+
+
+def as_example(given: Example | Literal | str, positive: bool = True, facts: Facts | None = None) -> Example:
+    """An example from any of its spellings. A label or a description that `given` has itself comes first."""
+    if isinstance(given, str):
+        given = _one(read_examples(given, positive), given)
+    if not isinstance(given, Example):
+        return Example(given, positive, Description.of(facts))
+    return given if facts is None or given.description else Example(given.atom, given.positive, Description.of(facts))

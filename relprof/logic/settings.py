@@ -1,0 +1,133 @@
+"""What a `Learner` may be told, though it needs none of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from relprof.errors import InputError, suggest
+from relprof.logic.terms import Clause, Interval, Literal, Wire, literals_in, numbered_variable, quote, to_wire
+
+KINDS = ("object", "constant", "number")
+
+_RANGES = {
+    "max_length": (1, 50),
+    "max_negations": (0, 50),
+    "beam": (1, 1_000),
+    "lookahead": (1, 5),
+    "depth": (1, 10),
+    "sample": (10, 1_000_000),
+    "seeds": (1, 100),
+    "effort": (1, 10**15),
+}
+
+
+@dataclass(frozen=True)
+class Abstraction:
+    """Maps the last argument of a predicate to symbols, before learning.
+
+    `Abstraction("rating", {"likes": Interval(6, 10)})` turns `rating(b1, 8)` into `likes(b1)`. In facts the symbols
+    replace the predicate. An example of it is a positive example of each symbol that fits, and a negative of the rest.
+    """
+
+    predicate: str
+    symbols: Mapping[str, Interval | Sequence[str | int | float]]
+    arity: int = 2
+
+    def __post_init__(self) -> None:
+        if self.arity < 2 or not self.symbols or self.predicate in self.symbols:
+            raise InputError(f"The abstraction of {self.predicate} needs an arity of 2 or more and new symbols.")
+        if any(isinstance(values, str) for values in self.symbols.values()):
+            raise InputError(f"Each symbol for {self.predicate} needs an Interval or a list of values.")
+
+    def fits(self, symbol: str, value: Any) -> bool:
+        values = self.symbols[symbol]
+        return not (isinstance(values, Interval) and isinstance(value, str)) and value in values
+
+    @property
+    def rules(self) -> list[Clause]:
+        subject = tuple(map(numbered_variable, range(self.arity - 1)))
+        return [
+            Clause(Literal(symbol, subject), (Literal(self.predicate, (*subject, value)),))
+            for symbol, values in self.symbols.items()
+            for value in ([values] if isinstance(values, Interval) else values)
+        ]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """docs/induce.md explains each. Every bound counts steps, not seconds, so results do not depend on the machine."""
+
+    noise: float = 0.0  # the share of labels that may be wrong
+    uses: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the lower concepts that a concept may use
+    modes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # one of KINDS for each argument of a predicate
+    infer_modes: bool = True  # if not, a symbol is an object and a number a number, unless `modes` says otherwise
+    hidden: Sequence[str] = ()  # predicates that no learned clause may use
+    abstractions: Sequence[Abstraction] = ()
+    max_length: int = 10  # literals and bounds in a clause
+    max_negations: int = 2  # negated goals in a clause
+    split: bool = True  # if not, a clause that cannot be specialized gets a negative exception, as in the paper
+    beam: int = 3  # unfinished clauses kept at each step of a search
+    lookahead: int = 3  # literals that one step may add
+    depth: int = 4  # links followed from an example, when its description is cut from shared facts
+    breadth: int | None = None  # for a large vocabulary: how many rare predicates a search follows beyond `p(Example)`
+    sample: int = 60  # examples of each label that guide a search; all of them check its result
+    seeds: int = 2  # examples that `simplify` tries for each clause
+    effort: int = 200_000_000  # inferences for one revision
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.noise, int | float) or not 0 <= self.noise < 0.5:
+            raise InputError(f"noise is the share of wrong labels, from 0 up to 0.5, not {self.noise!r}.")
+        for name, (low, high) in (_RANGES | ({} if self.breadth is None else {"breadth": (0, 10_000)})).items():
+            value = getattr(self, name)
+            if not isinstance(value, int) or not low <= value <= high:
+                raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}.")
+        for name, names in [("hidden", self.hidden), *self.uses.items(), *self.modes.items()]:
+            if isinstance(names, str):
+                raise InputError(f"{name} needs a list of names, not the text {names!r}.")
+        for name, kinds in self.modes.items():
+            for kind in set(kinds) - set(KINDS):
+                known = ", ".join(KINDS)
+                raise InputError(f"An argument of {name} is one of {known}, not {kind!r}.{suggest(kind, KINDS)}")
+        self.hierarchy()
+
+    @classmethod
+    def of(cls, **given: Any) -> Settings:
+        """As the constructor, with a helpful message for a name that is no setting."""
+        known = [each.name for each in fields(cls)]
+        for name in given.keys() - known:
+            raise InputError(f"There is no setting {name!r}.{suggest(name, known)}")
+        return cls(**given)
+
+    def hierarchy(self, given: Iterable[Clause] = ()) -> dict[str, list[str]]:
+        """The concepts that each concept may use, lowest first: those declared, and those that `given` clauses use."""
+        given = list(given)
+        uses = {concept: set(lower) for concept, lower in self.uses.items()}
+        concepts = {clause.head.predicate for clause in given}.union(uses, *uses.values())
+        for clause in given:
+            if lower := concepts & {literal.predicate for literal in literals_in(*clause.body)}:
+                uses.setdefault(clause.head.predicate, set()).update(lower)
+        graph = {concept: sorted(uses[concept]) for concept in sorted(uses)}
+        try:
+            return {name: graph[name] for name in TopologicalSorter(graph).static_order() if graph.get(name)}
+        except CycleError as error:
+            circle = " uses ".join(reversed(error.args[1]))
+            raise InputError(f"Recursion is not supported: {circle}.") from None
+
+    def wire(self, given: Sequence[Clause]) -> Wire:
+        """The pairs that configure/2 in prolog/theory.pl takes."""
+        modes = [
+            Wire(f"{key}/{len(kinds)}-{to_wire(list(kinds))}")
+            for name, kinds in self.modes.items()
+            for key in (f"({quote(name)})", f"concept({quote(name)})")
+        ]
+        values = {name: getattr(self, name) for name in (*_RANGES, "noise", "infer_modes", "split")} | {
+            "uses": [Wire(f"-({quote(name)},{to_wire(lower)})") for name, lower in self.hierarchy(given).items()],
+            "modes": modes,
+            "hidden": [*self.hidden, *(each.predicate for each in self.abstractions)],
+            "breadth": "all" if self.breadth is None else self.breadth,
+            "given": list(given),
+        }
+        return to_wire([Wire(f"-({name},{to_wire(value)})") for name, value in values.items()])

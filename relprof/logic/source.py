@@ -1,0 +1,80 @@
+"""Prolog text that is read as data by prolog/reader.pl, and the messages for what is wrong with it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import TypeAlias
+
+from relprof.errors import InputError
+from relprof.logic.engine import Refusal
+from relprof.logic.terms import Clause, Literal
+
+MAX_BYTES = 100_000_000
+
+_PROBLEMS = {
+    "compound": "compound terms and lists are not supported, and {} has one. Give each part a name and a fact.",
+    "string": "strings are not supported, and {} has one. Write 'an atom' in single quotes.",
+    "recursive": "recursion is not supported, and {} depends on itself.",
+    "built_in": "{} is built into Prolog. A rule may use facts, other rules, negation and comparisons.",
+    "not_ground": "an example cannot hold variables, and {} does. Quote a name that starts with a capital.",
+    "not_a_fact": "{} is not a fact or a rule.",
+    "too_large": "this clause is too large, too deeply nested, or has too many alternatives. {}",
+}
+
+
+@dataclass(frozen=True)
+class Source:
+    """Prolog text, and what to call it in a message."""
+
+    text: str
+    name: str = "the text"
+
+    @classmethod
+    def read(cls, path: str | PathLike[str]) -> Source:
+        file = Path(path)
+        if file.stat().st_size > MAX_BYTES:
+            raise InputError(f"{file} is larger than the limit of {MAX_BYTES:,} bytes.")
+        try:
+            return cls(file.read_text(encoding="utf-8-sig"), str(file))
+        except UnicodeDecodeError:
+            raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
+
+    @classmethod
+    def of(cls, given: Knowledge) -> Source:
+        if isinstance(given, Source):
+            return given
+        if isinstance(given, PathLike):
+            return cls.read(given)
+        if isinstance(given, str):
+            return cls(_with_full_stop(given))
+        return cls("\n".join(_with_full_stop(str(each)) for each in given))
+
+    @contextmanager
+    def naming_errors(self) -> Iterator[None]:
+        """Turns Prolog's refusal of this text into a message with the line."""
+        try:
+            yield
+        except Refusal as refusal:
+            match refusal.detail:
+                case {"at": [line, {"syntax": [what]}]}:
+                    raise InputError(f"{self.name}, line {line}: syntax error: {what.replace('_', ' ')}.") from None
+                case {"at": [line, dict(problem)]}:
+                    [(kind, [term])] = problem.items()
+                    raise InputError(f"{self.name}, line {line}: {_PROBLEMS[kind].format(term)}".strip()) from None
+                case {"recursive": [name]}:
+                    raise InputError(f"{self.name}: {_PROBLEMS['recursive'].format(name)}") from None
+            raise
+
+
+Knowledge: TypeAlias = str | PathLike[str] | Source | Iterable[str | Literal | Clause]
+"""Prolog text, the `Path` of a file of it, or facts and rules one by one."""
+
+
+def _with_full_stop(text: str) -> str:
+    """The last full stop may be left out of a single line, as in `learn("f(a)")`."""
+    line = text.strip()
+    return f"{line} ." if line and "\n" not in line and "%" not in line and not line.endswith((".", "*/")) else text

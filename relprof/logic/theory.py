@@ -1,0 +1,181 @@
+"""What a `Learner` gives back: its theory, each revision of it, and verdicts with their proofs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from relprof.logic.examples import Example
+from relprof.logic.terms import Clause, Goal, Literal, from_wire
+
+_MISSED = "No clause covered the positive example {}"
+_COVERED = "The negative example {} was covered"
+_WHY = {
+    "generalize": f"{_MISSED}, and this one could be widened to cover it.",
+    "add clause": f"{_MISSED}, and none could be widened to cover it.",
+    "add literals": f"{_COVERED}, and lacks something that this clause's positive examples have.",
+    "add negation": f"{_COVERED}, and has something that this clause's positive examples lack.",
+    "split": f"{_COVERED}, and no one clause could keep this clause's positive examples without it.",
+    "drop clause": "After {} this clause is no longer needed.",
+    "simplify": "With all the examples in view, this is shorter or fits better.",
+    "search": "No clause within the bounds of the search tells {} from the examples with the other label.",
+    "effort": "The search for a clause that gets {} right ran out of its budget of inferences (`effort`).",
+    "noise": "No change that pays for itself gets {} right, so its label is put down to noise.",
+}
+
+
+def compact(clause: Clause) -> str:
+    return str(clause.without_singletons())
+
+
+@dataclass(frozen=True)
+class Revision:
+    """One change to the theory.
+
+    `step` is one of the paper's six: "generalize", "add clause", "positive exception", "add literals",
+    "add negation", "negative exception". Or it is "split", "drop clause" or "simplify".
+    """
+
+    step: str
+    example: Example | None  # the one that led to it
+    removed: tuple[Clause, ...] = ()
+    added: tuple[Clause, ...] = ()
+    cause: str | None = None  # of an exception: "search", "effort" or "noise"
+
+    @classmethod
+    def from_reply(cls, reply: Any, examples: list[Example]) -> Revision:
+        step, number, removed, added = reply["revision"]
+        example = None if number == "none" else examples[number]
+        if isinstance(step, dict) and example:
+            label = "positive" if example.positive else "negative"
+            return cls(f"{label} exception", example, cause=step["exception"][0])
+        return cls(step.replace("_", " "), example, tuple(from_wire(removed)), tuple(from_wire(added)))
+
+    @property
+    def why(self) -> str:
+        return _WHY[self.cause or self.step].format(self.example.atom if self.example else "")
+
+    def __str__(self) -> str:
+        changes = [f"  - {compact(each)}" for each in self.removed] + [f"  + {compact(each)}" for each in self.added]
+        return "\n".join([f"{self.step}: {self.why}", *changes])
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "step": self.step,
+            "example": str(self.example.atom) if self.example else None,
+            "removed": list(map(compact, self.removed)),
+            "added": list(map(compact, self.added)),
+            "why": self.why,
+        }
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A clause, with the positive and the negative examples that it covers."""
+
+    clause: Clause
+    positives: tuple[Literal, ...] = ()
+    negatives: tuple[Literal, ...] = ()
+
+    @property
+    def head(self) -> Literal:
+        return self.clause.head
+
+    @property
+    def body(self) -> tuple[Goal, ...]:
+        return self.clause.body
+
+    def __str__(self) -> str:
+        return compact(self.clause)
+
+    def to_dict(self) -> dict[str, Any]:
+        shown = self.clause.without_singletons()
+        return {
+            "clause": str(shown),
+            "head": str(shown.head),
+            "body": list(map(str, shown.body)),
+            "positives": len(self.positives),
+            "negatives": len(self.negatives),
+        }
+
+
+@dataclass(frozen=True, repr=False)
+class Theory:
+    """The rules of each concept, strongest first, and the examples that they get wrong.
+
+    `str()` is Prolog text that parses back to the rules. It is read under Object Identity: `Learner.to_prolog` gives
+    a program for plain Prolog.
+    """
+
+    rules: tuple[Rule, ...] = ()
+    exceptions: tuple[Example, ...] = ()
+
+    def __iter__(self) -> Iterator[Rule]:
+        return iter(self.rules)
+
+    def __len__(self) -> int:
+        return len(self.rules)
+
+    def __getitem__(self, position: int) -> Rule:
+        return self.rules[position]
+
+    def __str__(self) -> str:
+        lines = [f"{rule}  % {len(rule.positives):,} positive, {len(rule.negatives):,} negative" for rule in self.rules]
+        for label, positive in (("positive", True), ("negative", False)):
+            if atoms := [str(each.atom) for each in self.exceptions if each.positive == positive]:
+                more = f" and {len(atoms) - 5:,} more" if len(atoms) > 5 else ""
+                lines.append(f"% {label} exceptions: {', '.join(atoms[:5])}{more}")
+        return "\n".join(lines) or "% No clauses."
+
+    __repr__ = __str__
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "rules": [rule.to_dict() for rule in self.rules],
+            "exceptions": [{"atom": str(each.atom), "positive": each.positive} for each in self.exceptions],
+        }
+
+
+@dataclass(frozen=True)
+class Proof:
+    """A clause or a background rule, the instance of it that holds, and the proofs of its deduced literals."""
+
+    clause: Clause
+    instance: Clause
+    below: tuple[Proof, ...] = ()
+
+    @classmethod
+    def from_reply(cls, reply: Any) -> Proof:
+        clause, instance, below = reply
+        return cls(from_wire(clause), from_wire(instance), tuple(map(cls.from_reply, below)))
+
+    def __str__(self) -> str:
+        below = [f"  {line}" for proof in self.below for line in str(proof).splitlines()]
+        return "\n".join([compact(self.instance), *below])
+
+    def to_dict(self) -> dict[str, Any]:
+        below = [proof.to_dict() for proof in self.below]
+        return {"clause": compact(self.clause), "instance": compact(self.instance), "below": below}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether an atom holds, which is also this object's truth value, with a proof from each clause that covers it."""
+
+    atom: Literal
+    holds: bool
+    proofs: tuple[Proof, ...] = ()
+    exception: bool = False  # the verdict is the example's own label, against what the clauses say
+
+    def __bool__(self) -> bool:
+        return self.holds
+
+    def __str__(self) -> str:
+        if self.exception:
+            return f"{self.atom} is a {'positive' if self.holds else 'negative'} exception."
+        return str(self.proofs[0]) if self.proofs else f"No clause covers {self.atom}."
+
+    def to_dict(self) -> dict[str, Any]:
+        proofs = [proof.to_dict() for proof in self.proofs]
+        return {"atom": str(self.atom), "holds": self.holds, "exception": self.exception, "proofs": proofs}
