@@ -188,7 +188,7 @@ class Restoration:
             if not self._replace:
                 raise InputError(f"the store has another profile for {key}. Choose to replace it, or use a new store.")
             records.delete([number])
-            self._db.after_commit(self._db.empty_log)
+            self._db.after_commit(self._db.rewrite)
         number = records.create(key, own)
         records.append_ratings(number, list(map(as_row, ratings)))
         records.mark_read(number, read)

@@ -3,8 +3,10 @@
 import json
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, Literal, NamedTuple
+from weakref import WeakSet
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,7 +15,8 @@ from relprof import formats
 from relprof.data.catalog import Catalog, Given, Slots
 from relprof.data.items import Item, ItemId
 from relprof.data.text import Analyzer
-from relprof.errors import InputError
+from relprof.errors import InputError, RelprofError
+from relprof.profile import Profile
 from relprof.store import search
 from relprof.store.analysis import BLOCK, Analysis
 from relprof.store.database import Database, new_version, to_json
@@ -36,6 +39,7 @@ class StoredCatalog(Catalog):
     def __init__(self, db: Database) -> None:
         self._db = db
         self._seen: dict[str, Any] | None = None  # the state of the file that memory reflects
+        self.profiles: WeakSet[Profile] = WeakSet()
         self._catch_up()
         db.on_begin.append(self._catch_up)
 
@@ -188,6 +192,7 @@ class StoredCatalog(Catalog):
         self._analysis.replace_rows(self.rows(items), self._count(items))
 
     def _count(self, items: Sequence[Item]) -> csr_array:
+        self.word_recommendations()
         self._db.on_rollback(self._forget)
         self._analysis.drop_stray_stems()
         counts = self.vocabulary.count(items)
@@ -200,6 +205,13 @@ class StoredCatalog(Catalog):
         self._catch_up()
 
     # Following the file
+
+    def word_recommendations(self) -> None:
+        """Lists that callers still hold must be explained before the catalogue changes or closes."""
+        with self._db.standing_still():
+            for profile in list(self.profiles):
+                with suppress(RelprofError):  # its items may have gone with a rollback
+                    profile._word_recommendations()
 
     def _forget(self) -> None:
         self._seen = None
@@ -214,6 +226,7 @@ class StoredCatalog(Catalog):
         state, seen = self._db.state, self._seen
         if seen is not None and all(state[name] == seen[name] for name in ("corrections", "additions", "offers")):
             return
+        self.word_recommendations()
         self._seen = None  # until it is whole again
         if seen is None or seen["corrections"] != state["corrections"]:
             self._start_over()

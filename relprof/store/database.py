@@ -143,6 +143,16 @@ class Database:
                 self._connection.rollback()
 
     @contextmanager
+    def standing_still(self) -> Iterator[None]:
+        """Like `reading`, but what is in memory stays as it is, even if the file has moved on."""
+        with self.lock:
+            try:
+                self.depth += 1
+                yield
+            finally:
+                self.depth -= 1
+
+    @contextmanager
     def writing(self, wait: bool = True) -> Iterator[None]:
         """All or nothing. Within another `writing`, a failure undoes only this part."""
         with self.lock, self._translated():
@@ -234,13 +244,21 @@ class Database:
 
     # Erasing
 
+    def scrub(self, *tables: str) -> None:
+        """Deleted rows are zeroed, but a page that was once split may hold a stray copy. So move to fresh pages."""
+        for table in tables:
+            self.run(f"CREATE TEMP TABLE moving AS SELECT * FROM {table}")
+            self.run(f"DELETE FROM {table}")
+            self.run(f"INSERT INTO {table} SELECT * FROM moving")
+            self.run("DROP TABLE moving")
+
     def empty_log(self) -> None:
         """Older copies of pages linger in the write-ahead log. If it is in use, they go when the store is closed."""
         with suppress(sqlite3.OperationalError):
             self.run("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
     def rewrite(self) -> None:
-        """Deleted rows are zeroed, but copies left behind when pages were split go only with a new file."""
+        """Scrub the whole file, and give back its free space."""
         try:
             self._insist("VACUUM", self.timeout)
         except sqlite3.OperationalError as error:

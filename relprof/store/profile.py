@@ -1,16 +1,20 @@
 """A Profile whose every change is saved before it is confirmed."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from itertools import takewhile
 from typing import Any, Unpack
 
 from relprof.data.community import Community
 from relprof.data.history import Rating
 from relprof.errors import InputError
 from relprof.explain.change import Change, difference
+from relprof.explain.explanation import Explanation
+from relprof.learners import as_learner
 from relprof.learners.base import Learner, Model
 from relprof.profile import Profile, Record
+from relprof.shelf import Pick
 from relprof.store import journal, settings
 from relprof.store.catalog import StoredCatalog
 from relprof.store.database import Database, StoreError
@@ -20,15 +24,43 @@ from relprof.store.snapshot import Snapshot
 _SETTINGS = ("learner", "scale", "half_life")
 
 
-class StoredProfile(Profile):
+class _Sharer(Profile):
+    """A profile on a store's catalogue. That may change under any thread, so all its users take turns."""
+
+    catalog: StoredCatalog
+
+    def __init__(self, db: Database, catalog: StoredCatalog, record: Record) -> None:
+        self._db, self.catalog = db, catalog
+        self._begin(record)
+        self._lock = db.lock
+        catalog.profiles.add(self)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        with self._db.reading():
+            yield
+
+    _writing = _reading
+
+    def _explain_pick(self, model: Model, pick: Pick) -> Explanation:
+        with self._db.standing_still():
+            return super()._explain_pick(model, pick)
+
+    def _take_settings(self, plain: Profile) -> None:
+        vars(self).update({name: getattr(plain, name) for name in _SETTINGS})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        with self._reading():
+            return object.__new__, (Profile,), self.__getstate__() | {"community": self.community}
+
+
+class StoredProfile(_Sharer):
     """Every call first takes in what others have saved. Pickled, it becomes a plain Profile that needs no file."""
 
     def __init__(self, db: Database, catalog: StoredCatalog, snapshot: Snapshot, key: Key) -> None:
-        self._db, self._snapshot, self._key, self._records = db, snapshot, key, Records(db)
-        self.catalog = catalog
+        super().__init__(db, catalog, Record({}))
+        self._snapshot, self._key, self._records = snapshot, key, Records(db)
         self.user, self.category = key
-        self._begin(Record({}))
-        self._lock = db.lock  # the catalogue is shared, and may change under any thread
         self._version: int | None = None
         self._footing: object = None  # what else the record was loaded under
         self._settings: settings.Settings = {}
@@ -41,15 +73,11 @@ class StoredProfile(Profile):
             raise InputError(f"To change a stored profile's {name}, call configure({name}=...), which saves it.")
         super().__setattr__(name, value)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        with self._reading():
-            return object.__new__, (Profile,), self.__getstate__() | {"community": self.community}
-
     @property
     def community(self) -> Community | None:  # type: ignore[override]
         """The store's snapshot of everyone's ratings, if it holds anyone else's."""
         with self._db.reading():
-            return among_others(self._snapshot.community(), self._key.reader)
+            return among_others(self._snapshot.community(self.catalog), self._key.reader)
 
     def configure(self, **choices: Unpack[settings.Choices]) -> Change:
         """Choose the `learner`, `scale`, `like_from` or `half_life`. A new scale leaves the ratings as they are."""
@@ -84,8 +112,10 @@ class StoredProfile(Profile):
     def preview(self, learner: str | Learner) -> Profile:
         """The profile as it is now, seen by another learner. Nothing done to it is saved."""
         with self._reading():
-            other = self._records.load(self._key).load(self.catalog, self._snapshot.community(), learner)
-            return _Preview(other, self._db)
+            other = _Sharer(self._db, self.catalog, self._record)
+            other._take_settings(self)
+            other.learner, other.community, other.user = as_learner(learner), self.community, self.user
+            return other
 
     # Profile's hooks
 
@@ -102,9 +132,10 @@ class StoredProfile(Profile):
     @contextmanager
     def _writing(self) -> Iterator[None]:
         with self._lock:
-            with self._db.reading():  # other processes need not wait while this one learns the past
-                self._catch_up()
-                self._model()
+            if self._learned is None:  # other processes need not wait while this one learns the past
+                with self._db.reading():
+                    self._catch_up()
+                    self._model()
             with self._db.writing():
                 self._catch_up()
                 self._now = datetime.now(UTC)
@@ -114,7 +145,8 @@ class StoredProfile(Profile):
         new, records = self._record, self._records
         self._db.on_rollback(self._forget)
         number = records.touch(self._key)
-        given = [rating for item, rating in new.ratings.items() if old.ratings.get(item) is not rating]
+        latest_first = reversed(tuple(new.ratings.values()))  # whatever changed has moved to the end
+        given = list(takewhile(lambda rating: old.ratings.get(rating.item) is not rating, latest_first))[::-1]
         removed = old.ratings.keys() - new.ratings.keys() if len(new.ratings) < len(old.ratings) else ()
         if given:
             records.append_ratings(number, [as_row(rating) for rating in given])
@@ -128,7 +160,7 @@ class StoredProfile(Profile):
             records.remove_rating(number, item)
             journal.erase(self._db, number, item)
             self._snapshot.remove(self._key.reader, item)
-            self._db.after_commit(self._db.empty_log)
+            records.scrub()
         if not removed:
             journal.write(self._db, number, change, given[0].item if len(given) == 1 else None)
         if given:
@@ -156,8 +188,7 @@ class StoredProfile(Profile):
             return
         self._footing = None  # until it is whole again
         saved = self._records.load(self._key)
-        loaded = saved.load(self.catalog)
-        vars(self).update({name: getattr(loaded, name) for name in _SETTINGS})
+        self._take_settings(saved.load(self.catalog))
         self._adopt(saved.record, saved.model)
         self._settings, self._model_in_file, self._version = saved.settings, saved.model, saved.version
         self._footing = footing
@@ -180,19 +211,6 @@ class StoredProfile(Profile):
             number, version = self._records.find(self._key)
             if number is not None and seen == (version, self._db.state["defaults"], self.catalog.vocabulary):
                 self._keep_model(number)
-
-
-class _Preview(Profile):
-    """A profile in memory that shares a store's catalogue, and so takes turns with the store's other users."""
-
-    def __init__(self, profile: Profile, db: Database) -> None:
-        vars(self).update(vars(profile), _lock=db.lock)
-        self._db = db
-
-    def _reading(self) -> AbstractContextManager[None]:  # type: ignore[override]
-        return self._db.reading()
-
-    _writing = _reading  # type: ignore[assignment]
 
 
 def check_page(limit: int | None, offset: int) -> None:

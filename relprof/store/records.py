@@ -18,6 +18,7 @@ from relprof.store.database import Database, new_version, to_json
 from relprof.store.settings import Settings
 
 MAX_NAME_CHARS = 200
+MOST_ROWS_SCRUBBED = 10_000
 
 RatingRow = tuple[str, float, float | None]  # item, value, seconds since 1970
 
@@ -167,6 +168,13 @@ class Records:
     def remove_rating(self, number: int, item: str) -> None:
         self._db.run("DELETE FROM ratings WHERE profile = ? AND item = ?", number, item)
         self._db.run("UPDATE profiles SET in_snapshot = 0 WHERE number = ?", number)
+
+    def scrub(self) -> None:
+        """Clear the last traces of removed ratings, unless the store is so large that this must wait for `compact`."""
+        sizes = (f"(SELECT count(*) FROM (SELECT 1 FROM {table} LIMIT ?1 + 1))" for table in ("ratings", "history"))
+        if self._db.value(f"SELECT max({', '.join(sizes)}) <= ?1", MOST_ROWS_SCRUBBED):
+            self._db.scrub("ratings", "history", "models", "snapshot")
+        self._db.after_commit(self._db.empty_log)
 
     def mark_read(self, number: int, read: Iterable[str], unread: Iterable[str] = ()) -> None:
         self._db.run_many("INSERT OR IGNORE INTO read_items VALUES (?, ?)", ((number, item) for item in read))

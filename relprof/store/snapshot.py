@@ -1,7 +1,7 @@
 """The Community of a store: everyone's ratings as they were at the last refresh, packed into one row a reader."""
 
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 import numpy as np
 
@@ -15,20 +15,19 @@ _MOST_LAG = 0.05  # of the snapshot's size: so many changed ratings bring on a r
 class Snapshot:
     """Its methods run within the caller's transaction."""
 
-    def __init__(self, db: Database, catalog: Callable[[], StoredCatalog]) -> None:
-        self._db, self._catalog = db, catalog
+    def __init__(self, db: Database) -> None:
+        self._db = db
         self._loaded: tuple[object, Community] | None = None
 
-    def community(self) -> Community:
+    def community(self, catalog: StoredCatalog) -> Community:
         # A Community remembers the catalogue's rows, which may differ once that has been loaded afresh.
-        basis = self._db.state["snapshot"], self._catalog().vocabulary
+        basis = self._db.state["snapshot"], catalog.vocabulary
         if self._loaded is None or self._loaded[0] != basis:
             self._loaded = None  # frees the old one first
-            self._loaded = basis, self._load()
+            self._loaded = basis, self._load(catalog)
         return self._loaded[1]
 
-    def _load(self) -> Community:
-        catalog = self._catalog()
+    def _load(self, catalog: StoredCatalog) -> Community:
         rows = self._db.run("SELECT reader, items, stars FROM snapshot ORDER BY reader").fetchall()
         readers, items, stars = zip(*rows, strict=True) if rows else ((), (), ())
         who = np.repeat(np.arange(len(readers), dtype=np.int32), [len(blob) // 4 for blob in items])

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Self, Unpack
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, Unpack
 
 from relprof import formats
 from relprof.data.catalog import Given, Slots
@@ -20,6 +20,9 @@ from relprof.store.database import Database, to_json
 from relprof.store.profile import StoredProfile, check_page
 from relprof.store.records import Key, Records, SavedProfile, as_key
 from relprof.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from relprof.store.reports import ItemReport, RatingReport
 
 _PAGE = 200  # profiles read at a time
 
@@ -54,7 +57,7 @@ class Store:
         self.path = Path(path).expanduser()
         self._db = Database(self.path, create, timeout)
         self._records = Records(self._db)
-        self._snapshot = Snapshot(self._db, lambda: self.catalog)
+        self._snapshot = Snapshot(self._db)
         self._catalog: StoredCatalog | None = None
         self._active: OrderedDict[Key, StoredProfile] = OrderedDict()
         self._active_on: object = None
@@ -71,8 +74,12 @@ class Store:
 
     def close(self) -> None:
         with self._db.lock:
-            self._active.clear()
-            self._db.close()
+            try:
+                if self._catalog is not None:
+                    self._catalog.word_recommendations()
+            finally:
+                self._active.clear()
+                self._db.close()
 
     def transaction(self) -> AbstractContextManager[None]:
         """Whatever is changed within it is saved whole or not at all. Other writers wait meanwhile."""
@@ -113,6 +120,12 @@ class Store:
             if slots := slots or getattr(items, "slots", None):
                 self.catalog.declare(formats.slot_kinds(slots))
             return self.catalog.put(items, "private" if private else "offered", existing)
+
+    def import_items(self, source: Any, **options: Any) -> "ItemReport":
+        """Add or correct the items of a file or DataFrame. docs/files.md has the options."""
+        from relprof.store.importing import import_items
+
+        return import_items(self, source, **options)
 
     def search(self, query: str = "", limit: int = 20, offset: int = 0, *, offered_only: bool = False) -> list[Item]:
         """Items by the starts of words in their titles and names, likeliest first. With no query, all in order."""
@@ -218,6 +231,12 @@ class Store:
                 self._snapshot.refresh()
             return counts
 
+    def import_ratings(self, source: Any, **options: Any) -> "RatingReport":
+        """Add the ratings of a file or DataFrame, matched to the catalogue. docs/files.md has the options."""
+        from relprof.store.importing import import_ratings
+
+        return import_ratings(self, source, **options)
+
     def add_read(self, rows: Iterable[Sequence[Any]], category: str | None = None) -> int:
         """Mark (reader, item) pairs as read but not rated. Gives the number that were not marked before."""
         with self._db.writing():
@@ -247,7 +266,7 @@ class Store:
     def community(self) -> Community:
         """Everyone's ratings as of the last refresh, brought to a scale of 1 to 5."""
         with self._db.reading():
-            return self._snapshot.community()
+            return self._snapshot.community(self.catalog)
 
     def refresh_community(self) -> None:
         with self._db.writing():
