@@ -1,0 +1,186 @@
+"""What the routes answer with. Most are the `to_dict()` of the Python object of the same name."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+
+class Problem(BaseModel):
+    detail: str = Field(description="The cause, fit to show a user.")
+    line: int | None = Field(None, description="Where a rule's text is at fault, counted from 1.")
+    column: int | None = None
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+
+
+class Page(BaseModel):
+    next: int | None = Field(description="The `offset` of the next page, or null on the last.")
+
+
+class Overview(BaseModel):
+    items: int
+    offered: int
+    readers: int
+    ratings: int
+    slots: dict[str, Literal["text", "names", "tags"]]
+    learners: list[str]
+    scale: tuple[float, float] = Field(description="The scale of a new reader.")
+    demo: bool = Field(description="Whether all is forgotten when the server stops.")
+
+
+class Titled(BaseModel):
+    id: str
+    title: str
+
+
+class Credited(Titled):
+    authors: list[str]
+
+
+class Item(Credited):
+    status: Literal["offered", "withdrawn", "private"]
+    fields: dict[str, Any]
+
+
+class Items(Page):
+    items: list[Item]
+    suggestions: list[Item] = Field([], description="Titles spelled like a search that found nothing.")
+
+
+class Reader(BaseModel):
+    name: str
+    ratings: int
+    categories: list[str]
+
+
+class Readers(Page):
+    users: list[Reader]
+
+
+class Profile(BaseModel):
+    name: str
+    category: str | None
+    ratings: int
+    learner: str
+    scale: tuple[float, float]
+    like_from: float | None
+    half_life: float | None = Field(description="In days.")
+
+
+class Rated(Credited):
+    rating: float
+
+
+class Ratings(Page):
+    ratings: list[Rated]
+
+
+class Cited(Titled):
+    """One of the reader's own ratings, given as evidence."""
+
+    rating: float
+
+
+class Revision(BaseModel):
+    step: str
+    before: str | None
+    after: str | None
+    why: str
+    item: str | None
+
+
+class Change(BaseModel):
+    summary: str
+    revisions: list[Revision]
+
+
+class Entry(Change):
+    time: str = Field(json_schema_extra={"format": "date-time"})
+    item: str | None
+
+
+class History(Page):
+    history: list[Entry]
+
+
+class Part(BaseModel):
+    kind: str
+    value: float
+    text: str
+    clause: str | None
+    proof: list[str]
+    books: list[Cited]
+    words: list[str]
+
+
+class Explanation(Titled):
+    score: float
+    liked: bool
+    reason: str
+    parts: list[Part] = Field(description="Their values add up to the score.")
+
+
+class Recommendation(Credited):
+    score: float
+    explanation: Explanation
+
+
+class Recommendations(Page):
+    recommendations: list[Recommendation]
+
+
+class Miss(BaseModel):
+    clause: str
+    missing: list[str]
+    english: str
+
+
+class WhyNot(Titled):
+    reason: str
+    against: list[Part]
+    nearest: Miss | None
+
+
+class Counterfactual(Titled):
+    liked: bool
+    reason: str
+    remove: list[Cited]
+
+
+class Rule(BaseModel):
+    clause: str
+    english: str
+    origin: str
+    weight: float | None
+    fact: bool = Field(description="Whether the clause has no body.")
+    right: list[Cited]
+    wrong: list[Cited]
+
+
+class Theory(BaseModel):
+    learner: str
+    has_clauses: bool = Field(description="False for a numeric learner, whose profile is its keywords.")
+    base: float | None
+    rules: list[Rule]
+
+
+class Keyword(BaseModel):
+    word: str
+    slot: str
+    weight: float
+
+
+class Keywords(BaseModel):
+    keywords: list[Keyword]
+
+
+class Edit(BaseModel):
+    kind: Literal["add", "ban", "veto"]
+    text: str
+    slot: str
+
+
+class Edits(Page):
+    edits: list[Edit]

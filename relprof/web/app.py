@@ -1,0 +1,69 @@
+"""The routes, the page and the guard, put together."""
+
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, HTTPException, Response
+
+from relprof.store import Store
+from relprof.web import answers, guard, items, readers, recommendations, rules
+from relprof.web.problems import report_problems
+
+_STATIC = Path(__file__).with_name("static")
+# Stated here because a system's own table may call a script plain text, which browsers then refuse to run.
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_PROBLEMS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": answers.Problem, "description": "A bad request. Nothing was changed."},
+    503: {"model": answers.Problem, "description": "The store is busy or cannot be written, or Prolog is missing."},
+}
+
+
+def create_app(store: Store, token: str | None = None, *, demo: bool = False) -> FastAPI:
+    """An ASGI application. Without a token it answers this machine only. With `demo` the page says nothing is kept."""
+    guard.check_token(token)
+    app = FastAPI(
+        title="relprof",
+        version=version("relprof"),
+        summary="Capture readers' ratings, and recommend with a reason.",
+        docs_url=None,  # both viewers load their scripts from other hosts
+        redoc_url=None,
+        redirect_slashes=False,
+        responses=_PROBLEMS,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.store, app.state.demo = store, demo
+    app.add_middleware(guard.Guard, token=token)
+    report_problems(app)
+
+    @app.get(guard.HEALTH, tags=["health"], openapi_extra={"security": []})
+    async def check_health() -> answers.Health:
+        """Answers at once, whatever the store is doing, and needs no token."""
+        return answers.Health(status="ok")
+
+    for routes in (recommendations, readers, rules, items):
+        app.include_router(routes.router)
+    _add_page(app)
+    if token is not None:
+        _declare_token(app)
+    return app
+
+
+def _add_page(app: FastAPI) -> None:
+    files = {path.name: path for path in _STATIC.iterdir() if path.suffix in _MEDIA_TYPES}
+
+    @app.get("/static/{name}", include_in_schema=False)
+    async def get_file(name: str) -> Response:
+        if name not in files:
+            raise HTTPException(404)
+        return Response(files[name].read_bytes(), media_type=_MEDIA_TYPES[files[name].suffix])
+
+    @app.get("/", include_in_schema=False)
+    async def get_page() -> Response:
+        return await get_file("index.html")
+
+
+def _declare_token(app: FastAPI) -> None:
+    document = app.openapi()  # FastAPI keeps this very dict
+    document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    document["security"] = [{"token": []}]

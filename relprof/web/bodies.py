@@ -1,0 +1,81 @@
+"""What a request may say."""
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, Strict
+
+from relprof.learners import NAMES
+from relprof.web import limits
+
+if TYPE_CHECKING:
+    LearnerName = str
+else:
+    LearnerName = Literal[NAMES]
+
+
+def _digits(given: Any) -> Any:
+    return str(given) if type(given) is int else given
+
+
+Number = Annotated[float, Strict(), Field(allow_inf_nan=False)]
+Text = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARS)]
+Id = Annotated[Text, BeforeValidator(_digits, json_schema_input_type=Text | int)]
+Filter = Annotated[Text, Field(examples=["tag:romance", "author:Jane Austen", "word:whale"])]
+
+
+class Strictly(BaseModel):
+    """A misspelt key is an error, since to ignore it would change the answer without a word."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class NewRating(Strictly):
+    rating: Number = Field(examples=[5])
+    time: Text | None = Field(None, description="ISO 8601. By default, now.", examples=["2024-03-31T18:00:00Z"])
+
+
+class Settings(Strictly):
+    """What is left out stays as it is."""
+
+    learner: LearnerName = "default"
+    scale: tuple[Number, Number] = (1, 5)
+    like_from: Number | None = None
+    half_life: Number | None = Field(None, description="In days.")
+
+
+class Clause(Strictly):
+    clause: str = Field(min_length=1, max_length=limits.RULE_CHARS, examples=["likes(B) :- tag(B, sea)."])
+
+
+class Veto(Strictly):
+    what: Text = Field("author", description="`author`, `tag`, `word`, or another slot of names.")
+    name: Text = Field(examples=["Jane Austen"])
+
+
+class Wishes(Strictly):
+    """Which recommendations are wanted."""
+
+    n: int = Field(10, ge=0, le=limits.PAGE_SIZE)
+    offset: int = Field(0, ge=0, le=limits.RANK)
+    candidates: list[Id] | None = Field(None, description="Choose among these items only.")
+    exclude: list[Id] = Field([], description="Leave these items out.")
+    having: list[Filter] = Field([], max_length=limits.FILTERS, description="For each slot, one of these is needed.")
+    without: list[Filter] = Field([], max_length=limits.FILTERS, description="Only items with none of these.")
+    year_from: int | None = None
+    year_to: int | None = None
+    per_author: int | None = Field(None, ge=1, description="At most so many items by one author.")
+    learner: LearnerName | None = Field(None, description="Answer as this learner would. Nothing is saved.")
+    category: str = Field("", description="One of the reader's other profiles.")
+
+
+class Fields(BaseModel):
+    """An item's slots and any other fields, each holding text, a number, a truth value, a list of text, or null."""
+
+    model_config = ConfigDict(extra="allow")
+
+    title: str | None = Field(None, examples=["The Lifted Veil"])
+    authors: list[str] | str | None = Field(None, examples=[["George Eliot"]])
+
+
+class NewItem(Fields):
+    id: Id

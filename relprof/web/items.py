@@ -1,0 +1,131 @@
+"""Routes for the catalogue."""
+
+from collections.abc import Callable
+from functools import partial
+from math import isfinite
+from typing import Annotated, Any
+
+from fastapi import APIRouter, HTTPException, Query, Request
+
+from relprof.data.items import Item
+from relprof.errors import InputError
+from relprof.learners import NAMES
+from relprof.store import Store
+from relprof.web import answers, bodies, limits
+from relprof.web.routing import Json, Limit, Name, Offset, Search, TheStore, credited, in_turn, page
+from relprof.web.starters import starters
+
+router = APIRouter(prefix="/api", tags=["items"])
+
+
+@router.get("/store", response_model=answers.Overview)
+@in_turn
+def describe_store(store: TheStore, request: Request) -> Json:
+    choices = {"slots": store.catalog.slots, "learners": NAMES, "scale": store.defaults["scale"]}
+    return store.totals()._asdict() | choices | {"demo": request.app.state.demo}
+
+
+@router.get("/items", response_model=answers.Items)
+@in_turn
+def search_items(
+    store: TheStore, q: Search = "", offered_only: bool = True, limit: Limit = 20, offset: Offset = 0
+) -> Json:
+    """Items by the starts of words in their titles and names, likeliest first. With no `q`, all in order."""
+    with store.reading():
+        found = store.search(q, limit + 1, offset, offered_only=offered_only)
+        close = [_view(store, item) for item in store.suggest(q)] if q and not (found or offset) else []
+        close = [view for view in close if view["status"] == "offered" or not offered_only]
+        return page("items", found, limit, offset, partial(_view, store)) | {"suggestions": close}
+
+
+@router.get("/starters", response_model=answers.Items)
+@in_turn
+def list_starters(store: TheStore, limit: Limit = 12, offset: Annotated[int, Query(ge=0, le=limits.RANK)] = 0) -> Json:
+    """Well-known items that differ from each other, for a new reader to rate first."""
+    with store.reading():
+        found = starters(store.catalog, store.community, offset + limit + 1)[offset:]
+        return page("items", found, limit, offset, partial(_view, store))
+
+
+@router.post("/items", response_model=answers.Item, status_code=201)
+@in_turn
+def add_item(store: TheStore, body: bodies.NewItem) -> Json:
+    """It can be rated and recommended at once. An id that is taken gets a 409."""
+    with store.transaction():
+        if body.id in store.catalog:
+            raise HTTPException(409, f"There is an item with the id {body.id!r} already. PATCH corrects it.")
+        store.catalog.add(_checked(store, body.model_dump(exclude_unset=True)))
+        return _view(store, store.catalog[body.id])
+
+
+@router.get("/items/{item}", response_model=answers.Item)
+@in_turn
+def get_item(store: TheStore, item: Name) -> Json:
+    with store.reading():
+        return _view(store, store.catalog[item])
+
+
+@router.patch("/items/{item}", response_model=answers.Item)
+@in_turn
+def correct_item(store: TheStore, item: Name, body: bodies.Fields) -> Json:
+    """Change the fields that are given, and remove those given as null. The item's ratings stay."""
+    given = body.model_dump(exclude_unset=True)
+    if str(given.pop("id", item)) != item:
+        raise InputError("An item's id cannot be changed. Add a new item, and withdraw this one.")
+    with store.transaction():
+        if "description" in given and "description" not in store.catalog.slots:
+            given.setdefault("annotation", given.pop("description"))
+        kept = {name: value for name, value in store.catalog[item].to_dict().items() if name not in given}
+        store.catalog.correct(kept | _checked(store, given))
+        return _view(store, store.catalog[item])
+
+
+@router.delete("/items/{item}", response_model=answers.Item)
+@in_turn
+def withdraw_item(store: TheStore, item: Name) -> Json:
+    """Stop recommending an item. Its ratings still count."""
+    with store.transaction():
+        if store.catalog.status(item) == "offered":  # a private item must still go when its reader does
+            store.catalog.withdraw(item)
+        return _view(store, store.catalog[item])
+
+
+@router.post("/items/{item}/offer", response_model=answers.Item)
+@in_turn
+def offer_item(store: TheStore, item: Name) -> Json:
+    """Recommend a withdrawn item again."""
+    with store.transaction():
+        store.catalog.offer(item)
+        return _view(store, store.catalog[item])
+
+
+def _view(store: Store, item: Item) -> Json:
+    return credited(item) | {"status": store.catalog.status(item), "fields": item.fields}
+
+
+def _checked(store: Store, fields: Json) -> Json:
+    """The fields that hold something, once each is known to suit its slot."""
+    kinds = {"description": "text"} | store.catalog.slots
+    given = {name: value for name, value in fields.items() if value is not None}
+    for name, value in given.items():
+        wanted, fits = _FITS[kinds.get(name)]
+        if not fits(value):
+            raise InputError(f"The field {name[:100]!r} must hold {wanted}.")
+    return given
+
+
+def _is_names(value: Any) -> bool:
+    return isinstance(value, str) or (isinstance(value, list) and all(isinstance(name, str) for name in value))
+
+
+def _is_plain(value: Any) -> bool:
+    return _is_names(value) or isinstance(value, int) or (isinstance(value, float) and isfinite(value))
+
+
+_NAMES = "text or a list of text", _is_names
+_FITS: dict[str | None, tuple[str, Callable[[Any], bool]]] = {
+    "text": ("text", lambda value: isinstance(value, str)),
+    "names": _NAMES,
+    "tags": _NAMES,
+    None: ("text, a finite number, a truth value or a list of text", _is_plain),
+}

@@ -1,0 +1,64 @@
+"""Routes for what a reader would like, and why."""
+
+from math import inf
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from relprof.data.items import Item
+from relprof.web import answers, bodies
+from relprof.web.filters import narrowed
+from relprof.web.routing import Address, Json, Name, TheStore, Trying, Who, in_turn, page
+
+router = APIRouter(prefix="/api/users/{user}", tags=["recommendations"])
+
+
+@router.get("/recommendations", response_model=answers.Recommendations)
+@in_turn
+def recommend(store: TheStore, user: Name, wishes: Annotated[bodies.Wishes, Query()]) -> Json:
+    """The best items that the reader has not had, each with its explanation. Repeat a parameter to give a list."""
+    return _recommend(Address(store, user, wishes.category or None), wishes)
+
+
+@router.post("/recommendations", response_model=answers.Recommendations)
+@in_turn
+def recommend_among(store: TheStore, user: Name, wishes: bodies.Wishes) -> Json:
+    """The same as the GET, for lists of ids too long for an address. It changes nothing."""
+    return _recommend(Address(store, user, wishes.category or None), wishes)
+
+
+@router.get("/explanations/{item}", response_model=answers.Explanation)
+@in_turn
+def explain(who: Who, item: Name, learner: Trying = None) -> Json:
+    """Why any item gets its score, whether it is recommended or not."""
+    return who.seen_by(learner).explain(item).to_dict()
+
+
+@router.get("/why-not/{item}", response_model=answers.WhyNot)
+@in_turn
+def why_not(who: Who, item: Name, learner: Trying = None) -> Json:
+    """What keeps an item out or counts against it, and the nearest rule in its favour that it misses."""
+    return who.seen_by(learner).why_not(item).to_dict()
+
+
+@router.get("/counterfactuals/{item}", response_model=answers.Counterfactual)
+@in_turn
+def what_would_change(who: Who, item: Name, learner: Trying = None) -> Json:
+    """The fewest ratings whose removal flips the verdict. It learns the profile again for each set that it tries."""
+    return who.seen_by(learner).what_would_change(item).to_dict()
+
+
+def _recommend(who: Address, wishes: bodies.Wishes) -> Json:
+    first = -inf if wishes.year_from is None else wishes.year_from
+    last = inf if wishes.year_to is None else wishes.year_to
+
+    def is_of_those_years(item: Item) -> bool:
+        year = item.fields.get("year")
+        return isinstance(year, int | float) and first <= year <= last
+
+    profile = who.seen_by(wishes.learner)
+    candidates, exclude = narrowed(profile.catalog, wishes)
+    where = None if (first, last) == (-inf, inf) else is_of_those_years
+    count = wishes.offset + wishes.n + 1
+    found = profile.recommend(count, candidates=candidates, exclude=exclude, where=where, per_author=wishes.per_author)
+    return page("recommendations", found[wishes.offset :], wishes.n, wishes.offset)

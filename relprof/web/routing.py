@@ -1,0 +1,96 @@
+"""What the routes share: their parameters, their paging, and the thread that they run on."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import wraps
+from typing import Annotated, Any, ParamSpec, TypeVar
+from urllib.parse import unquote
+
+from fastapi import Depends, Path, Query, Request
+from pydantic import AfterValidator
+
+from relprof.data.items import Item
+from relprof.profile import Profile
+from relprof.store import Store, StoredProfile
+from relprof.web import limits
+from relprof.web.bodies import LearnerName
+
+Json = dict[str, Any]
+
+_Arguments = ParamSpec("_Arguments")
+_Answer = TypeVar("_Answer")
+
+# A store serves one thread at a time anyway. With just one, requests are answered in order and each sees no other's
+# half-done work, while the event loop stays free for the health check and the page's files.
+_WORKER = ThreadPoolExecutor(1, "relprof-web")
+
+
+def in_turn(route: Callable[_Arguments, _Answer]) -> Callable[_Arguments, Awaitable[_Answer]]:
+    @wraps(route)
+    async def queued(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Answer:
+        return await asyncio.wrap_future(_WORKER.submit(route, *args, **kwargs))
+
+    return queued
+
+
+def _decoded(segment: str) -> str:
+    try:
+        return unquote(segment, errors="strict")
+    except UnicodeDecodeError:
+        raise ValueError("It should be percent-encoded UTF-8") from None
+
+
+Name = Annotated[str, Path(), AfterValidator(_decoded)]
+Search = Annotated[str, Query(max_length=limits.NAME_CHARS)]
+Limit = Annotated[int, Query(ge=1, le=limits.PAGE_SIZE, description="The size of a page.")]
+Offset = Annotated[int, Query(ge=0, le=limits.OFFSET, description="Where the page starts: the last page's `next`.")]
+Trying = Annotated[LearnerName | None, Query(description="Answer as this learner would. Nothing is saved.")]
+
+
+async def _store(request: Request) -> Store:
+    return request.app.state.store
+
+
+TheStore = Annotated[Store, Depends(_store)]
+
+
+@dataclass(frozen=True)
+class Address:
+    """Where a profile is, or will be once something is rated."""
+
+    store: Store
+    user: str
+    category: str | None
+
+    def new_or_known(self) -> StoredProfile:
+        return self.store.profile(self.user, self.category)
+
+    def known(self) -> StoredProfile:
+        return self.store.profile(self.user, self.category, must_exist=True)
+
+    def seen_by(self, learner: str | None) -> Profile:
+        profile = self.known()
+        return profile if learner in (None, profile.learner.name) else profile.preview(str(learner))
+
+
+async def _address(
+    request: Request,
+    user: Name,
+    category: Annotated[str, Query(description="One of the reader's other profiles.")] = "",
+) -> Address:
+    return Address(request.app.state.store, user, category or None)
+
+
+Who = Annotated[Address, Depends(_address)]
+
+
+def page(name: str, found: Sequence[Any], limit: int, offset: int, view: Callable[[Any], Json] | None = None) -> Json:
+    """`found` starts at `offset`, and runs past `limit` if there is more."""
+    shown = [view(each) if view else each.to_dict() for each in found[:limit]]
+    return {name: shown, "next": offset + limit if len(found) > limit else None}
+
+
+def credited(item: Item) -> Json:
+    return {"id": item.id, "title": item.title, "authors": item.authors}

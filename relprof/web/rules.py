@@ -1,0 +1,86 @@
+"""Routes for a reader's theory, and for steering it."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query
+from fastapi.responses import PlainTextResponse
+
+from relprof.errors import NotFoundError
+from relprof.learners import edits
+from relprof.web import answers, bodies, limits
+from relprof.web.routing import Json, Limit, Offset, Trying, Who, in_turn, page
+
+router = APIRouter(prefix="/api/users/{user}", tags=["rules"])
+
+
+@router.get("/rules", response_model=answers.Theory)
+@in_turn
+def get_rules(who: Who, learner: Trying = None) -> Json:
+    """The theory: its rules, strongest first, and then its facts."""
+    profile = who.seen_by(learner)
+    theory = profile.theory
+    return {
+        "learner": profile.learner.name,
+        "has_clauses": theory is not None,
+        "base": None if theory is None else theory.base,
+        "rules": [rule.to_dict() | {"fact": not rule.body} for rule in theory or ()],
+    }
+
+
+@router.get("/keywords", response_model=answers.Keywords)
+@in_turn
+def get_keywords(who: Who, limit: Limit = 20, learner: Trying = None) -> Json:
+    """A numeric learner's heaviest words, for and against."""
+    return {"keywords": [keyword._asdict() for keyword in who.seen_by(learner).keywords(limit)]}
+
+
+@router.get("/program", response_class=PlainTextResponse)
+@in_turn
+def get_program(who: Who, items: Annotated[list[str], Query(default_factory=list, max_length=limits.PAGE_SIZE)]) -> str:
+    """A standalone Prolog program: the theory, and the facts of these items."""
+    return who.known().to_prolog(items)
+
+
+@router.post("/rules", response_model=answers.Change)
+@in_turn
+def add_rule(who: Who, body: bodies.Clause) -> Json:
+    """Add a `likes` or `dislikes` clause, which outranks all that is learned."""
+    return who.new_or_known().add_rule(body.clause).to_dict()
+
+
+@router.post("/bans", response_model=answers.Change)
+@in_turn
+def ban_rule(who: Who, body: bodies.Clause) -> Json:
+    """Ban a learned clause, and every narrower form of it."""
+    return who.known().ban(body.clause).to_dict()
+
+
+@router.post("/vetoes", response_model=answers.Change)
+@in_turn
+def veto(who: Who, body: bodies.Veto) -> Json:
+    """Rule out an author, a tag or a word."""
+    return who.new_or_known().veto(**{body.what: body.name}).to_dict()
+
+
+@router.get("/edits", response_model=answers.Edits)
+@in_turn
+def list_edits(who: Who, limit: Limit = 50, offset: Offset = 0) -> Json:
+    """The reader's own rules, bans and vetoes, the latest first."""
+    return page("edits", who.known().edits[::-1][offset:], limit, offset)
+
+
+@router.delete("/edits", response_model=answers.Change)
+@in_turn
+def undo(
+    who: Who,
+    text: Annotated[str | None, Query(max_length=2 * limits.RULE_CHARS)] = None,  # printing may add spaces and quotes
+    kind: Literal["add", "ban", "veto"] | None = None,
+    slot: str | None = None,
+) -> Json:
+    """Take back the latest rule, ban or veto that fits all that is given. Taking back a ban restores its rule."""
+    profile = who.known()
+    fitting = [edit for edit in profile.edits if kind in (None, edit.kind) and slot in (None, edit.slot)]
+    if profile.edits and not fitting:
+        raise NotFoundError("None of this reader's rules, bans and vetoes is of that kind and slot.")
+    exact = (edit for edit in reversed(fitting) if edit.text == text)
+    return profile.undo(next(exact, None) or edits.find(fitting, text)).to_dict()

@@ -1,0 +1,61 @@
+"""Listening on a socket."""
+
+import errno
+import socket
+import threading
+from typing import Self
+
+import uvicorn
+
+from relprof.errors import InputError
+from relprof.store import Store
+from relprof.web.app import create_app
+from relprof.web.guard import is_loopback
+
+
+class Server:
+    """Listens from the moment that it is made. `run` serves until Ctrl-C, and `with` serves from a thread.
+
+    Port 0 takes any free port, which `url` then names.
+    """
+
+    def __init__(
+        self, store: Store, host: str = "127.0.0.1", port: int = 0, token: str | None = None, *, demo: bool = False
+    ) -> None:
+        if token is None and not is_loopback(host):
+            raise InputError(
+                f"On {host!r}, other machines could read and change every profile. "
+                "Set an access token in RELPROF_TOKEN or with --token, or leave the host out."
+            )
+        app = create_app(store, token, demo=demo)
+        # No access log: its addresses would be a record of what each reader looked at, which outlives their erasure.
+        config = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False, ws="none")
+        self._server = uvicorn.Server(config)
+        self._socket = _listen(host, port)
+        self._thread = threading.Thread(target=self.run, daemon=True)
+        shown = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}.get(host, host)
+        self.url = f"http://{f'[{shown}]' if ':' in shown else shown}:{self._socket.getsockname()[1]}"
+
+    def run(self) -> None:
+        with self._socket:
+            self._server.run([self._socket])
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._server.should_exit = True
+        self._thread.join()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise InputError(f"Port {port} is in use. Choose another with --port, or any free one with 0.") from None
+        raise InputError(f"Cannot listen on {host!r}, port {port}: {error}.") from None
+    # Connections inherit this. Without it an answer's body waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
