@@ -2,20 +2,23 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand, TyperGroup
+from typer.core import TyperArgument, TyperCommand, TyperGroup
 
 from relprof.cli.commands import SECTIONS, Entry
 from relprof.cli.exits import Exit, exit_code
+from relprof.cli.options import Db
 from relprof.cli.output import complain
 from relprof.errors import RelprofError
 
 _EXAMPLES = "\n\nExamples:\n"
+_RANGE = re.compile(r"; [\d.<=]*x[\d.<>=]+(?=])|  \[[\d.<=]*x[\d.<>=]+]")  # as in [default: 10; x>=0]
 _CONTEXT = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
 
@@ -27,10 +30,33 @@ class _Help(TyperCommand):
         with formatter.indentation():
             formatter.write_text((self.help or "").partition(_EXAMPLES)[0])
 
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return [*map(_argument_name, _arguments(self)), "[OPTIONS]"]
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        """As typer does, less the types and ranges, which are noise here."""
+        options = (each.get_help_record(ctx) for each in self.get_params(ctx) if each.param_type_name == "option")
+        sections = {
+            "Arguments": [(_argument_name(each), each.help or "") for each in _arguments(self)],
+            "Options": [(names, _RANGE.sub("", text)) for names, text in filter(None, options)],
+        }
+        for heading, rows in sections.items():
+            if rows:
+                with formatter.section(heading):
+                    formatter.write_dl(rows)
+
     def format_epilog(self, ctx: Any, formatter: Any) -> None:
         if examples := (self.help or "").partition(_EXAMPLES)[2]:
             with formatter.section("Examples"):
                 formatter.write("".join(f"  {line.strip()}".rstrip() + "\n" for line in examples.splitlines()))
+
+
+def _arguments(command: TyperCommand) -> list[TyperArgument]:
+    return [each for each in command.params if isinstance(each, TyperArgument)]
+
+
+def _argument_name(argument: TyperArgument) -> str:
+    return argument.metavar or str(argument.name).upper()
 
 
 class _Group(TyperGroup):
@@ -74,13 +100,14 @@ def _show_version(asked: bool) -> None:
 
 
 def _root(
+    db: Db = None,
     version: Annotated[
         bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
     ] = False,
 ) -> None:
     """Learn what a reader likes as a few Prolog clauses that they can read.
 
-    Everything is kept in one file, the store: --db FILE, else $RELPROF_DB, else a file in your data folder.
+    Items, ratings and rules are kept in one file, the store.
 
     Examples:
         relprof demo
@@ -120,7 +147,7 @@ def run(args: Sequence[str] | None = None) -> int:
         return exit_code(error)
     except OSError as error:
         complain(f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
-        return Exit.FAILED
+        return Exit.BAD_INPUT if isinstance(error, FileNotFoundError | IsADirectoryError) else Exit.FAILED
     except MemoryError:
         complain("There is not enough memory. Nothing was left half done.")
         return Exit.FAILED

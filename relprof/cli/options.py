@@ -20,9 +20,8 @@ _MOST_COMPLETIONS = 50
 
 
 def store_path(db: Path | None) -> Path:
-    if db or (db := Path(named) if (named := os.environ.get("RELPROF_DB")) else None):
-        return db.expanduser()
-    return _default_path()
+    named = db or os.environ.get("RELPROF_DB")
+    return Path(named).expanduser() if named else _default_path()
 
 
 def _default_path() -> Path:
@@ -79,7 +78,7 @@ def learner_settings(texts: Iterable[str] | None) -> dict[str, Any]:
 
 
 def _complete_reader(ctx: typer.Context, incomplete: str) -> list[str]:
-    with suppress(RelprofError), open_store(_typed_db(ctx)) as store:
+    with suppress(RelprofError), open_store(_given_db(ctx, ctx.params.get("db"))) as store:
         names = (reader.name for reader in store.readers(containing=incomplete))
         # A shell pastes a completion unquoted, so a name such as $(...) is not offered.
         safe = (name for name in names if name.startswith(incomplete) and re.fullmatch(r"[\w.@+-]+", name))
@@ -87,8 +86,10 @@ def _complete_reader(ctx: typer.Context, incomplete: str) -> list[str]:
     return []
 
 
-def _typed_db(ctx: typer.Context) -> Path | None:
-    return Path(typed) if (typed := ctx.params.get("db")) else None
+def _given_db(ctx: typer.Context, value: Path | None) -> Path | None:
+    """--db may come before the command's name too."""
+    given = value or ctx.find_root().params.get("db")
+    return Path(given) if given else None
 
 
 def _complete_learner() -> list[str]:
@@ -99,7 +100,12 @@ def _complete_learner() -> list[str]:
 
 Db = Annotated[
     Path | None,
-    typer.Option("--db", metavar="FILE", help="The store. Default: $RELPROF_DB, else one in your data folder."),
+    typer.Option(
+        "--db",
+        metavar="FILE",
+        callback=_given_db,
+        help="The store. Default: $RELPROF_DB, else one in your data folder.",
+    ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 User = Annotated[str, typer.Argument(metavar="USER", help="The reader's name.", autocompletion=_complete_reader)]

@@ -48,11 +48,12 @@ def rate(
     Examples:
         relprof rate me "Treasure Island" 5
         relprof rate me 17 2.5 --when 2024-03-31
-        relprof rate me "Peter Pan" 4 --category bedtime
+        relprof rate me "The Wind in the Willows" 4 --category bedtime
     """
     with open_store(db) as store, any_profile(store, user, category) as profile:
         change = profile.rate(store.resolve(item), rating, when)
-        show(change, as_json, views.change(change))
+        is_quiet = not (as_json or change.revisions) and profile.theory
+        show(change, as_json, [*views.change(change), *([views.aside("No rule came or went.")] if is_quiet else [])])
 
 
 def unrate(user: User, item: ItemName, category: Category = None, db: Db = None, as_json: Json = False) -> None:

@@ -74,7 +74,10 @@ def settings(
         elif choices:
             with any_profile(store, user, category) as profile:
                 change = profile.configure(**choices)
-                show(change, as_json, views.change(change))
+                tuned = (
+                    [views.aside(f"Its settings: {_listed(_described(profile.learner)['settings'])}")] if tuning else []
+                )
+                show(change, as_json, [*views.change(change), *tuned])
         else:
             profile = store.profile(user, category, must_exist=True)
             own, days = profile.scale, profile.half_life and profile.half_life.total_seconds() / 86_400
@@ -138,7 +141,9 @@ def _listed(settings: dict[str, Any]) -> str:
     def text(value: Any) -> str:
         if isinstance(value, dict) and "learner" in value:
             return value["learner"]
-        return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))
+        return (
+            "none" if value is None else value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))
+        )
 
     return ", ".join(f"{name}={text(value)}" for name, value in settings.items())
 

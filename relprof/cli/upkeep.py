@@ -45,7 +45,7 @@ def delete(
     This cannot be undone. `relprof export archive FILE --user USER` keeps a copy.
 
     Examples:
-        relprof delete me --category bedtime
+        relprof delete me --category bedtime --yes
         relprof delete me --yes
     """
     from relprof.explain.wording import counted

@@ -35,8 +35,8 @@ def named(item: "Item") -> list[Span]:
     return [(item.title, "bold"), f", by {authors(item)}" * bool(item.authors), (f" (id {item.id})", "dim")]
 
 
-def _signed(value: float, width: int) -> tuple[str, str]:
-    return f"{value:+.2f}  ".rjust(width), "green" if value > 0 else "red" if value < 0 else ""
+def _signed(value: float, width: int, digits: int = 2) -> tuple[str, str]:
+    return f"{value:+.{digits}f}  ".rjust(width), "green" if value > 0 else "red" if value < 0 else ""
 
 
 def change(change: "Change", lead: Span = "") -> Iterator[Block]:
@@ -116,19 +116,27 @@ def explanation(explanation: "Explanation") -> Iterator[Block]:
 
 
 def sum_of_parts(explanation: "Explanation", indent: int = 0) -> Iterator[Block]:
+    digits = _digits(explanation.parts)
     yield from _parts(explanation.parts, indent)
-    total, colour = _signed(explanation.score, indent + 8)
+    total, colour = _signed(explanation.score, indent + digits + 6, digits)
     verdict = f"in all: {'a like' if explanation.liked else 'not a like'}"
     yield Line((verdict, "bold"), lead=(total, f"bold {colour}"))
 
 
+def _digits(parts: Sequence["Part"]) -> int:
+    """One more where a part would show as 0.00."""
+    return 2 + any(0 < abs(part.value) < 0.005 for part in parts)
+
+
 def _parts(parts: Sequence["Part"], indent: int = 0) -> Iterator[Block]:
+    digits = _digits(parts)
+    margin = indent + digits + 6
     for part in parts:
-        yield Line(part.text, lead=_signed(part.value, indent + 8))
+        yield Line(part.text, lead=_signed(part.value, margin, digits))
         if part.clause:
-            yield Line((part.clause, _CODE), lead=" " * (indent + 8))
+            yield Line((part.clause, _CODE), lead=" " * margin)
         if part.proof:
-            yield aside(f"as {', '.join(part.proof)}", indent + 8)
+            yield aside(f"as {', '.join(part.proof)}", margin)
 
 
 def why_not(doubt: "WhyNot") -> Iterator[Block]:
