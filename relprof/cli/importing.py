@@ -1,6 +1,6 @@
 """`relprof import items`, `relprof import ratings` and `relprof fetch goodbooks`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +11,8 @@ from relprof.cli.options import Category, Db, Json, open_store, pairs
 from relprof.cli.output import note, progress, show
 from relprof.errors import InputError
 from relprof.formats import BadRowError, ItemTable, RatingTable, read_items, read_ratings, slot_kinds
-from relprof.formats.goodbooks import ADDRESS, LICENCE, Progress, fetch_goodbooks
+from relprof.formats.goodbooks import ADDRESS, LICENCE, fetch_goodbooks
+from relprof.formats.table import Progress
 
 File = Annotated[
     Path, typer.Argument(metavar="FILE", help="CSV, TSV, JSON Lines, Parquet or Excel.", show_default=False)
@@ -180,7 +181,7 @@ def _refuse_archive(file: Path) -> None:
 @contextmanager
 def _following(table: ItemTable | RatingTable) -> Iterator[None]:
     try:
-        with progress("Importing") as table.progress:
+        with _stages() as table.progress:
             yield
     except BadRowError as error:
         raise InputError(f"{error}\nNothing was imported. --skip-bad skips such rows and lists them.") from None
@@ -190,11 +191,12 @@ def _following(table: ItemTable | RatingTable) -> Iterator[None]:
 def _stages() -> Iterator[Progress]:
     """One bar at a time: each stage's takes the place of the last."""
     with ExitStack() as bar:
-        updates = {}
+        updates: dict[str, Callable[..., None]] = {}
 
         def stage(what: str, done: int, total: int | None) -> None:
             if what not in updates:
                 bar.close()
+                updates.clear()
                 updates[what] = bar.enter_context(progress(what, in_bytes=what.startswith("Downloading")))
             updates[what](done, total)
 

@@ -10,12 +10,12 @@ from relprof.formats.cells import (
     clean,
     first_name_first,
     is_missing,
+    one_line,
     parse_id,
     parse_isbn,
     parse_whole,
     parse_year,
     split_names,
-    unescaped,
 )
 from relprof.formats.columns import Site
 
@@ -54,8 +54,8 @@ class BookCells:
         return cells[self.places[name][0]] if name in self.places else ""
 
     def title(self, cells: Sequence[str]) -> str:
-        title = " ".join(unescaped(clean(self.cell(cells, "title"))).split())
-        series = "series" in self.places and " ".join(clean(self.cell(cells, "series")).split())
+        title = one_line(self.cell(cells, "title"))
+        series = "series" in self.places and one_line(self.cell(cells, "series"))
         if not title or not series or is_missing(series) or f"({series}" in title:
             return title
         number = clean(self.cell(cells, "series_index")).replace(",", ".")
@@ -74,8 +74,10 @@ class BookCells:
         return split_names(cell)
 
     def isbn(self, cells: Sequence[str]) -> str | None:
-        written = [cells[place] for place in self.places.get("isbn", ())] + [self._identifier(cells, "isbn")]
-        return next(filter(None, map(parse_isbn, filter(None, written))), None)
+        for place in self.places.get("isbn", ()):
+            if isbn := parse_isbn(cells[place]):
+                return isbn
+        return parse_isbn(written) if (written := self._identifier(cells, "isbn")) else None
 
     def goodreads_id(self, cells: Sequence[str]) -> str | None:
         number = parse_whole(self.cell(cells, "goodreads_id") or self._identifier(cells, "goodreads"))

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
+from operator import mul
 from typing import Any, Self
 
 from relprof.formats.limits import MAX_CELL_CHARS, MAX_ID_CHARS
@@ -21,6 +22,9 @@ _PARTICLES = frozenset({"da", "de", "del", "della", "den", "der", "di", "dos", "
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+[eE]\+\d+")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)")
 _GROUPED_NUMBER = re.compile(r"\d{1,3}([, .'\u00a0\u202f]\d{3})+")
+_AROUND_ISBN = re.compile(r"^isbn(-?1[03])?:?|[-\s\[\]']|\.0$", re.IGNORECASE)
+_LONG_ISBN = re.compile(r"97[89][0-9]{10}")
+_SHORT_ISBN = re.compile(r"[0-9]{6,9}[0-9X]")
 _BLOCK_TAG = re.compile(r"</?(p|br|div|li|[uo]l|h[1-6]|hr|blockquote|table|t[rdh])\b[^<>]*>", re.IGNORECASE)
 _INLINE_TAG = re.compile(r"</?(a|b|i|u|s|em|strong|span|font|img|su[bp]|small|cite)(\s[^<>]*)?/?>", re.IGNORECASE)
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\(https?://[^()\s]*\)")
@@ -125,6 +129,8 @@ def parse_id(cell: str) -> str:
 
 def parse_whole(cell: str) -> int | None:
     """A whole number, or None for anything else."""
+    if cell.isdecimal() and len(cell) <= 18:
+        return int(cell)
     text = clean(cell).replace("−", "-")
     if _GROUPED_NUMBER.fullmatch(text):
         text = re.sub(r"\D", "", text)
@@ -142,19 +148,18 @@ def parse_year(cell: str) -> int | None:
 
 def parse_isbn(cell: str) -> str | None:
     """The thirteen digits of an ISBN in either length, or None unless its check digit is right."""
-    text = re.sub(r"^isbn(-?1[03])?:?|[-\s\[\]']|\.0$", "", clean(cell), flags=re.IGNORECASE).upper()
-    if re.fullmatch(r"97[89][0-9]{10}", text):
+    text = (cell if cell.isdecimal() else _AROUND_ISBN.sub("", clean(cell))).upper()
+    if _LONG_ISBN.fullmatch(text):
         return text if text == _with_check_digit(text[:12]) else None
-    if re.fullmatch(r"[0-9]{6,9}[0-9X]", text):
+    if _SHORT_ISBN.fullmatch(text):
         text = text.zfill(10)  # spreadsheets drop leading zeros
-        total = sum((10 - place) * (10 if digit == "X" else int(digit)) for place, digit in enumerate(text))
-        if total and total % 11 == 0 and len(set(text)) > 1:
+        if text[9] == "0123456789X"[sum(map(mul, range(1, 10), map(int, text[:9]))) % 11] and text.strip(text[0]):
             return _with_check_digit("978" + text[:9])
     return None
 
 
 def _with_check_digit(digits: str) -> str:
-    return digits + str(-(sum(map(int, digits[::2])) + 3 * sum(map(int, digits[1::2]))) % 10)
+    return digits + str(-sum(map(mul, (1, 3) * 6, map(int, digits))) % 10)
 
 
 def plain_text(text: str) -> str:
@@ -163,10 +168,15 @@ def plain_text(text: str) -> str:
         text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", text))
     if "](" in text:
         text = _MARKDOWN_LINK.sub(r"\1", text)
-    return unescaped(text).strip()
+    return _unescaped(text).strip()
 
 
-def unescaped(text: str) -> str:
+def one_line(cell: str) -> str:
+    """A title or a name, with single spaces."""
+    return " ".join(_unescaped(clean(cell)).split())
+
+
+def _unescaped(text: str) -> str:
     """Text with its HTML entities resolved. Only whole ones are: "R&reg" is not markup."""
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
@@ -174,8 +184,8 @@ def unescaped(text: str) -> str:
 def split_names(text: str, kind: str = "names") -> tuple[str, ...]:
     """The distinct people (kind "names") or labels (kind "tags") in one cell, in order."""
     parts = text.parts if isinstance(text, ListCell) else _written_list(text)
-    parts = _split(unescaped(clean(text)), kind) if parts is None else map(clean, parts)
-    return tuple(dict.fromkeys(filter(None, map(" ".join, map(str.split, parts)))))
+    parts = _split(one_line(text), kind) if parts is None else (" ".join(clean(part).split()) for part in parts)
+    return tuple(dict.fromkeys(filter(None, map(str.strip, parts))))
 
 
 def _written_list(text: str) -> Iterable[str] | None:

@@ -191,4 +191,6 @@ def locate(file: str, header: Sequence[str], aliases: Aliases, chosen: Mapping[s
 def listing(header: Sequence[str]) -> str:
     """A sentence that shows a header, for an error message."""
     names = [repr(name[:40]) for name in header if name]
+    if not names:
+        return "It has no columns."
     return f"Its columns are {', '.join(names[:30])}{' and more' if len(names) > 30 else ''}."

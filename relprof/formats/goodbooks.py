@@ -4,13 +4,14 @@ import hashlib
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from relprof.errors import InputError, RelprofError
 from relprof.formats.cells import parse_isbn, plain_text, split_names
 from relprof.formats.items import read_items
+from relprof.formats.table import Progress
 from relprof.formats.writers import replacing, write_table
 
 COMMIT = "6dd165b555a7b47b2dd36743a425776e641ff50c"
@@ -31,8 +32,6 @@ TAGS_PER_BOOK = 20
 MAX_DOWNLOAD_BYTES = 2**30
 MAX_RECORD_BYTES = 2**22
 TIMEOUT_SECONDS = 30
-
-Progress = Callable[[str, int, int | None], None]  # what is being done, how much is done, and out of how much
 
 
 class DownloadError(RelprofError, RuntimeError):

@@ -10,9 +10,11 @@ from relprof.formats.books import BOOK_COLUMNS, BookCells, ItemRef
 from relprof.formats.cells import BadCell, check_size, clean, is_missing, parse_id, shown
 from relprof.formats.columns import (
     CALIBRE,
+    ITEM_COLUMNS,
     LIBRARYTHING,
     RATING_COLUMNS,
     check_choices,
+    has_any,
     key,
     known_keys,
     listing,
@@ -102,6 +104,11 @@ class RatingTable(Reading):
 
     def _check_no_ratings(self) -> None:
         """Ratings under a name that we do not know must not all turn into likes."""
+        if "user" not in self._places and has_any(set(map(key, self._table.header)), ITEM_COLUMNS["annotation"][:3]):
+            raise InputError(
+                f"{self.name} has descriptions, and no readers or ratings. Import it as items, "
+                "or take every row as a like with --likes."
+            )
         used = {place for places in self._places.values() for place in places}
         for place, name in enumerate(self._table.header):
             if place not in used and may_be_ratings(key(name), islice(self._column(place), 1000)):

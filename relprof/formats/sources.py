@@ -19,6 +19,8 @@ def open_table(
     """`known` column names tell a header from the rows above it; `fits` picks among a workbook's sheets by header."""
     if not isinstance(source, str | os.PathLike):
         return _from_memory(source)
+    if isinstance(source, str) and "\n" in source:
+        raise InputError("Expected the path of a file, and got several lines of text. Save them to a file first.")
     path = Path(source).expanduser()
     try:
         start = _first_bytes(path)
@@ -47,7 +49,10 @@ def _from_memory(source: Any) -> Table:
     if not isinstance(source, list | tuple):
         import narwhals as nw
 
-        frame = nw.from_native(source, pass_through=True)
+        try:
+            frame = nw.from_native(source, pass_through=True)
+        except nw.exceptions.DuplicateError:
+            raise InputError("The DataFrame has two columns of one name. Rename or remove one.") from None
         if isinstance(frame, nw.DataFrame | nw.LazyFrame):
             return from_frame(frame)
     if not isinstance(source, Iterable) or isinstance(source, Mapping | bytes) or hasattr(source, "read"):

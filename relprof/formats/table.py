@@ -9,6 +9,7 @@ from relprof.formats.cells import BadCell
 from relprof.formats.columns import Site, key
 
 Row = tuple[int, Sequence[str]]
+Progress = Callable[[str, int, int | None], None]  # what is being done, how much is done, and out of how much
 
 _TOTALS = ("Total", "TOTAL", "Totals", "TOTALS", "Total:", "Grand Total", "Grand total", "Sum", "SUM")
 
@@ -99,7 +100,7 @@ class Reading:
         self.is_site_export = site is not None
         self.columns = {ours: table.header[found[0]] for ours, found in places.items()}
         self.skipped: list[Skipped] = []  # the bad rows of the latest pass
-        self.progress: Callable[[int, int | None], object] | None = None  # told the line reached, and of how many
+        self.progress: Progress = lambda what, done, total: None
 
     def where(self, line: int) -> str:
         return f"{self.name}, {self._table.unit} {line}"
@@ -113,10 +114,11 @@ class Reading:
     def _rows(self) -> Iterator[Row]:
         self.skipped, next_report = [], 0
         for line, cells in self._table.read({place for found in self._places.values() for place in found}):
-            if line >= next_report and self.progress:
-                self.progress(line, self._table.length)
+            if line >= next_report:
+                self.progress("Reading", line, self._table.length)
                 next_report = line + 1000
             if isinstance(cells, BadCell):
                 self.reject(line, cells)
             else:
                 yield line, cells
+        self.progress("Finishing", 0, None)

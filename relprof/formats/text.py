@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterator, Set
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from pathlib import Path
 from typing import IO, Any
 
@@ -26,6 +26,7 @@ SEPARATORS = ",\t;|"
 ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le cp1252 cp1250 cp1251 cp932 cp949 gb18030".split()  # noqa: SIM905
 _PLAINLY_UTF8 = re.compile(rb"\xc3[\xa0-\xbc]|\xe2\x80[\x93-\xa6]|(\xd0[\xb0-\xbf]){2}")  # accents, quotes, Cyrillic
 HEAD_BYTES = 2**20
+BLOCK_CHARS = 2**16
 NOT_JSON = ("```", "//", "#")  # lines that people leave around their data
 
 
@@ -54,16 +55,24 @@ class TextFile:
             except (EOFError, zlib.error, gzip.BadGzipFile) as error:
                 raise InputError(f"{self.path} is a damaged gzip file: {error}.") from None
 
-    def lines(self, longest: int = limits.MAX_LINE_CHARS) -> Iterator[str]:
+    def lines(self) -> Iterator[str]:
+        return chain.from_iterable(io.StringIO(block, newline="") for block in self.blocks())
+
+    def blocks(self, longest_line: int = limits.MAX_LINE_CHARS) -> Iterator[str]:
+        """The text in runs of whole lines, so that the limits are checked once a run and not once a line."""
         with self._bytes() as raw, io.TextIOWrapper(raw, self.encoding, self.errors, newline="") as stream:
-            size = 0
+            size = ended_lines = 0
             try:
-                for number, line in enumerate(iter(partial(stream.readline, longest), ""), 1):
-                    if len(line) == longest:
-                        raise InputError(f"{self.path}, line {number}: over the limit of {longest:,} characters.")
-                    if (size := size + len(line)) > limits.MAX_FILE_BYTES:
+                while block := stream.read(BLOCK_CHARS):
+                    rest = stream.readline(longest_line)
+                    if len(rest) == longest_line:
+                        line = ended_lines + block.count("\n") + 1
+                        raise InputError(f"{self.path}, line {line}: over the limit of {longest_line:,} characters.")
+                    block = (block if size else block.lstrip("\ufeff")) + rest
+                    size, ended_lines = size + len(block), ended_lines + block.count("\n")
+                    if size > limits.MAX_FILE_BYTES:
                         raise limits.too_big(self.path, limits.MAX_FILE_BYTES)
-                    yield line if number > 1 else line.lstrip("\ufeff")
+                    yield block
             except UnicodeError:
                 raise InputError(
                     f"{self.path}, line {self.undecodable_line(self.encoding)}: this is not {self.encoding} text. "
@@ -109,8 +118,8 @@ def _json_lines(file: TextFile) -> Iterator[tuple[int, Any]]:
 
 def _json_array(file: TextFile) -> list[Any]:
     text = io.StringIO()
-    for line in file.lines(longest=limits.MAX_LOADED_BYTES):
-        text.write("\n" if line.startswith(NOT_JSON) else line)
+    for block in file.blocks(longest_line=limits.MAX_LOADED_BYTES):
+        text.write(re.sub(rf"(?m)^({'|'.join(NOT_JSON)}).*", "", block))
         if text.tell() > limits.MAX_LOADED_BYTES:
             raise limits.too_big(file.path, limits.MAX_LOADED_BYTES)
     try:
@@ -159,25 +168,23 @@ def _quoted_rows(file: TextFile, separator: str, header_line: int) -> Iterator[R
     # Book-Crossing and MySQL write \" for a quote. In standard CSV, \" is followed by a quote or the end of a cell.
     backslashed = re.search(rf'[^\\]\\"[^"{separator}\s]', file.head) and not re.search(r'\\""\w', file.head)
     padding = re.compile(rf'" +(?=[{separator}\r\n]|$)')
-    taken: list[str] = []
-
-    def lines() -> Iterator[str]:
-        # The last, empty line gives a quote that is still open at the end of the file a second line.
-        for text in chain(islice(file.lines(), header_line, None), [""]):
-            taken.append(text.replace('\\"', '""') if backslashed else text)
-            yield taken[-1]
-
+    lines: Iterator[str] = islice(file.lines(), header_line, None)
+    if backslashed:
+        lines = (text.replace('\\"', '""') for text in lines)
+    # The last, empty line gives a quote that is still open at the end of the file a second line.
+    lines, unparsed = tee(chain(lines, [""]))
     parse = partial(csv.reader, delimiter=separator, skipinitialspace=True)
-    line = header_line + 1
+    reader, first, done = parse(lines), header_line + 1, 0
     try:
-        for cells in parse(lines()):
-            if len(taken) > 1:
-                next(parse([padding.sub('"', text) for text in taken], strict=True))
-            yield line, cells
-            line += len(taken)
-            taken.clear()
+        for cells in reader:
+            if (span := reader.line_num - done) == 1:
+                next(unparsed)
+            else:
+                next(parse([padding.sub('"', text) for text in islice(unparsed, span)], strict=True))
+            yield first + done, cells
+            done += span
     except csv.Error as error:
         cause = "a quote is opened and not closed"
         if "limit" in str(error):
             cause = f"a cell is over the limit of {limits.MAX_CELL_CHARS:,} characters, or {cause}"
-        raise InputError(f"{file.path}, line {line}: {cause}.") from None
+        raise InputError(f"{file.path}, line {first + done}: {cause}.") from None

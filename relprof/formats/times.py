@@ -13,7 +13,7 @@ ORDERS = ("dmy", "mdy", "ymd")
 DAY = 86_400
 SERIAL_OF_1970 = 25_569  # spreadsheets count days from the end of 1899
 
-_NUMBER = re.compile(r"\d+([.,]\d+)?([eE]\+?\d\d?)?")
+_NUMBER = re.compile(r"\d{1,19}([.,]\d+)?([eE]\+?[01]?\d)?")
 _SHORT_DATE = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
 _UNSET = datetime(1, 1, 1)
 
@@ -33,11 +33,13 @@ class Clock:
         self.seconds = lru_cache(maxsize=2**14)(self._seconds)
 
     def _seconds(self, cell: str) -> float | None:
+        if len(cell) == 10 and cell.isdecimal():  # a Unix time: the usual case in big files, and never the same twice
+            return float(cell)
         text = clean(cell)
         try:
             if _NUMBER.fullmatch(text):
                 return self._from_number(float(text.replace(",", ".")))
-            if is_missing(text) or text.startswith(("0000", "0101-")):  # "no date" in MySQL and in Calibre
+            if is_missing(text) or text.startswith(("0000-", "0001-", "0101-")):  # programs' ways to say no date
                 return None
             return _timestamp(self._from_words(text))
         except (ValueError, OverflowError):
@@ -80,6 +82,8 @@ class Clock:
         return orders.pop() if len(orders) == 1 else None
 
     def _from_number(self, number: float) -> float | None:
+        if 1900e10 <= number <= 2200e10:
+            return _timestamp(datetime.strptime(str(int(number)), "%Y%m%d%H%M%S"))
         if number >= 1e8:
             while number >= 1e11:  # milli-, micro- or nanoseconds
                 number /= 1000

@@ -48,10 +48,12 @@ class MatchedRatings:
     def match(self, catalog: Catalog, private: Set[str]) -> None:
         """Find each row's item. The caller must then add `new_items` to the catalogue."""
         by_title_alone = "authors" not in self.table.columns or "authors" not in catalog.slots
-        matcher = Matcher(catalog, self._refs, private, by_title_alone)
+        listed = set(catalog.ids) - private
+        sought = [ref if ref.id in listed else _with_title(ref) for ref in self._refs]
+        matcher = Matcher(catalog, sought, private, by_title_alone)
         rows_of = Counter(self._what)
         for number, ref in enumerate(self._refs):
-            if match := matcher.find(ref):
+            if match := matcher.find(sought[number]):
                 self.matched[match.how] += rows_of[number]
                 self._ids.append(match.id)
                 continue
@@ -78,6 +80,13 @@ class MatchedRatings:
         """(reader, item id) for what was read but not rated."""
         rows = zip(self._who, self._what, self._ratings, strict=True)
         return [(self._raters[who][0], self._ids[what]) for who, what, rating in rows if rating != rating]
+
+
+def _with_title(ref: ItemRef) -> ItemRef:
+    """A column named `book` or `item` may hold titles as well as ids."""
+    if ref.id and not ref.title and (" " in ref.id or ref.id.isalpha()):
+        return ref._replace(id=None, title=ref.id)
+    return ref
 
 
 def match_ratings(catalog: Catalog, source: Any, **options: Any) -> MatchedRatings:

@@ -36,7 +36,8 @@ class _Report(Displayed):
 
     def summary(self) -> Iterator[str]:
         encoding = "" if self.encoding in (None, "utf-8", "utf-8-sig") else f" in the encoding {self.encoding}"
-        yield f"Read {self.source} as {self.format}{encoding}."
+        if self.format not in ("list", "DataFrame"):
+            yield f"Read {self.source} as {self.format}{encoding}."
 
     def text(self, most_skipped: int | None = _SHOWN_ROWS) -> str:
         shown = self.skipped[:most_skipped]

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pytest
 
 from relprof.errors import InputError
-from relprof.formats import BadRowError, limits, read_items, slot_kinds
+from relprof.formats import BadRowError, limits, read_items, slot_kinds, text
 
 CSV = 'id,title,authors,description\n007,"Salt, Road",Ann Lee|Bo Ray,A storm.\n7,Café,Cy Tan,"Two\nwaiters."\n'
 ITEMS = [
@@ -45,6 +45,13 @@ LINES = "".join(json.dumps(record) + "\n" for record in RECORDS)
 )
 def test_files_as_people_save_them(saved, content):
     assert list(read_items(saved(content))) == ITEMS
+
+
+@pytest.mark.parametrize("size", range(1, 8))
+def test_lines_are_whole_wherever_a_block_ends(saved, monkeypatch, size):
+    monkeypatch.setattr(text, "BLOCK_CHARS", size)
+    for end in ("\r\n", "\r", "\n"):
+        assert list(read_items(saved(CSV.replace("\n", end))).numbered()) == list(zip((2, 3), ITEMS, strict=True))
 
 
 def test_typed_sources(tmp_path):
@@ -106,7 +113,7 @@ def test_backslashed_quotes(saved):
         ('id,title\n1,"Open\n2,"B, b"\n3,C\n', "line 2: a quote is opened"),
         ('id,title\n1,A\n2,"Cut of', "line 3: a quote is opened"),
         (f"id,title\n1,{'x' * 1_000_001}\n", "line 2: a cell is over the limit"),
-        (f"id,title\n1,{'x,' * 2_000_001}\n", "line 2: over the limit"),
+        (f"id,title\n1,{'x,' * 2_100_000}\n", "line 2: over the limit"),
         (LINES + '{"id": 3,\n', "line 3: it is not one JSON object"),
         (LINES + "[" * 100_000, "line 3: it is not one JSON object"),
         ('[{"id": 1}', "not valid JSON"),

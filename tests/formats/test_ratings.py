@@ -98,6 +98,11 @@ def test_ratings_under_a_strange_name_are_not_taken_for_likes(saved):
     assert [row.rating for row in read_ratings(path, likes=True)] == [5, 5]
 
 
+def test_a_catalogue_is_not_taken_for_purchases(saved):
+    with pytest.raises(InputError, match="Import it as items"):
+        read_ratings(saved("id,title,description\n1,Fog,A ferry.\n"), user="me")
+
+
 def test_user_names_the_reader_or_picks_one(saved):
     with pytest.raises(InputError, match="--user"):
         read_ratings(saved("item,rating\n1,5\n"))
@@ -126,7 +131,15 @@ def test_bad_rows_are_named_or_listed(saved):
     [
         *("2021-01-31", "2021/01/31", "2021/1/31", "2021.01.31", "2021-01-31T10:00:00Z", "2021-02-01 01:00+02:00"),
         *("31/01/2021", "1/31/2021", "31/1/21", "31.01.2021", "1/31/2021 3:05 PM", "31 Jan 2021", "31-Jan-21"),
-        *("January 31, 2021", "Sun Jan 31 10:00:00 -0800 2021", "20210131", 44227, 1612051200, 1612051200000),
+        *(
+            "January 31, 2021",
+            "Sun Jan 31 10:00:00 -0800 2021",
+            "20210131",
+            "20210131100000",
+            44227,
+            1612051200,
+            1612051200000,
+        ),
     ],
 )
 def test_spellings_of_a_date(date):
@@ -145,6 +158,12 @@ def test_the_other_dates_or_the_option_settle_day_and_month():
 def test_a_date_against_the_given_order_is_bad():
     with pytest.raises(InputError, match="'02/13/2024' is not a date"):
         list(read_ratings(dated("02/13/2024"), dates="dmy"))
+
+
+@pytest.mark.parametrize("date", ["9" * 400, "1e99", "2021-02-30", "March", "10:30"])
+def test_what_is_no_date(date):
+    with pytest.raises(InputError, match="is not a date"):
+        list(read_ratings(dated(date)))
 
 
 def test_a_counter_keeps_its_order():
