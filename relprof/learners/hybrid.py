@@ -1,0 +1,106 @@
+"""The hybrid of Degemmis et al., end of section 4.1: a numeric learner selects, and the theory puts its items first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+import numpy as np
+
+from relprof.data.history import History
+from relprof.data.index import Flags, Floats, Rows
+from relprof.errors import InputError
+from relprof.explain.change import Revision
+from relprof.explain.explanation import Explanation, Miss, Part
+from relprof.explain.theory import Theory
+from relprof.learners import as_learner
+from relprof.learners.base import Keyword, Learner, Model, Ranking, best_first
+from relprof.learners.inthelex import Inthelex, InthelexModel
+from relprof.learners.settings import check_choice
+
+_WITH_CLAUSES = ("default", "rules", "inthelex", "hybrid")
+
+
+@dataclass(frozen=True)
+class Hybrid(Inthelex):
+    """`selector` is a numeric learner or its name. With `strict`, a like needs the theory's verdict as well as its."""
+
+    name: ClassVar[str] = "hybrid"
+    selector: str | Learner = "rocchio"
+    strict: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_choice("strict", self.strict, (True, False))
+        name = self.selector.name if isinstance(self.selector, Learner) else self.selector
+        if name in _WITH_CLAUSES:
+            raise InputError(f"The selector must be a numeric learner, such as rocchio or bayes, not {name}.")
+        object.__setattr__(self, "selector", as_learner(self.selector))
+
+    def start(self, history: History) -> Model:
+        return HybridModel(history, as_learner(self.selector).start(history), InthelexModel(history, self), self.strict)
+
+
+class HybridModel(Model):
+    """The selector's score s becomes s / (1 + |s|), which keeps its order and its sign and lies between -1 and 1.
+
+    An item that both accept then gains 1, which puts it above all others. With `strict` every item loses 1.
+    """
+
+    def __init__(self, history: History, selector: Model, rules: InthelexModel, strict: bool) -> None:
+        super().__init__(history)
+        self._selector, self._rules, self._strict = selector, rules, strict
+
+    def learn(self, history: History) -> Sequence[Revision]:
+        self.history = history
+        self._selector.learn(history)
+        return self._rules.learn(history)
+
+    def state(self) -> Any:
+        return {"selector": self._selector.state(), "theory": self._rules.state()}
+
+    def resume(self, history: History, state: Any) -> None:
+        self.history = history
+        self._selector.resume(history, state["selector"])
+        self._rules.resume(history, state["theory"])
+
+    def score(self, rows: Rows) -> Floats:
+        return self._combined(self._selector.score(rows), self._rules.predict(rows))
+
+    def ranking(self, allowed: Flags) -> Ranking:
+        size = len(allowed)
+        scores = self._combined(self._selector.score(np.arange(size)), self._rules.scores()[:size] > 0)
+        return best_first(scores, allowed & (scores > 0) if self._strict else allowed)
+
+    def _combined(self, selected: Floats, covered: Flags) -> Floats:
+        return selected / (1 + np.abs(selected)) + ((covered & (selected > 0)) - float(self._strict))
+
+    def explain(self, row: int) -> Explanation:
+        return self._explanation(self._selector.explain(row), self._rules.explain(row))
+
+    def explain_rank(self, row: int) -> Explanation:
+        return self._explanation(self._selector.explain_rank(row), self._rules.explain(row))
+
+    def _explanation(self, numeric: Explanation, logical: Explanation) -> Explanation:
+        both = numeric.liked and logical.liked
+        score = float(self._combined(np.array([numeric.score]), np.array([logical.liked]))[0])
+        parts = [replace(part, value=part.value / (1 + abs(numeric.score))) for part in numeric.parts]
+        if logical.liked:
+            strongest = logical.parts[0]
+            idle = f"{strongest.text}. That counts only for an item that the other evidence favours"
+            parts.insert(0, replace(strongest, value=1.0) if both else replace(strongest, value=0.0, text=idle))
+        if self._strict:
+            parts.append(Part("base", -1.0, "Not a like unless a rule covers it too"))
+        decided_by_rules = both or (self._strict and numeric.liked)
+        return Explanation(numeric.item, score, score > 0, (logical if decided_by_rules else numeric).reason, (*parts,))
+
+    def theory(self) -> Theory:
+        return self._rules.theory()
+
+    def keywords(self, count: int) -> list[Keyword]:
+        return self._selector.keywords(count)
+
+    def nearest_miss(self, row: int) -> Miss | None:
+        return self._rules.nearest_miss(row)
+
+    def to_prolog(self, rows: Rows) -> str:
+        return self._rules.to_prolog(rows)

@@ -1,0 +1,247 @@
+"""INTHELEX, as in section 3.1 of Degemmis et al.: a theory of `likes/1` that is right on every rating so far.
+
+The learning itself is relprof.logic's, which knows nothing of books. docs/inthelex.md names the departures.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from relprof.data.history import History
+from relprof.data.index import Flags, Floats, Rows
+from relprof.errors import InputError
+from relprof.explain.change import Revision
+from relprof.explain.explanation import Explanation, Miss, Part
+from relprof.explain.theory import Rule, Theory
+from relprof.explain.word_clauses import Reading, conditions, noun
+from relprof.explain.wording import Cited, cite, counted, listing, sentence, you_gave
+from relprof.learners.base import Learner, Model, Ranking, best_first
+from relprof.learners.settings import check_choice, check_number
+from relprof.logic import export, facts, grammar
+from relprof.logic import learner as logic
+from relprof.logic.coverage import Coverage, among
+from relprof.logic.examples import Example
+from relprof.logic.starter import read_starter
+from relprof.logic.terms import Clause, Goal, Literal
+from relprof.logic.theory import Revision as Step
+
+_BASE = -0.5  # so that one clause, however weak, makes a like
+_WHY = {
+    "generalize": "No rule covered {}, and this one could be widened to cover it.",
+    "add clause": "No rule covered {}, and none could be widened without covering a dislike.",
+    "positive exception": "No rule was found that covers {} and none of your dislikes.",
+    "add literals": "This rule covered {}, which lacks something that the rule's likes all have.",
+    "add negation": "This rule covered {}, which has something that none of the rule's likes has.",
+    "negative exception": "A rule covers {}, and no narrower one was found that keeps its likes.",
+    "split": "This rule covered {}, and no single narrower rule keeps all its likes.",
+    "drop clause": "After {}, other rules cover all that this one did.",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inthelex(Learner):
+    """`theory` is Prolog text, or another profile's theory, to start from. The others bound the search."""
+
+    name: ClassVar[str] = "inthelex"
+    theory: str = ""
+    max_length: int = 6  # literals and bounds in a clause
+    beam: int = 1  # unfinished clauses kept at each step
+    breadth: int = 2  # words whose slot and count a search looks into
+    split: bool = True  # if not, a clause that cannot be narrowed gets a negative exception, as in the paper
+
+    def __post_init__(self) -> None:
+        given: Any = self.theory
+        if not isinstance(given, str):
+            if not isinstance(given, Iterable):
+                raise InputError(f"theory must be Prolog text or a profile's theory, not {given!r}.")
+            object.__setattr__(self, "theory", "\n".join(map(str, given)))
+        check_number("max_length", self.max_length, 1, 50, whole=True)
+        check_number("beam", self.beam, 1, 1_000, whole=True)
+        check_number("breadth", self.breadth, 0, 10_000, whole=True)
+        check_choice("split", self.split, (True, False))
+        if self.theory:
+            grammar.parse_clauses(self.theory)
+
+    def start(self, history: History) -> Model:
+        return InthelexModel(history, self)
+
+
+class InthelexModel(Model):
+    """Each clause that covers an item adds the number of liked items that it covers to the score, and at least 1."""
+
+    def __init__(self, history: History, settings: Inthelex) -> None:
+        super().__init__(history)
+        self._starter = read_starter(settings.theory, self.catalog)
+        bounds: dict[str, Any] = {name: int(getattr(settings, name)) for name in ("max_length", "beam", "breadth")}
+        self._learner = logic.Learner(theory=self._starter.clauses, infer_modes=False, split=settings.split, **bounds)
+        self._coverage = Coverage(self.catalog, self._learner)
+        self._verdicts = dict(self._starter.verdicts)  # by row: what the reader or the starter said outright
+
+    # Learning
+
+    def learn(self, history: History) -> Sequence[Revision]:
+        examples = self._take(history)
+        steps = self._learner.learn_many(examples) if examples else []
+        return [revision for step in steps for revision in self._revisions(step)]
+
+    def state(self) -> Any:
+        return "\n".join(map(str, self._learner.clauses))
+
+    def resume(self, history: History, state: Any) -> None:
+        clauses = [clause for line in state.splitlines() for clause in grammar.parse_clauses(line)]
+        self._learner.restore(self._take(history), clauses)
+
+    def _take(self, history: History) -> list[Example]:
+        """Move on to a history, and give its new ratings as examples."""
+        known, self.history = len(self.history), history
+        new = dict(zip(history.rows[known:].tolist(), history.liked[known:].tolist(), strict=True))
+        self._verdicts.update(new)
+        return [facts.example(self.catalog, row, facts.describe(self.catalog, row), like) for row, like in new.items()]
+
+    def _revisions(self, step: Step) -> Iterator[Revision]:
+        assert step.example
+        item = self.catalog[str(step.example.atom.args[0])]
+        before, after = ([str(facts.shown(clause)) for clause in each] for each in (step.removed, step.added))
+        if step.step.endswith("exception"):
+            after = [str(_fact(item.id, step.example.positive))]
+        why = _WHY[step.step].format(item.short_title)
+        yield Revision(step.step, " ".join(before) or None, " ".join(after) or None, why, item.id)
+
+    # Judging
+
+    def score(self, rows: Rows) -> Floats:
+        scores = np.full(len(rows), _BASE)
+        for covered in self._coverage.by_clause().values():
+            if (fires := among(covered, rows)).any():
+                scores[fires] += self._weight(covered)
+        for place in np.flatnonzero(among(np.array(sorted(self._verdicts), np.intp), rows)):
+            scores[place] = self._overruled(int(rows[place]), scores[place])
+        return scores
+
+    def scores(self) -> Floats:
+        """Of the whole catalogue, by row."""
+        scores = np.full(len(self.catalog), _BASE)
+        for covered in self._coverage.by_clause().values():
+            scores[covered] += self._weight(covered)
+        for row in self._verdicts:
+            scores[row] = self._overruled(row, scores[row])
+        return scores
+
+    def ranking(self, allowed: Flags) -> Ranking:
+        return best_first(self.scores()[: len(allowed)], allowed)
+
+    def _weight(self, covered: Rows) -> int:
+        return max(1, int(np.count_nonzero(among(covered, self.history.rows) & self.history.liked)))
+
+    def _overruled(self, row: int, score: float) -> float:
+        """The score, unless the item is an exception."""
+        liked = self._verdicts.get(row, score > 0)
+        return score if liked == (score > 0) else -_BASE if liked else _BASE
+
+    # Showing
+
+    def theory(self) -> Theory:
+        rules = [self._rule(clause) for clause in self._strongest_first()]
+        for row, liked in self._exceptions().items():
+            books = cite(self.history, np.flatnonzero(self.history.rows == row))
+            title = self.catalog.items[row].short_title
+            english = (
+                f"An exception: {you_gave(books)}." if books else f"Given: {title} is {'a' if liked else 'no'} like."
+            )
+            fact = _fact(self.catalog.ids[row], liked)
+            rules.append(Rule(fact, english, "exception" if books else "starter", right=books))
+        return Theory(tuple(rules))
+
+    def explain(self, row: int) -> Explanation:
+        item, reading, coverage = self.catalog.items[row], Reading(self.catalog, row), self._coverage.by_clause()
+        fired = [clause for clause in self._strongest_first() if among(coverage[clause], np.array([row]))[0]]
+        proofs = self._proofs(row, fired)
+        parts = [self._part(row, reading, clause, proofs[clause]) for clause in fired]
+        reason = sentence(parts[0].text) if parts else "None of your rules covers it."
+        by_rules = _BASE + sum(part.value for part in parts)
+        score = self._overruled(row, by_rules)
+        if score != by_rules:
+            books = cite(self.history, np.flatnonzero(self.history.rows == row))
+            text = f"An exception to your rules: {you_gave(books) if books else 'the given theory says so'}"
+            parts.insert(0, Part("rule", score - by_rules, text, str(_fact(item.id, score > 0)), books=books))
+            reason = sentence(text)
+        base = Part("base", _BASE, "Not a like unless a rule covers it")
+        return Explanation(item, score, score > 0, reason, (*parts, base))
+
+    def nearest_miss(self, row: int) -> Miss | None:
+        """The clause of which the item fails the fewest conditions, and among those the one that it meets most of."""
+        parts = {clause: conditions(clause) for clause in self._strongest_first()}
+        alone = {part: Clause(clause.head, part) for clause, each in parts.items() for part in each}
+        if not alone:
+            return None
+        met = set(logic.Learner(theory=alone.values()).covering([self._case(row, alone.values())])[0])
+        failed = {clause: [part for part in each if alone[part] not in met] for clause, each in parts.items()}
+        missed = [clause for clause in parts if failed[clause]]
+        if not missed:
+            return None
+        clause = min(missed, key=lambda clause: (len(failed[clause]), -len(parts[clause])))
+        rule, reading = self._rule(clause), Reading(self.catalog, row)
+        lacking = {goal for part in failed[clause] for goal in part}
+        literals = tuple(str(shown) for goal, shown in zip(clause.body, rule.body, strict=True) if goal in lacking)
+        but = listing([reading.denied(part) for part in failed[clause]], len(lacking))
+        return Miss(rule, literals, f"{rule.english} This one {but}.")
+
+    def to_prolog(self, rows: Rows) -> str:
+        exceptions = {Literal(facts.LIKES, (self.catalog.ids[row],)): like for row, like in self._exceptions().items()}
+        described = (facts.describe(self.catalog, row, unique=True) for row in dict.fromkeys(rows.tolist()))
+        return export.program(
+            self._strongest_first(),
+            concepts=[(facts.LIKES, 1)],
+            excluded=[atom for atom, liked in exceptions.items() if not liked],
+            background=[
+                *(atom for atom, liked in exceptions.items() if liked),
+                *(fact for description in described for fact in description.facts),
+            ],
+        )
+
+    def _strongest_first(self) -> list[Clause]:
+        coverage = self._coverage.by_clause()
+        return sorted(coverage, key=lambda clause: (-self._weight(coverage[clause]), len(clause.body), clause.wire))
+
+    def _exceptions(self) -> dict[int, bool]:
+        rated = {self.catalog.row(str(each.atom.args[0])): each.positive for each in self._learner.exceptions}
+        return {row: liked for row, liked in self._starter.verdicts.items() if row not in self.history.rows} | rated
+
+    def _evidence(self, clause: Clause, liked: bool) -> tuple[Cited, ...]:
+        """The likes or the dislikes that a clause covers, the best rated first."""
+        history = self.history
+        positions = np.flatnonzero(among(self._coverage.by_clause()[clause], history.rows) & (history.liked == liked))
+        return cite(history, positions[np.argsort(-history.values[positions], kind="stable")])
+
+    def _rule(self, clause: Clause) -> Rule:
+        kind, asks = noun(self.catalog), Reading(self.catalog).of(clause.body)
+        english = f"You like any {kind} that {asks}." if asks else f"You like any {kind}."
+        right, wrong = self._evidence(clause, True), self._evidence(clause, False)
+        given = clause in self._starter.clauses
+        return Rule(facts.shown(clause), english, "starter" if given else "learned", right=right, wrong=wrong)
+
+    def _part(self, row: int, reading: Reading, clause: Clause, proof: Sequence[Goal]) -> Part:
+        kind, asks = noun(self.catalog), reading.of(clause.body)
+        books = tuple(book for book in self._evidence(clause, True) if book.item.id != self.catalog.ids[row])
+        text = f"It {asks}" if asks else f"So far your rules accept any {kind}"
+        if books:
+            like = f", so it fits the same rule as {counted(len(books), kind)} that you liked" if asks else ""
+            text += f"{like}: {you_gave(books)}"
+        weight = self._weight(self._coverage.by_clause()[clause])
+        steps = tuple(str(facts.bare(goal)) for goal in proof)
+        return Part("rule", weight, text, str(facts.shown(clause)), steps, books, reading.words(clause.body))
+
+    def _proofs(self, row: int, clauses: list[Clause]) -> dict[Clause, Sequence[Goal]]:
+        proofs = self._learner.classify(self._case(row, clauses)).proofs if clauses else ()
+        return {proof.clause: proof.instance.without_singletons().body for proof in proofs}
+
+    def _case(self, row: int, clauses: Iterable[Clause]) -> Example:
+        """An item with just the facts that these clauses mention."""
+        columns = facts.columns_of(self.catalog, *facts.terms_in(goal for each in clauses for goal in each.body))
+        return facts.example(self.catalog, row, facts.describe(self.catalog, row, set(columns), unique=True))
+
+
+def _fact(item: str, liked: bool) -> Clause:
+    return Clause(Literal(facts.LIKES if liked else facts.DISLIKES, (item,)))
