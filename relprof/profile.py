@@ -16,7 +16,8 @@ import numpy as np
 
 from relprof import doubts
 from relprof.data.catalog import Catalog
-from relprof.data.community import Community, Crowd
+from relprof.data.community import Community
+from relprof.data.crowd import Crowd
 from relprof.data.history import History, Rating, Time, as_time
 from relprof.data.index import Flags, Floats
 from relprof.data.items import Item, ItemId, as_id

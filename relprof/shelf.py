@@ -1,6 +1,5 @@
 """From a ranking to a list that a person would want: no second editions, series in order, a cap on authors."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -9,51 +8,11 @@ from typing import NamedTuple
 
 from relprof.data.catalog import Catalog
 from relprof.data.index import Flags
-from relprof.data.items import Item, Place, split_title
+from relprof.data.items import Item
 from relprof.data.text import name_key
+from relprof.data.works import Work, work
 from relprof.explain.explanation import Explanation, Part
 from relprof.learners.base import Model, Ranking
-
-_SET = re.compile(
-    r"(?:^|_)(?:box(?:ed)?_?set|collection|omnibus|trilogy|quartet|bundle|(?:books|volumes)_\d+_\d+)(?:_|$)"
-)
-_EDITION = re.compile(r"\s*[(\[:][^(\[:]*\b(?:edition|illustrated|annotated|unabridged|classics|a novel)\b.*", re.I)
-_ARTICLE = re.compile(r"^(?:the|an?)_")
-
-
-def _key(text: str) -> str:
-    return _ARTICLE.sub("", name_key(text))
-
-
-class _Work(NamedTuple):
-    """What a title tells about the contents of a book."""
-
-    title: str
-    contents: frozenset[str]  # the titles in `A / B`, or the title alone
-    places: tuple[Place, ...]
-    is_set: bool
-
-    def overlaps(self, other: "_Work") -> bool:
-        """Whether two books by one author share a text."""
-        return bool(self.contents & other.contents) or self._holds(other) or other._holds(self)
-
-    def _holds(self, other: "_Work") -> bool:
-        spans = [(a, b) for a in self.places for b in other.places if a.series == b.series]
-        if not self.is_set:
-            return False
-        if spans:
-            return any(a.first <= b.last and b.first <= a.last for a, b in spans)
-        return any(f"_{name}_" in f"_{self.title}_" for name in (other.title, *(p.series for p in other.places)))
-
-
-@lru_cache(maxsize=50_000)
-def _work(title: str) -> _Work:
-    short, places = split_title(title)
-    whole = _key(_EDITION.sub("", short) or short)
-    contents = frozenset([whole, *map(_key, short.rpartition(": ")[2].split(" / ") if " / " in short else ())])
-    is_set = any(place.last > place.first for place in places) or bool(_SET.search(whole))
-    return _Work(whole, contents, tuple(place._replace(series=_key(place.series)) for place in places), is_set)
-
 
 _creator_key = lru_cache(maxsize=50_000)(name_key)
 
@@ -65,11 +24,14 @@ class Pick(NamedTuple):
 
 
 def explain_pick(model: Model, pick: Pick) -> Explanation:
+    """The model's explanation, with one more part if the item's place in the list is not the one that it scored."""
     explanation = model.explain_rank(pick.row)
-    if pick.instead_of is None:
+    if pick.instead_of is None and abs(pick.score - explanation.score) < 1e-4:
         return explanation
-    text = f"Takes the place of {model.catalog.items[pick.instead_of].short_title}, to keep the series in order"
-    moved = Part("series", pick.score - explanation.score, text)
+    moved = Part("rest", pick.score - explanation.score, "Considered after the items above it")
+    if pick.instead_of is not None:
+        earner = model.catalog.items[pick.instead_of].short_title
+        moved = Part("series", moved.value, f"Takes the place of {earner}, to keep the series in order")
     return replace(explanation, score=pick.score, parts=(*explanation.parts, moved))
 
 
@@ -80,19 +42,18 @@ class Shelf:
         self.catalog = catalog
         self.size = 0
         self._creators = next((s for s, kind in catalog.slots.items() if kind == "names" and s != "series"), "authors")
-        self._works: dict[str, list[_Work]] = defaultdict(list)
+        self._works: dict[str, list[Work]] = defaultdict(list)
         self.add(rows)
 
     def add(self, rows: Iterable[int]) -> None:
         for item in map(self.catalog.items.__getitem__, rows):
             for creator in self._creators_of(item):
-                self._works[creator].append(_work(item.title))
+                self._works[creator].append(work(item.title))
             self.size += 1
 
     def holds(self, item: Item) -> bool:
         """Whether the item is another edition of a book here, a set with one in it, or a part of a set here."""
-        work = _work(item.title)
-        return any(work.overlaps(other) for other in self._by_same_creator(item))
+        return any(work(item.title).overlaps(other) for other in self._by_same_creator(item))
 
     def picks(
         self, ranking: Ranking, allowed: Flags, where: Callable[[Item], bool] | None, per_author: int | None
@@ -124,17 +85,17 @@ class Shelf:
     def _creators_of(self, item: Item) -> list[str]:
         return [_creator_key(name) for name in item.values(self._creators)]
 
-    def _by_same_creator(self, item: Item) -> Iterator[_Work]:
-        return (work for creator in self._creators_of(item) for work in self._works.get(creator, ()))
+    def _by_same_creator(self, item: Item) -> Iterator[Work]:
+        return (each for creator in self._creators_of(item) for each in self._works.get(creator, ()))
 
     def _unread_before(self, row: int) -> list[int]:
         """The numbered books of a series after the furthest one read and before this one, in order."""
         item = self.catalog.items[row]
-        places = _work(item.title).places
+        places = work(item.title).places
         if not places or places[0].first <= 1 or "series" not in self.catalog.slots:
             return []
         series, number, _ = places[0]
-        read = (p.last for work in self._by_same_creator(item) for p in work.places if p.series == series)
+        read = (p.last for each in self._by_same_creator(item) for p in each.places if p.series == series)
         furthest = max(read, default=0)
         column = self.catalog.vocabulary.column("series", name_key(item.series[0]))
         if column is None or number <= furthest + 1:
@@ -144,7 +105,7 @@ class Shelf:
         numbered = sorted(
             (place.first, other)
             for other, book in others
-            for place in _work(book.title).places
+            for place in work(book.title).places
             if place.series == series and furthest < place.first == place.last < number and place.first.is_integer()
             if not creators or creators.intersection(self._creators_of(book))
         )

@@ -1,8 +1,6 @@
-"""Other readers' ratings, as a snapshot with sparse statistics."""
+"""Other readers' ratings, as a snapshot."""
 
-import zlib
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import Any, Self
 from weakref import WeakKeyDictionary
 
@@ -11,12 +9,9 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from relprof.data.catalog import Catalog
-from relprof.data.index import Floats, Rows
+from relprof.data.crowd import Crowd, SharedCrowd
 from relprof.data.items import ItemId, as_id
 from relprof.errors import InputError
-
-_PRIOR_RATERS = 5  # an item's crowd average starts from this many imagined indifferent readers
-_SAME_READER = 0.8
 
 
 class Community:
@@ -58,7 +53,7 @@ class Community:
         self.readers = {reader: number for number, reader in enumerate(readers)}
         self.items = items
         self.ratings = csr_array(parts, shape=(len(readers), len(items)))
-        self._aligned: WeakKeyDictionary[Catalog, _Aligned] = WeakKeyDictionary()
+        self._aligned: WeakKeyDictionary[Catalog, SharedCrowd] = WeakKeyDictionary()
 
     def __len__(self) -> int:
         return int(self.ratings.nnz)
@@ -70,57 +65,24 @@ class Community:
         rows = self.ratings.tocoo()
         return Community.from_arrays, (list(self.readers), self.items, rows.row, rows.col, rows.data)
 
-    def crowd(self, catalog: Catalog, without: ItemId | None = None) -> "Crowd":
+    def crowd(self, catalog: Catalog, without: ItemId | None = None) -> Crowd:
         """The community as one reader sees it: on a catalogue's rows, and less their own ratings."""
         aligned = self._aligned.get(catalog)
         if aligned is None or any(item in catalog for item in aligned.missing):
-            aligned = self._aligned[catalog] = _Aligned(self, catalog)
+            aligned = self._aligned[catalog] = _align(self, catalog)
         return Crowd(aligned, None if without is None else self.readers.get(as_id(without)))
 
 
-class _Aligned:
-    """The statistics that all profiles on one catalogue share."""
-
-    def __init__(self, community: Community, catalog: Catalog) -> None:
-        self.readers = list(community.readers)
-        rows = np.array([catalog.row(item) if item in catalog else -1 for item in community.items], np.int32)
-        self.missing = [community.items[n] for n in np.flatnonzero(rows < 0).tolist()]
-        given = community.ratings.tocoo()
-        known = rows[given.col] >= 0
-        sizes = np.diff(community.ratings.indptr)
-        self.means = (community.ratings.sum(axis=1) / np.maximum(sizes, 1)).astype(np.float32)
-        self.span = float(np.ptp(given.data)) if given.nnz else 0.0
-        gaps = (given.data - self.means[given.row])[known]
-        shape = len(self.readers), len(catalog)
-        self.by_reader = csr_array((gaps, (given.row[known], rows[given.col[known]])), shape=shape)
-        self.raters = np.bincount(self.by_reader.indices, minlength=shape[1]).astype(np.float32)
-        self.gaps = np.bincount(self.by_reader.indices, self.by_reader.data, minlength=shape[1]).astype(np.float32)
-
-    @cached_property
-    def by_item(self) -> csr_array:
-        return self.by_reader.T.tocsr()
-
-    @cached_property
-    def stamp(self) -> int:
-        return zlib.crc32(self.by_reader.data.tobytes(), zlib.crc32(self.by_reader.indices.tobytes()))
-
-
-class Crowd:
-    """Other readers, by catalogue row."""
-
-    def __init__(self, shared: _Aligned, own: int | None) -> None:
-        self._shared, self.own = shared, own
-
-    @property
-    def stamp(self) -> list[int | None]:
-        return [self._shared.stamp, self.own]
-
-    def double(self, rows: Rows, values: Floats) -> str | None:
-        """The one reader whose ratings are nearly all of these, and who is taken to be the same person."""
-        shared = self._shared
-        known = rows < shared.by_item.shape[0]
-        theirs = shared.by_item[rows[known]].tocoo()
-        same = np.isclose(theirs.data + shared.means[theirs.col], values[known][theirs.row], atol=1e-3)
-        agreed = np.bincount(theirs.col[same], minlength=1)
-        best = np.flatnonzero(agreed == agreed.max())
-        return shared.readers[best[0]] if len(best) == 1 and agreed.max() >= _SAME_READER * len(rows) else None
+def _align(community: Community, catalog: Catalog) -> SharedCrowd:
+    rows = np.array([catalog.row(item) if item in catalog else -1 for item in community.items], np.int32)
+    given = community.ratings.tocoo()
+    known = rows[given.col] >= 0
+    means = (community.ratings.sum(axis=1) / np.maximum(np.diff(community.ratings.indptr), 1)).astype(np.float32)
+    gaps = (given.data - means[given.row])[known], (given.row[known], rows[given.col[known]])
+    return SharedCrowd(
+        readers=list(community.readers),
+        means=means,
+        span=float(np.ptp(given.data)) if given.nnz else 0.0,
+        by_reader=csr_array(gaps, shape=(len(means), len(catalog))),
+        missing=[community.items[n] for n in np.flatnonzero(rows < 0).tolist()],
+    )

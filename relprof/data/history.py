@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from relprof.data.catalog import Catalog
-from relprof.data.community import Crowd
+from relprof.data.crowd import Crowd
 from relprof.data.index import Flags, Floats, Rows
 from relprof.data.scale import Scale
 from relprof.errors import InputError
@@ -77,6 +77,14 @@ class History:
     def shares(self) -> Floats:
         """The ratings from 0, the scale's lowest, to 1, its highest."""
         return (self.values - self.scale.low) / (self.scale.high - self.scale.low)
+
+    @cached_property
+    def leanings(self) -> Floats:
+        """What is worth predicting: positive for a like, and larger the further the rating is from the border.
+
+        On five stars they are about -1.5, -1.1, -0.7, 0.7 and 1.1.
+        """
+        return np.where(self.liked, 0.48, -0.48) + 1.6 * (self.shares - self.scale.border)
 
     @cached_property
     def weights(self) -> Floats:

@@ -53,7 +53,7 @@ class Item:
     id: str
     fields: Mapping[str, Any]
 
-    def __init__(self, id: ItemId, **fields: Any) -> None:
+    def __init__(self, /, id: ItemId, **fields: Any) -> None:
         object.__setattr__(self, "id", as_id(id))
         object.__setattr__(self, "fields", fields)
 

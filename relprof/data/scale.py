@@ -32,6 +32,13 @@ class Scale:
     def is_stars(self) -> bool:
         return self.high == 5 and 0 <= self.low <= 1
 
+    @property
+    def border(self) -> float:
+        """Roughly where dislikes end and likes begin, as a share of the scale."""
+        if self.like_from is not None:
+            return (self.like_from - self.low) / (self.high - self.low) - 1 / 8
+        return (3.5 - self.low) / (self.high - self.low) if self.is_stars else 1 / 2
+
     def checked(self, rating: float) -> float:
         if not _is_number(rating):
             raise InputError(f"A rating must be a number from {self}, not {rating!r}.")

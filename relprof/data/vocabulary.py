@@ -50,6 +50,11 @@ class Vocabulary:
     def column(self, slot: str, term: str) -> int | None:
         return self._columns[slot].get(term)
 
+    def word_columns(self, stem: str) -> list[int]:
+        """A stem's columns, one for each text slot in which some item has it."""
+        found = (self._columns[slot].get(stem) for slot, kind in self.slots.items() if kind == "text")
+        return [column for column in found if column is not None]
+
     def columns(self, slot: str) -> Mapping[str, int]:
         return self._columns[slot]
 

@@ -53,3 +53,13 @@ def sentence(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def term_phrase(history: History, slot: str, word: str) -> str:
+    """`By Jane Austen`, `Tagged “romance”` or `“ball” in the title`."""
+    match history.catalog.slots[slot]:
+        case "text":
+            return f"“{word}” in the {slot}"
+        case "tags":
+            return f"Tagged “{word}”" if slot == "tags" else f"Has “{word}” among its {slot}"
+    return {"authors": f"By {word}", "series": f"In the series {word}"}.get(slot, f"Has {word} among its {slot}")

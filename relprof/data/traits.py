@@ -1,0 +1,114 @@
+"""What the catalogue as a whole says about its terms and its authors."""
+
+import re
+from functools import cached_property, lru_cache
+from weakref import WeakKeyDictionary, proxy
+
+import numpy as np
+from numpy.typing import NDArray
+
+from relprof.data.catalog import Catalog
+from relprof.data.index import Flags, Rows, Weighting
+from relprof.data.sparse import locate, spans
+
+# Stop words for tags: shelves that say how someone keeps a book, and nothing about the book.
+_CHORE = re.compile(
+    r"(?:^|_)(?:(?:re|un)?reads?|reading|tbr|own(?:ed)?|buy|bought|have|wish(?:list)?|borrowed|library|shelf|shelfari"
+    r"|bookshelf|kindle|nook|calibre|e_?books?|audio(?:_?books?)?|audible|paperback|hardcover|signed|arcs?|netgalley"
+    r"|fav(?:ou?rite|e)?s?|default|dnf|finish|(?:un)?finished|abandoned|maybe|reviewed|stars?(?=$)|my|20[0-9][0-9]|watch(?:ed|list))(?:_|$)"
+    r"|^(?:books?|series|novels?|other|general|english)$"
+)
+_TOO_COMMON = 0.5  # of the catalogue
+_SMALL_CATALOGUE = 50  # items; in fewer, a common term may well be a taste
+_THEME_WORDS, _THEME_TAGS = 1024, 256
+_THEME_ITEMS = 100  # of one author
+THEME_LENGTH = 1024  # themes hold whole numbers, so their products are exact in any order
+
+
+class Traits:
+    """Statistics of one edition of a catalogue, each worked out when first needed."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog: Catalog = proxy(catalog)
+        self.edition = catalog.edition, len(catalog.slots)
+        self.kinds = list(catalog.slots.values())
+        self.name_slots = [number for number, kind in enumerate(self.kinds) if kind == "names"]
+        names = catalog.vocabulary.slot_names
+        self.creators = next((number for number in self.name_slots if names[number] != "series"), None)
+        self.subjects = _Subjects(self)
+        self._theme = lru_cache(maxsize=8_192)(self._theme_of)
+
+    def is_chore(self, column: int) -> bool:
+        """Whether a term says nothing about an item: a shelf such as `to-read`, or a word or tag that most have."""
+        index, vocabulary = self.catalog.index, self.catalog.vocabulary
+        kind = vocabulary.slots[vocabulary.slot(column)]
+        common = index.frequency[column] > max(_TOO_COMMON * index.settled, _SMALL_CATALOGUE)
+        return bool((kind != "names" and common) or (kind == "tags" and _CHORE.search(vocabulary.terms[column])))
+
+    def is_topical(self, column: int) -> bool:
+        """Whether a word tends to recur where it occurs, as `vampire` does and `however` does not."""
+        return column >= len(self._topical) or bool(self._topical[column])
+
+    @cached_property
+    def _topical(self) -> Flags:
+        index = self.catalog.index
+        counts = index.counts[: min(index.settled, 50_000)]
+        holders = np.bincount(counts.indices, minlength=counts.shape[1])
+        repeats = np.bincount(counts.indices[counts.data > 1], minlength=counts.shape[1]) / np.maximum(holders, 1)
+        usual = repeats[(holders >= 20) & (repeats > 0)]
+        return (holders < 20) | (repeats >= (np.median(usual) if len(usual) >= 200 else 0))
+
+    @cached_property
+    def theme_columns(self) -> tuple[Rows, Rows]:
+        """The commonest words of the longest text, and the commonest tags."""
+        index, slots = self.catalog.index, self.catalog.index.slot_numbers
+        sizes = np.bincount(slots, index.frequency, len(self.kinds))
+
+        def commonest(kind: str, most: int) -> Rows:
+            slot = np.argmax(sizes * [each == kind for each in self.kinds]) if kind in self.kinds else -1
+            columns = np.flatnonzero((slots == slot) & (index.frequency > 1) & (self.creators is not None))
+            return np.sort(columns[np.argsort(-index.frequency[columns], kind="stable")[:most]])
+
+        return commonest("text", _THEME_WORDS), commonest("tags", _THEME_TAGS)
+
+    def theme(self, row: int) -> NDArray[np.float32]:
+        """What the item's authors write about, over `theme_columns`. Each of the two parts has `THEME_LENGTH`."""
+        columns = self.catalog.index.row(row)[0]
+        return self._theme(tuple(columns[self.catalog.index.slot_numbers[columns] == self.creators].tolist()))
+
+    def _theme_of(self, creators: tuple[int, ...]) -> NDArray[np.float32]:
+        index = self.catalog.index
+        works = np.concatenate([np.zeros(0, np.intp), *(index.holders(c)[:_THEME_ITEMS] for c in creators)])
+        works = works[works < index.settled]
+        vectors = index.vectors(Weighting())
+        entries = spans(vectors.indptr[works], vectors.indptr[works + 1])[0]
+        parts = []
+        for columns in self.theme_columns:
+            places, known = locate(columns, vectors.indices[entries])
+            part = np.bincount(places[known], vectors.data[entries][known], len(columns))
+            parts.append(part * (THEME_LENGTH / (np.sqrt(part @ part) or 1)))
+        return np.concatenate(parts).round().astype(np.float32)
+
+
+class _Subjects(dict[int, int]):
+    """For each column, the column by which a rule knows its term, or -1. A word is one subject in every slot."""
+
+    def __init__(self, traits: Traits) -> None:
+        self._traits = proxy(traits)
+
+    def __missing__(self, column: int) -> int:
+        vocabulary = self._traits.catalog.vocabulary
+        same = [column]
+        if vocabulary.slots[vocabulary.slot(column)] == "text":
+            same = vocabulary.word_columns(vocabulary.terms[column])
+        self[column] = subject = -1 if any(map(self._traits.is_chore, same)) else min(same)
+        return subject
+
+
+_known: WeakKeyDictionary[Catalog, Traits] = WeakKeyDictionary()
+
+
+def traits(catalog: Catalog) -> Traits:
+    if catalog not in _known or _known[catalog].edition != (catalog.edition, len(catalog.slots)):
+        _known[catalog] = Traits(catalog)
+    return _known[catalog]

@@ -1,0 +1,100 @@
+"""Items and ratings as ground facts of the rules' language, for proofs, for readers' rules and for export."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from relprof.data.index import Flags, Rows
+from relprof.learners.rules.language import Language
+from relprof.learners.rules.reasoner import Reasoner, grades
+from relprof.logic.terms import Literal
+
+
+class Facts:
+    """What is true at one moment of a reader's history. A `wanted` set limits the predicates."""
+
+    def __init__(self, reasoner: Reasoner, language: Language) -> None:
+        self.reasoner, self.language = reasoner, language
+        self.history, self.catalog = reasoner.history, reasoner.catalog
+
+    @cached_property
+    def grades(self) -> dict[str, Flags]:
+        return grades(self.history)
+
+    def names(self, row: int, slot: str) -> list[int]:
+        columns, number = self.catalog.index.row(row)[0], self.catalog.vocabulary.slot_names.index(slot)
+        return columns[self.catalog.index.slot_numbers[columns] == number].tolist()
+
+    def holders(self, column: int) -> Rows:
+        """The positions of the rated items that have a term."""
+        sample = self.reasoner.likeness.sample
+        place = sample.columns.searchsorted(column)
+        return (
+            sample.owners[sample.places == place] if column in sample.columns[place : place + 1] else sample.owners[:0]
+        )
+
+    def namesakes(self, row: int, slot: str) -> list[int]:
+        found = {position for column in self.names(row, slot) for position in self.holders(column).tolist()}
+        return sorted(found - {self.reasoner.positions.get(row)})
+
+    def leads(self, slot: str) -> Counter[int]:
+        """For each name in a slot, how many more of its items were liked than disliked."""
+        sample, number = self.reasoner.likeness.sample, self.catalog.vocabulary.slot_names.index(slot)
+        votes = self.grades["liked"].astype(int) - self.grades["disliked"]
+        leads, here = sample.by_column(votes[sample.owners]), self.catalog.index.slot_numbers[sample.columns] == number
+        return Counter(dict(zip(sample.columns[here].tolist(), leads[here].astype(int).tolist(), strict=True)))
+
+    def concept(self, name: str) -> list[int]:
+        """The names of which `favourite_author/1` or the like holds, the clearest first."""
+        role, _, slot = self.language.predicates[name]
+        sign = 1 if role == "favourite" else -1
+        ranked = sorted(self.leads(slot).items(), key=lambda pair: -sign * pair[1])
+        return [column for column, lead in ranked if sign * lead > 0]
+
+    def of_reader(self, wanted: Collection[str]) -> Iterator[Literal]:
+        for name, predicate in self.language.predicates.items():
+            if name in wanted and predicate.role == "grade":
+                yield from (Literal(name, (self.history.ratings[n].item,)) for n in np.flatnonzero(self.grades[name]))
+            elif name in wanted and predicate.role in ("favourite", "avoided"):
+                yield from (Literal(name, (self.catalog.vocabulary.terms[column],)) for column in self.concept(name))
+
+    def of_items(self, rows: Rows, wanted: Collection[str]) -> Iterator[list[Literal]]:
+        near: list[list[int]] = [[]] * len(rows)
+        if "resembles" in wanted:
+            near = [each for block in blocks(rows) for each in self.resembled(block)]
+        for row, resembled, steps in zip(rows.tolist(), near, self.reasoner.crowd_steps(rows), strict=True):
+            facts = [*self._of_terms(row, wanted), *self._of_relations(row, resembled, steps, wanted)]
+            yield list(dict.fromkeys(fact for fact in facts if fact.predicate in wanted))
+
+    def resembled(self, rows: Rows) -> list[list[int]]:
+        return self.reasoner.resembled(rows, self.reasoner.likeness.compare(rows))
+
+    def _of_terms(self, row: int, wanted: Collection[str]) -> Iterator[Literal]:
+        item, vocabulary = self.catalog.ids[row], self.catalog.vocabulary
+        for column, count in zip(*(part.tolist() for part in self.catalog.index.row(row)), strict=True):
+            slot, term = vocabulary.slot(column), vocabulary.terms[column]
+            if vocabulary.slots[slot] != "text":
+                yield Literal(self.language.name("has", slot), (item, term))
+            elif (word := self.language.word(term)) in wanted:
+                text = f"{item}:{slot}"
+                yield Literal(word, (item,))
+                yield Literal(word, (text, f"{text}:{term}"))
+                yield Literal("occ", (f"{text}:{term}", count))
+
+    def _of_relations(self, row: int, resembled: list[int], steps: int, wanted: Collection[str]) -> Iterator[Literal]:
+        item, ratings = self.catalog.ids[row], self.history.ratings
+        yield from (Literal("resembles", (item, ratings[n].item)) for n in resembled)
+        if self.history.crowd:
+            yield Literal("crowd_average", (item, self.language.crowd_value(steps)))
+        for name, (role, _, slot) in self.language.predicates.items():
+            if name in wanted and role == "same":
+                yield from (Literal(name, (item, ratings[n].item)) for n in self.namesakes(row, slot))
+            elif name in wanted and role == "slot":
+                yield Literal(name, (item, f"{item}:{slot}"))
+
+
+def blocks(rows: Rows, size: int = 512) -> Iterator[Rows]:
+    """Rows a block at a time, which bounds the memory that comparing them takes."""
+    return (rows[start : start + size] for start in range(0, len(rows), size))
