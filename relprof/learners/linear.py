@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from relprof.data.history import History
 from relprof.data.index import Flags, Floats, Index, Rows, Weighting
+from relprof.data.sparse import locate, spans
 from relprof.explain.change import Revision
 from relprof.explain.explanation import Explanation
 from relprof.learners.base import Keyword, Learner, Model, Ranking, best_first
@@ -78,19 +79,6 @@ class Sample:
 
     def by_item(self, entries: NDArray[Any]) -> Floats:
         return np.bincount(self.owners, entries, self.size).astype(float, copy=False)
-
-
-def spans(starts: NDArray[Any], stops: NDArray[Any]) -> tuple[Rows, Rows]:
-    """Several ranges end to end, and the number of the range that each position comes from."""
-    lengths = stops - starts
-    owners = np.arange(len(starts)).repeat(lengths)
-    return np.arange(len(owners)) + (stops - lengths.cumsum())[owners], owners
-
-
-def locate(columns: Rows, wanted: NDArray[Any]) -> tuple[Rows, Flags]:
-    """Where each wanted column stands among sorted ones, and whether it is there at all."""
-    places = np.minimum(columns.searchsorted(wanted), len(columns) - 1)
-    return places, columns[places] == wanted if len(columns) else np.zeros(len(wanted), bool)
 
 
 def unit(vector: Floats) -> Floats:

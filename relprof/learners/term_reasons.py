@@ -1,25 +1,24 @@
 """The explanation of a score that is a sum over an item's words and names."""
 
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from relprof.data.history import History
 from relprof.data.index import Floats, Rows
+from relprof.data.traits import traits
 from relprof.explain.explanation import Explanation, Part
 from relprof.explain.wording import cite, counted, quoted, sentence, you_gave
 
 _TERMS_A_SIDE = 5
 _BOOKS_A_TERM = 3
-# Shares of the catalogue. A tag on more of it makes a poor reason to give a reader or, like "to-read", none at all.
-_COMMON, _EVERYWHERE = 0.25, 0.6
 _NAME_PHRASES = {"authors": "By {}", "series": "In the series {}"}
 
 
 class _Term(NamedTuple):
     kind: str  # of its slot
-    spread: float  # for a tag, the share of the catalogue that has it
     word: str
     value: float
     backers: list[int]  # the ratings that hold it and are on its side, by position, the most telling first
@@ -41,7 +40,9 @@ def explain_terms(
     The sentence takes the verdict's side, but for a `recommended` item it says what speaks for it, if anything does.
     """
     order = np.argsort(-np.abs(values), kind="stable")
-    shown = [n for side in (1, -1) for n in order[values[order] * side > 0][:_TERMS_A_SIDE].tolist()]
+    is_chore = traits(history.catalog).is_chore  # such as "to-read", which counts among the rest
+    sides = (order[values[order] * side > 0].tolist() for side in (1, -1))
+    shown = [n for side in sides for n in islice((n for n in side if not is_chore(columns[n])), _TERMS_A_SIDE)]
     terms = [_term(history, row, int(columns[n]), float(values[n]), holders(n)) for n in shown]
     parts = [term.part for term in terms]
     if others := np.count_nonzero(values) - len(terms):
@@ -49,8 +50,7 @@ def explain_terms(
         parts.append(Part("rest", rest, counted(int(others), "other word")))
     if base[0]:
         parts.append(Part("base", *base))
-    usable = [term for term in terms if term.backers and term.spread <= _EVERYWHERE]
-    favour, against = ([term for term in usable if term.value * side > 0] for side in (1, -1))
+    favour, against = ([term for term in terms if term.backers and term.value * side > 0] for side in (1, -1))
     telling = favour if score > 0 or (recommended and favour) else against
     if telling:
         reason = _reason(history, telling)
@@ -71,9 +71,9 @@ def _term(history: History, row: int, column: int, value: float, holders: Rows) 
     backers = ranked[history.liked[ranked] == (value > 0)].tolist()
     books = cite(history, (backers or ranked.tolist())[:_BOOKS_A_TERM])
     text = f"{_phrase(history, slot, word)}: {you_gave(books)}"
-    index, kind = history.catalog.index, history.catalog.slots[slot]
-    spread = index.frequency[column] / index.settled if kind == "tags" else 0
-    return _Term(kind, spread, word, value, backers, Part("term", value, text, books=books, words=(word,)))
+    return _Term(
+        history.catalog.slots[slot], word, value, backers, Part("term", value, text, books=books, words=(word,))
+    )
 
 
 def _phrase(history: History, slot: str, word: str) -> str:
@@ -87,7 +87,6 @@ def _phrase(history: History, slot: str, word: str) -> str:
 
 def _reason(history: History, terms: Sequence[_Term]) -> str:
     """A name that weighs nearly as much as the heaviest word says more. Else, the rated item that shares the most."""
-    terms = [term for term in terms if term.spread <= _COMMON] or terms
     for term in terms:
         if term.kind == "names" and abs(term.value) >= abs(terms[0].value) / 2:
             return term.part.text

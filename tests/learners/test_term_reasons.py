@@ -39,10 +39,10 @@ def test_reasons(profile, item, reason):
     assert profile.explain(item).reason == reason
 
 
-def test_a_tag_on_nearly_everything_counts_but_is_not_the_reason(profile):
+def test_a_shelf_such_as_to_read_counts_but_is_no_reason(profile):
     profile.unrate("Drizzle")
     explanation = profile.explain("Oil")
-    assert "to-read" in explanation.words
+    assert [part.text for part in explanation.parts if part.kind == "rest" and part.value > 0] == ["1 other word"]
     assert explanation.reason == "Shares “whale” and “Harpooning” with Sail, which you gave 5 stars."
 
 
