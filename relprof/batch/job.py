@@ -15,7 +15,7 @@ from relprof.data.community import Community
 from relprof.errors import InputError
 from relprof.learners.base import Learner
 from relprof.runner.population import name_of, within
-from relprof.store import SavedProfile
+from relprof.store import SavedProfile, StoredCatalog
 from relprof.store.records import worth_saving
 
 COLUMNS = {
@@ -92,7 +92,9 @@ class Job:
     def _common(self) -> Any:
         catalog, community = self.catalog, self.community or Community()
         settings = version("relprof"), self.learner, self.n, self.per_author, catalog.slots, catalog.edition
-        shown = [(item.id, item.title, item.authors) for item in catalog], catalog.vocabulary.labels
+        # A store counts its corrections in its edition, which spares reading every item.
+        titles = [] if isinstance(catalog, StoredCatalog) else [(item.title, item.authors) for item in catalog]
+        shown = catalog.ids, titles, catalog.vocabulary.labels
         digest = sha256(json.dumps([ascii(settings), shown, list(community.readers), list(community.items)]).encode())
         for matrix in (catalog.index.counts, community.ratings):
             for part in (matrix.indptr, matrix.indices, matrix.data):

@@ -1,8 +1,9 @@
 """The coordinator of a batch: it reads the readers, hands them out, and does all the writing."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from functools import partial
+from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -64,7 +65,7 @@ def recommend_all(
     per_author: int | None = None,
     scale: Sequence[float] | str | None = None,
     like_from: float | None = None,
-    community: Community | bool = True,
+    community: Community | bool | int = True,
     resume: bool = True,
     workers: int | None = None,
     scheduler: Any = None,
@@ -74,6 +75,7 @@ def recommend_all(
 
     source, ratings: a Store; or a catalogue, and its ratings as a file, a DataFrame, rows or a dict by reader.
     learner: by default each reader's own, and then a store also keeps what was learned.
+    community: whether learners may consult the other readers; or how many of them, or a Community.
     resume: whether to go on from an interrupted run to the same `out`. Readers who have changed since are done again.
     workers, scheduler: how many local processes, by default one a core, or a Dask scheduler to use instead.
     """
@@ -95,7 +97,10 @@ def recommend_all(
     ):
         job = Job(people.catalog, people.community(community), chosen, n, per_author, returns_models=as_stored)
         rows = _Batch(people, job, kept, summary, advance).rows(run, size)
-        summary.rows = formats.write_table(kept.draft, rows, COLUMNS, FORMATS[Path(out).suffix.lower()])
+        write = partial(formats.write_table, kept.draft, columns=COLUMNS, format=FORMATS[Path(out).suffix.lower()])
+        # A trial with one row loads the writer's libraries while the workers are busy, not before or after.
+        write(first := list(islice(rows, 1)))
+        summary.rows = write(chain(first, rows))
     return summary
 
 
@@ -106,7 +111,7 @@ class _Batch:
         self, people: Population, job: Job, kept: Checkpoint, summary: Summary, advance: Callable[[int], None]
     ) -> None:
         self._people, self._job, self._kept, self._summary, self._advance = people, job, kept, summary, advance
-        self._defaults = people.store and people.store.defaults
+        self._keeper, self._defaults = people.store, people.store and people.store.defaults
         self._unwritten: dict[int, list[bytes]] = {}  # by task, the keys of all its readers
         self._running: dict[int, list[bytes]] = {}  # and of those whom a worker has
         self._written = 0
@@ -132,10 +137,14 @@ class _Batch:
                 yield Task(number, list(left.values()))
 
     def _keep(self, done: Done) -> None:
-        if done.models and (store := self._people.store):
-            with suppress(StoreError), store.transaction():  # they are only a cache, and the store may be read-only
-                if store.defaults == self._defaults:
-                    store.keep_models(done.models)
+        if done.models and (store := self._keeper):
+            try:
+                with store.transaction():
+                    if store.defaults == self._defaults:
+                        store.keep_models(done.models)
+            except StoreError as error:  # they are only a cache, and the store may be read-only or busy for long
+                self._summary.notes.append(f"The store did not keep what was learned. {error}")
+                self._keeper = None
         keyed = zip(self._running.pop(done.number), done.rows, strict=True)
         self._kept.save((key, rows) for key, rows in keyed if rows is not None)
         self._summary.failed |= done.failed

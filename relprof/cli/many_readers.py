@@ -35,6 +35,7 @@ Encoding = Annotated[str | None, _option("--encoding", "NAME", "The encoding of 
 Sheet = Annotated[str | None, _option("--sheet", "NAME", "The sheet of --ratings, in a workbook.")]
 SkipBad = Annotated[bool, typer.Option("--skip-bad", help="Skip and count bad rows of --ratings.")]
 UseCommunity = Annotated[bool, typer.Option("--community/--no-community", help="Let learners consult other readers.")]
+CommunitySize = Annotated[int | None, _option("--community-size", "N", "Consult only so many readers.", min=1)]
 Workers = Annotated[int | None, _option("--workers", "N", "Local processes. Default: one a core.", min=1)]
 Scheduler = Annotated[str | None, _option("--scheduler", "ADDRESS", "Run on this Dask cluster instead.")]
 Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.")]

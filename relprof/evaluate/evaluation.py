@@ -39,7 +39,7 @@ def evaluate(
     max_ratings: int | None = None,
     scale: Sequence[float] | str | None = None,
     like_from: float | None = None,
-    community: Community | bool = True,
+    community: Community | bool | int = True,
     seed: int = 0,
     workers: int | None = None,
     scheduler: Any = None,
@@ -53,7 +53,7 @@ def evaluate(
     k: the length of the lists that nDCG and recall at k judge, or 0 for none.
     curves: whether to learn from parts of the ratings too, for learning curves. It up to doubles the time.
     readers: their names, or how many to draw from those with enough ratings. `max_ratings` keeps each one's first.
-    community: whether learners may consult the other readers, or a Community. A reader's own rows never count.
+    community: whether learners may consult the other readers; or how many of them, or a Community.
     workers, scheduler: how many local processes, by default one a core, or a Dask scheduler to use instead.
     """
     plan = Plan(protocol, folds, test_share, warm_up, k, min_ratings, max_ratings, curves, seed)

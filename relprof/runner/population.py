@@ -3,13 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from hashlib import sha256
+from heapq import nsmallest
 from itertools import chain
+from numbers import Integral
 from typing import Any
 
 from relprof.data.catalog import Catalog
 from relprof.data.community import Community
+from relprof.data.scale import Scale
 from relprof.errors import InputError
-from relprof.store import SavedProfile, Store
+from relprof.store import SavedProfile, Store, settings
 from relprof.store.records import Key
 
 
@@ -32,11 +36,26 @@ class Population(ABC):
     def profiles(self, keys: Sequence[Key] | None = None) -> Iterator[SavedProfile]:
         return filter(None, map(self.load, self.sizes if keys is None else keys))
 
-    def community(self, given: Community | bool | None) -> Community | None:
-        """With True, the readers are each other's community."""
-        if not isinstance(given, Community | bool | None):
-            raise InputError(f"community must be True, False or a Community, not a {type(given).__name__}.")
-        return (self.everyone() if given is True else given) or None
+    def community(self, given: Community | bool | int | None) -> Community | None:
+        """With True the readers are each other's community, and with a number only so many of them are."""
+        if isinstance(given, Community | bool | None):
+            return (self.everyone() if given is True else given) or None
+        if not isinstance(given, Integral) or given < 0:
+            raise InputError(f"community must be True, False, a number of readers or a Community, not {given!r}.")
+        names = {key.reader for key in self.sizes}
+        drawn = set(nsmallest(given, names, key=lambda name: sha256(name.encode(errors="replace")).digest()))
+        return Community(_as_stars(self.profiles([key for key in self.sizes if key.reader in drawn]))) or None
+
+
+def _as_stars(profiles: Iterator[SavedProfile]) -> Iterator[tuple[str, str, float]]:
+    for saved in profiles:
+        scale = settings.scale_of(saved.settings)
+        yield from ((saved.reader, item, stars(value, scale)) for item, value, _ in saved.ratings)
+
+
+def stars(ratings: Any, scale: Scale) -> Any:
+    """A rating or an array of them on the scale of 1 to 5, as in a store's community."""
+    return 1 + 4 * (ratings - scale.low) / (scale.high - scale.low)
 
 
 class _Stored(Population):

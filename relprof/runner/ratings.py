@@ -19,7 +19,7 @@ from relprof.data.scale import Scale
 from relprof.errors import InputError
 from relprof.explain.wording import counted, listing
 from relprof.profile import Record
-from relprof.runner.population import Population
+from relprof.runner.population import Population, stars
 from relprof.store import SavedProfile, settings
 from relprof.store.matched import MatchedRatings
 from relprof.store.records import Key, as_moment
@@ -73,15 +73,14 @@ class Ratings(Population):
         return SavedProfile(*key, settings.USUAL | settings.scale_settings(scale), record)
 
     def everyone(self) -> Community:
-        """As a store makes it: on a scale of 1 to 5."""
         readers = [key.reader for key, size in self.sizes.items() if size]
         if not readers:
             return Community()
         own = [(self._numbers[reader], self._scales[reader]) for reader in readers]
-        stars = np.concatenate([1 + 4 * (part[:, 1] - scale.low) / (scale.high - scale.low) for part, scale in own])
+        values = np.concatenate([stars(part[:, 1], scale) for part, scale in own])
         rated, what = np.unique(np.concatenate([part[:, 0].astype(np.int32) for part, _ in own]), return_inverse=True)
         who = np.repeat(np.arange(len(readers)), [len(part) for part, _ in own])
-        return Community.from_arrays(readers, [self._catalog.ids[row] for row in rated], who, what, stars)
+        return Community.from_arrays(readers, [self._catalog.ids[row] for row in rated], who, what, values)
 
 
 def _latest(numbers: Floats) -> Floats:
