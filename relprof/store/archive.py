@@ -17,7 +17,7 @@ from relprof.learners.edits import Edit
 from relprof.store import journal, search, settings
 from relprof.store.catalog import StoredCatalog
 from relprof.store.database import Database, to_json
-from relprof.store.records import Key, Records, as_key, as_row
+from relprof.store.records import Records, as_key, as_row
 
 FORMAT = 1
 MAX_LINE_CHARS = 500_000_000
@@ -62,7 +62,7 @@ def _lines(db: Database, catalog: StoredCatalog, reader: str | None) -> Iterator
     for item in items:
         yield {"item": item.to_dict(), "status": statuses.get(item.id, "offered")}
     for number in numbers:
-        key = Key(*db.run("SELECT reader, category FROM profiles WHERE number = ?", number).fetchall()[0])
+        key = records.key(number)
         record = records.load(key).record
         yield {
             "profile": key._asdict(),
@@ -226,7 +226,10 @@ def _edit(data: Line) -> Edit:
     if edit.kind != "veto":
         from relprof.logic.grammar import parse_clause  # lark is slow to import
 
-        parse_clause(edit.text)
+        # Its words and names go unchecked, since they may be of books that only the other store had.
+        clause = parse_clause(edit.text)
+        if clause.head.predicate not in ("likes", "dislikes") or len(clause.head.args) != 1 or not clause.body:
+            raise InputError(f"{edit.text!r} is not a rule for likes(B) or dislikes(B).")
     return edit
 
 

@@ -91,6 +91,9 @@ class Records:
         found = self._db.run("SELECT number, version FROM profiles WHERE reader = ? AND category = ?", *key).fetchall()
         return found[0] if found else (None, None)
 
+    def key(self, number: int) -> Key:
+        return Key(*self._db.run("SELECT reader, category FROM profiles WHERE number = ?", number).fetchall()[0])
+
     def numbers(self, reader: str, category: str | None = None) -> list[int]:
         """A reader's profiles, or the one of a category. There must be one."""
         found = dict(self._db.run("SELECT category, number FROM profiles WHERE reader = ? ORDER BY 1", reader))

@@ -16,7 +16,7 @@ from relprof.data.scale import Scale
 from relprof.errors import InputError, NotFoundError
 from relprof.store import archive, bulk, search, settings
 from relprof.store.catalog import ItemCounts, StoredCatalog
-from relprof.store.database import Database, to_json
+from relprof.store.database import Database, StoreError, to_json
 from relprof.store.profile import StoredProfile, check_page
 from relprof.store.records import Key, Records, SavedProfile, as_key
 from relprof.store.snapshot import Snapshot
@@ -242,8 +242,13 @@ class Store:
         with self._db.writing():
             return bulk.add_read(self._db, self.catalog, rows, category)
 
-    def saved_profiles(self) -> Iterator[SavedProfile]:
-        """Every profile with its ratings, by reader and category. They are read a few at a time."""
+    def saved_profiles(self, reader: ItemId | None = None) -> Iterator[SavedProfile]:
+        """Every profile with its ratings, or one reader's, by reader and category. They are read a few at a time."""
+        if reader is not None:
+            with self._db.reading():
+                page = [self._records.load(self._records.key(n)) for n in self._records.numbers(as_id(reader))]
+            yield from page
+            return
         last = Key("", "")
         sql = "SELECT reader, category FROM profiles WHERE (reader, category) > (?, ?) ORDER BY 1, 2 LIMIT ?"
         while True:
@@ -287,6 +292,12 @@ class Store:
             if added.profiles:
                 self._snapshot.refresh()
             return added
+
+    def check(self) -> None:
+        """Read the whole file, and raise StoreError if any of it is damaged."""
+        with self._db.reading():
+            if (fault := self._db.value("PRAGMA quick_check(1)")) != "ok":
+                raise StoreError(f"{self.path} is damaged: {fault.splitlines()[-1]}. Go back to a backup or an export.")
 
     def compact(self) -> None:
         """Write the file anew, without its free space."""

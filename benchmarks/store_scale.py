@@ -1,0 +1,113 @@
+"""Time and peak memory of a large store, with each stage in a process of its own.
+
+    python benchmarks/store_scale.py catalog.csv /tmp/large.db [--items 1000000] [--readers 50000] [--ratings 6000000]
+
+The items' words are drawn by their frequency in the given catalogue, and one in 200 is new, as in a larger one.
+Readers favour the first items. The times of the two imports include making up their rows.
+"""
+
+import argparse
+import resource
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+import relprof
+
+BATCH = 10_000
+NEW_WORDS = 0.005
+
+
+def made_up_items(real, count):
+    chance = np.random.default_rng(0)
+    words = np.array([word for item in real for word in item.values("annotation").split()], object)
+    for start in range(0, count, BATCH):
+        models = [real.items[row] for row in chance.integers(len(real), size=min(BATCH, count - start))]
+        lengths = [3 + len(model.values("annotation").split()) for model in models]
+        drawn = words[chance.integers(len(words), size=sum(lengths))]
+        new = np.flatnonzero(chance.random(len(drawn)) < NEW_WORDS)
+        drawn[new] = [f"word{number}" for number in chance.integers(count, size=len(new))]
+        for number, (model, text) in enumerate(
+            zip(models, np.split(drawn, np.cumsum(lengths)[:-1]), strict=True), start
+        ):
+            author = f"Author {chance.integers(count // 3 + 1)}"
+            fields = {"title": " ".join(text[:3]), "authors": [author], "annotation": " ".join(text[3:])}
+            yield {"id": str(number), "tags": model.values("tags"), **fields}
+
+
+def made_up_ratings(items, readers, count):
+    chance = np.random.default_rng(1)
+    for start in range(0, count, BATCH):
+        size = min(BATCH, count - start)
+        columns = chance.integers(readers, size=size), items * chance.random(size) ** 3, chance.integers(1, 6, size)
+        for reader, item, rating in zip(*(column.astype(int).tolist() for column in columns), strict=True):
+            yield f"reader{reader}", str(item), rating
+
+
+def timed(name, work, repeats=1):
+    start = time.perf_counter()
+    for repeat in range(repeats):
+        work(repeat)
+    spent = (time.perf_counter() - start) / repeats
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
+    print(f"{name:36}{spent * 1000:14,.1f} ms{peak:8.2f} GB at the peak", flush=True)
+
+
+def import_items(store, given):
+    store.configure(learner=given.learner)
+    real = relprof.Catalog.read(given.catalog)
+    timed(f"import {given.items:,} items", lambda _: store.add_items(made_up_items(real, given.items)))
+
+
+def import_ratings(store, given):
+    rows = made_up_ratings(given.items, given.readers, given.ratings)
+    timed(f"import {given.ratings:,} ratings", lambda _: store.add_ratings(rows))
+
+
+def serve(store, given):
+    timed("load the catalogue", lambda _: store.catalog)
+    timed("load the community", lambda _: store.community)
+    profile = store.profile("reader0")
+    timed("first top 10", lambda _: str(profile.recommend(10)))
+    timed("next top 10", lambda _: str(profile.recommend(10)), 5)
+    in_memory = next(store.saved_profiles()).load(store.catalog, store.community)
+    in_memory.recommend(1)
+    timed("one more rating, in memory", lambda n: in_memory.rate(given.items - 1 - n, 4), 20)
+    timed("one more rating, saved", lambda n: profile.rate(given.items - 1 - n, 4), 20)
+    timed("another reader's top 10", lambda n: str(store.profile(f"reader{n + 1}").recommend(10)), 5)
+    store.catalog.add({"id": "first", "title": "The stemmer loads for this one"})
+    timed("add an item", lambda n: store.catalog.add({"id": f"new{n}", "title": "A dragon at sea"}), 5)
+    timed("top 10 after that", lambda _: str(profile.recommend(10)))
+    timed("search", lambda _: store.search("dragon sea"), 5)
+    timed("unrate an imported rating", lambda _: profile.unrate(next(iter(profile.ratings))))
+
+
+STAGES = {stage.__name__: stage for stage in (import_items, import_ratings, serve)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("catalog", type=Path)
+    parser.add_argument("store", type=Path, help="a file to create")
+    parser.add_argument("--items", type=int, default=10_000)
+    parser.add_argument("--readers", type=int, default=50_000)
+    parser.add_argument("--ratings", type=int, default=6_000_000)
+    parser.add_argument("--learner", default="default")
+    parser.add_argument("--stage", choices=STAGES, help="run just this one")
+    given = parser.parse_args()
+    if given.stage:
+        with relprof.open(given.store) as store:
+            STAGES[given.stage](store, given)
+    elif given.store.exists():
+        parser.error(f"{given.store} exists already.")
+    else:
+        for stage in STAGES:
+            subprocess.run([sys.executable, *sys.argv, "--stage", stage], check=True)
+        print(f"The file has {given.store.stat().st_size / 2**20:,.0f} MB.")
+
+
+if __name__ == "__main__":
+    main()
