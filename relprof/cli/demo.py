@@ -1,6 +1,7 @@
 """A short tour: ratings arrive, the theory changes, and then come the rules and the recommendations."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
@@ -15,13 +16,16 @@ from relprof.errors import InputError, NotFoundError, suggest
 if TYPE_CHECKING:
     from relprof.data.catalog import Catalog
     from relprof.explain.change import Change, Revision
+    from relprof.explain.explanation import Explanation
     from relprof.profile import Profile
     from relprof.store.matched import MatchedRatings
 
 _SAMPLE_READER = "sea-stories"
 _ONE_AT_A_TIME = 300  # ratings; the rest of a long history arrives together
-_SHOWN_STEPS = 4
-_SHOWN_RULES = 6
+_SHOWN_STEPS = 3
+_SHOWN_RULES = 5
+_SHOWN_PARTS = 4
+_LONGEST_PROOF = 4
 _KEYWORDS = 20
 
 Row = tuple[str, float, float | None]
@@ -79,7 +83,7 @@ def demo(
     say(*_chapter(2, "What it has learned"), *_learned(profile))
     say(*_chapter(3, "What to read next"), *(views.recommendations(found) if found else ["Nothing is left unread."]))
     if found:
-        say(*_chapter(4, f"Why {found[0].item.short_title}?"), *views.sum_of_parts(found[0].explanation))
+        say(*_chapter(4, f"Why {found[0].item.short_title}?"), *views.sum_of_parts(_abridged(found[0].explanation)))
     say("", *_closing())
 
 
@@ -144,7 +148,8 @@ def _opening(profile: "Profile", reader: str, others: int, is_sample: bool) -> I
 
 def _learning(profile: "Profile", steps: Sequence[Step]) -> Iterator[Block]:
     telling = [step for step in steps if step.change.revisions]
-    for step, revision in _highlights(telling) or [(step, None) for step in steps[:_SHOWN_STEPS]]:
+    lasting = set(map(str, profile.theory or ()))
+    for step, revision in _highlights(telling, lasting) or [(step, None) for step in steps[:_SHOWN_STEPS]]:
         colour = "green" if profile.scale.is_like(step.rating) else "red"
         rating = (f": {profile.scale.describe(step.rating)}", colour)
         yield Line((profile.catalog[step.item].title, "bold"), rating, lead=(f"#{step.number:<4}", "dim"))
@@ -160,22 +165,38 @@ def _learning(profile: "Profile", steps: Sequence[Step]) -> Iterator[Block]:
         yield views.aside(f"In all, {len(telling):,} of {watched} ratings changed the rules.")
 
 
-def _highlights(steps: Sequence[Step]) -> list[tuple[Step, "Revision | None"]]:
-    """A few revisions, each from another rating: the first of each kind, and then the latest."""
+def _highlights(steps: Sequence[Step], lasting: set[str]) -> list[tuple[Step, "Revision | None"]]:
+    """A few revisions, each from another rating and if possible of another kind. Those whose clause lasted come first."""
+    pairs = [(step, revision) for step in steps for revision in step.change.revisions]
+    pairs.sort(key=lambda pair: (pair[1].after not in lasting, pair[1].after is None))
+    first_of_kind = [
+        next(pair for pair in pairs if pair[1].step == kind) for kind in dict.fromkeys(r.step for _, r in pairs)
+    ]
     chosen: dict[int, tuple[Step, Revision | None]] = {}
-    kinds: set[str] = set()
-    for step in steps:
-        if revision := next((each for each in step.change.revisions if each.step not in kinds), None):
-            kinds.add(revision.step)
-            chosen[step.number] = step, revision
-    for step in reversed(steps):
-        chosen.setdefault(step.number, (step, step.change.revisions[0]))
+    for step, revision in first_of_kind + pairs:
+        chosen.setdefault(step.number, (step, revision))
     return [chosen[number] for number in sorted(list(chosen)[:_SHOWN_STEPS])]
 
 
 def _learned(profile: "Profile") -> Iterator[Block]:
     theory = profile.theory
-    return views.keywords(profile.keywords(_KEYWORDS)) if theory is None else views.theory(theory, _SHOWN_RULES)
+    if theory is None:
+        return views.keywords(profile.keywords(_KEYWORDS))
+    return views.theory(theory, _SHOWN_RULES, most_facts=0)
+
+
+def _abridged(explanation: "Explanation") -> "Explanation":
+    """The largest parts and the strongest rule, without long proofs. With one part for the rest they still add up."""
+    from relprof.explain.explanation import Part
+
+    by_size = sorted(explanation.parts, key=lambda part: -abs(part.value))
+    shown = by_size[:_SHOWN_PARTS] + [part for part in by_size if part.clause][:1]
+    rest = [part for part in by_size if part not in shown]
+    parts = [part for part in by_size if part in shown or len(rest) == 1]
+    if len(rest) > 1:
+        parts.append(Part("rest", sum(part.value for part in rest), f"{len(rest)} smaller parts"))
+    brief = (replace(part, proof=()) if len(part.proof) > _LONGEST_PROOF else part for part in parts)
+    return replace(explanation, parts=tuple(brief))
 
 
 def _closing() -> Iterator[Block]:

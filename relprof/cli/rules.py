@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from relprof.profile import Profile
 
 _KEYWORDS = 30
+_FACTS = 3
 
 
 def rules(
@@ -34,6 +35,7 @@ def rules(
     ] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Take back the latest edit.")] = False,
     prolog: Annotated[bool, typer.Option("--prolog", help="Print the rules as Prolog with comments.")] = False,
+    every_fact: Annotated[bool, typer.Option("--all", help="List every fact, such as each favourite author.")] = False,
     learner: LearnerName = None,
     category: Category = None,
     db: Db = None,
@@ -56,7 +58,7 @@ def rules(
     with open_store(db) as store:
         profile = store.profile(user, category, must_exist=True)
         if not is_edit:
-            _show_rules(profile.preview(learner) if learner else profile, prolog, as_json)
+            _show_rules(profile.preview(learner) if learner else profile, prolog, every_fact, as_json)
             return
         with store.transaction():
             # Numbers mean what the reader last saw, so look them all up before anything changes.
@@ -94,7 +96,7 @@ def veto(
         _show_changes(changes, as_json)
 
 
-def _show_rules(profile: "Profile", prolog: bool, as_json: bool) -> None:
+def _show_rules(profile: "Profile", prolog: bool, every_fact: bool, as_json: bool) -> None:
     theory, name = profile.theory, profile.learner.name
     if prolog and theory is None:
         raise InputError(f"The learner {name} has no rules to print. Try --learner rules.")
@@ -105,7 +107,7 @@ def _show_rules(profile: "Profile", prolog: bool, as_json: bool) -> None:
             yield f"The learner {name} has no rules. Its heaviest words:" if words else "Nothing is learned yet."
             yield from views.keywords(words)
         else:
-            yield from views.theory(theory)
+            yield from views.theory(theory, most_facts=None if every_fact else _FACTS)
         if profile.edits:
             yield from ("", views.heading("Your edits"), *views.edits(profile.edits))
 
@@ -140,9 +142,10 @@ def _rule(profile: "Profile", text: str) -> "Rule | str":
     theory = profile.theory
     if theory is None or not re.fullmatch(r"[0-9]{1,9}", text):
         return text
-    if not 1 <= int(text) <= len(theory):
-        raise NotFoundError(f"There is no rule {text}. `relprof rules` lists {len(theory)}.")
-    return theory[int(text) - 1]
+    listed = views.numbered(theory)
+    if not 1 <= int(text) <= len(listed):
+        raise NotFoundError(f"There is no rule {text}. `relprof rules` lists {len(listed)}.")
+    return listed[int(text) - 1]
 
 
 def _edit(edits: Sequence["Edit"], text: str) -> "Edit | str":

@@ -54,36 +54,47 @@ def revision(step: "Revision", indent: int) -> Iterator[Block]:
             yield Line((clause, colour), lead=(f"{margin}{sign} ", colour))
 
 
-def theory(theory: "Theory", most: int | None = None) -> Iterator[Block]:
-    """The rules, numbered as `--ban` takes them."""
-    shown = theory.rules[:most]
-    width = len(str(len(shown))) + 2
-    for number, each in enumerate(shown, 1):
-        if number > 1 and (each.body or shown[number - 2].body):
-            yield ""
-        yield from _rule(each, f"{number}. ".rjust(width))
-    if not shown:
-        yield "No rules yet. They come with ratings."
-    if more := len(theory) - len(shown):
-        yield from ("", aside(f"And {more:,} more."))
+def theory(theory: "Theory", most_rules: int | None = None, most_facts: int | None = None) -> Iterator[Block]:
+    """The rules, numbered as `--ban` takes them, and then the facts: at most so many of each predicate."""
+    rules = numbered(theory)
+    width = len(str(len(rules[:most_rules]))) + 2
+    sections = [[*_rule(rule, f"{number}. ".rjust(width))] for number, rule in enumerate(rules[:most_rules], 1)]
+    if more := len(rules) - len(sections):
+        sections.append([aside(f"And {more:,} more.")])
+    if not theory:
+        sections.append(["No rules yet. They come with ratings."])
     if theory.base is not None:
-        yield ""
-        yield aside(
-            f"An item starts at {theory.base:+.2f} and gains the weight of each rule that fits. Above 0 is a like."
-        )
+        adding_up = "and gains the weight of each rule that fits. Above 0 is a like."
+        sections.append([aside(f"An item starts at {theory.base:+.2f}, {adding_up}")])
+    facts: dict[str, list[Rule]] = {}
+    for fact in filter(_is_fact, theory):
+        facts.setdefault(fact.head.predicate, []).append(fact)
+    sections += [[*_facts(group, most_facts)] for group in facts.values() if most_facts != 0]
+    for position, section in enumerate(sections):
+        yield from ["", *section] if position else section
+
+
+def numbered(theory: "Theory") -> list["Rule"]:
+    return [rule for rule in theory if not _is_fact(rule)]
+
+
+def _is_fact(rule: "Rule") -> bool:
+    return not rule.body and not rule.clause.variables
 
 
 def _rule(rule: "Rule", number: str) -> Iterator[Block]:
-    margin = " " * len(number)
-    if not rule.body:
-        yield Line((str(rule), _CODE), (f"  {rule.english}", "dim"), lead=(number, "dim"))
-        return
-    weight = [] if rule.weight is None else [_signed(rule.weight, 0)]
-    yours = " (your rule)" * (rule.origin == "reader")
-    yield Line(*weight, (rule.english, "bold"), (yours, "yellow"), lead=(number, "dim"))
-    yield Line((str(rule), _CODE), lead=margin)
+    weight = [] if rule.weight is None or rule.origin == "reader" else [_signed(rule.weight, 0)]
+    yours = "Your rule: " * (rule.origin == "reader")
+    yield Line((yours, "yellow"), *weight, (rule.english, "bold"), lead=(number, "dim"))
+    yield Line((str(rule), _CODE), lead=" " * len(number))
     if rule.record:
-        yield aside(rule.record, len(margin))
+        yield aside(rule.record, len(number))
+
+
+def _facts(facts: Sequence["Rule"], most: int | None) -> Iterator[Block]:
+    yield from (Line((str(fact), _CODE), (f"  {fact.english}", "dim")) for fact in facts[:most])
+    if more := len(facts) - len(facts[:most]):
+        yield aside(f"And {more:,} more such: --all lists them.")
 
 
 def keywords(words: Sequence["Keyword"]) -> Iterator[Block]:

@@ -57,6 +57,7 @@ def _sample_store(tmp_path_factory):
     with relprof.open(path) as store:
         store.add_items(sample.catalog(), ["title", "authors", "annotation", "tags"])
         store.add_ratings((reader, *row) for reader, rows in sample.ratings().items() for row in rows)
+        assert store.profile("sea-stories").theory  # learned once, for all tests
     return path
 
 

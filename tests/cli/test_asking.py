@@ -40,8 +40,9 @@ def test_recommendations_are_the_librarys(shell):
     ],
 )
 def test_filters_keep_exactly_what_passes(shell, books, filters, passes):
-    expected = {item for item in shell.recommended(f"{READER} -n 999") if passes(books[item])}
-    assert expected and set(shell.recommended(f"{READER} -n 999 {filters}")) == expected
+    shell("settings me --learner rocchio")
+    expected = {book.id for book in books if passes(book)}
+    assert expected and set(shell.recommended(f"me -n 999 {filters}")) == expected
 
 
 def test_per_author(shell, books):

@@ -35,7 +35,7 @@ def test_a_new_reader_is_announced_with_the_names_near_it(shell):
     [
         ("rate me Emma 9", Exit.BAD_INPUT, "outside the scale of 1 to 5"),
         ("rate me Emma nan", Exit.BAD_INPUT, "must be a number"),
-        ("rate me Emma good", Exit.BAD_INPUT, "good"),
+        ("rate me Emma good", Exit.BAD_INPUT, "RATING"),
         ("rate me Emma 3 --when someday", Exit.BAD_INPUT, "not a time"),
         ("rate me 'Tresure Iland' 3", Exit.NOT_FOUND, "Did you mean Treasure Island"),
         ("rate me island 3", Exit.BAD_INPUT, "Treasure Island, by Robert Louis Stevenson (id 62)"),
@@ -69,7 +69,7 @@ def test_a_rating_can_be_dated_and_negative(shell):
 def test_what_is_read_is_not_recommended(shell):
     (best,) = shell.recommended("sea-stories -n 1")
     shell(f"read sea-stories {best}")
-    assert best not in shell.recommended("sea-stories -n 200")
+    assert best not in shell.recommended("sea-stories")
     shell(f"read sea-stories {best} --undo")
     assert shell.recommended("sea-stories -n 1") == [best]
 

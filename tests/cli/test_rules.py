@@ -16,7 +16,8 @@ def edits(shell):
 
 
 def test_rules_come_in_english_and_prolog(shell):
-    rules, out = shell.json(f"rules {READER}")["rules"], shell(f"rules {READER}")
+    rules, out = shell.json(f"rules {READER}")["rules"], shell(f"rules {READER} --all")
+    assert len(shell(f"rules {READER}")) < len(out)
     assert rules and all(rule["english"] in out and rule["clause"] in out for rule in rules)
     assert [*map(str, parse_clauses(shell(f"rules {READER} --prolog")))] == clauses(shell)
 
