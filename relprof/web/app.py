@@ -36,6 +36,7 @@ def create_app(store: Store, token: str | None = None, *, demo: bool = False) ->
     app.add_middleware(guard.Guard, token=token)
     report_problems(app)
 
+    @app.head(guard.HEALTH, include_in_schema=False)
     @app.get(guard.HEALTH, tags=["health"], openapi_extra={"security": []})
     async def check_health() -> answers.Health:
         """Answers at once, whatever the store is doing, and needs no token."""

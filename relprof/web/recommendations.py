@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from relprof.data.items import Item
-from relprof.web import answers, bodies
+from relprof.web import answers, bodies, limits
 from relprof.web.filters import narrowed
 from relprof.web.routing import Address, Json, Name, TheStore, Trying, Who, in_turn, page
 
@@ -59,6 +59,7 @@ def _recommend(who: Address, wishes: bodies.Wishes) -> Json:
     profile = who.seen_by(wishes.learner)
     candidates, exclude = narrowed(profile.catalog, wishes)
     where = None if (first, last) == (-inf, inf) else is_of_those_years
-    count = wishes.offset + wishes.n + 1
+    count = wishes.offset + wishes.n
+    count += wishes.n > 0 and count <= limits.RANK  # one more tells whether there is a next page
     found = profile.recommend(count, candidates=candidates, exclude=exclude, where=where, per_author=wishes.per_author)
     return page("recommendations", found[wishes.offset :], wishes.n, wishes.offset)

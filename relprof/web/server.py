@@ -27,9 +27,9 @@ class Server:
                 f"On {host!r}, other machines could read and change every profile. "
                 "Set an access token in RELPROF_TOKEN or with --token, or leave the host out."
             )
-        app = create_app(store, token, demo=demo)
+        self.app = create_app(store, token, demo=demo)
         # No access log: its addresses would be a record of what each reader looked at, which outlives their erasure.
-        config = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False, ws="none")
+        config = uvicorn.Config(self.app, log_level="warning", access_log=False, server_header=False, ws="none")
         self._server = uvicorn.Server(config)
         self._socket = _listen(host, port)
         self._thread = threading.Thread(target=self.run, daemon=True)

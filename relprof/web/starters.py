@@ -8,7 +8,7 @@ from relprof.data.index import Weighting
 from relprof.data.items import Item
 
 _POOL = 400  # the best-known items, among which the choice is made
-_FAME = 0.15  # what being first rather than last of them is worth, in cosine
+_FAME = 0.01  # what being twice as far up that list is worth, in cosine
 
 
 def starters(catalog: Catalog, community: Community, count: int) -> list[Item]:
@@ -16,7 +16,7 @@ def starters(catalog: Catalog, community: Community, count: int) -> list[Item]:
     rows = _best_known(catalog, community)
     vectors = catalog.index.vectors(Weighting(unit="item"))[rows]
     cosines = (vectors @ vectors.T).toarray()
-    obscurity, likeness = np.linspace(0, _FAME, len(rows)), np.zeros(len(rows))
+    obscurity, likeness = _FAME * np.log2(np.arange(len(rows)) + 8), np.zeros(len(rows))
     chosen: list[Item] = []
     for _ in range(min(count, len(rows))):
         best = int(np.argmin(likeness + obscurity))

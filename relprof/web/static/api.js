@@ -107,10 +107,6 @@ export class Reader extends EventTarget {
     return this.#change(send, () => this.rate(id, before));
   }
 
-  markRead(id, read = true) {
-    return this.#change(() => this.call(read ? "PUT" : "DELETE", path`/read/${id}`), () => this.markRead(id, !read));
-  }
-
   /** `list` is "rules", "bans" or "vetoes". */
   edit(list, body) {
     const latest = async () => (await this.get("/edits", { limit: 1 })).edits[0];

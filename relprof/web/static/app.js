@@ -2,7 +2,7 @@
 
 import { Reader, get } from "./api.js";
 import { compare } from "./compare.js";
-import { avatar, counted, empty, failure, fill, h, preferences, refill } from "./dom.js";
+import { avatar, empty, failure, fill, h, preferences, refill } from "./dom.js";
 import { history as historyView } from "./history.js";
 import { forYou, search, yourBooks } from "./lists.js";
 import { readers } from "./readers.js";
@@ -72,9 +72,8 @@ function follow(next) {
   panel = new TheoryPanel(reader, aside);
   reader.addEventListener("change", ({ detail: { change, undo } }) => {
     if (reader !== next) return;
-    const revised = change.revisions.length > 0;
     toast(change.summary,
-      revised && h("a.narrow-only", { href: reader.link("rules") }, counted(change.revisions.length, "revision")),
+      route.view !== "rules" && h("a.narrow-only", { href: reader.link("rules") }, "Rules"),
       undo && h("button", { onclick: reporting(undo) }, "Undo"));
     panel.refresh(change);
     for (const card of main.querySelectorAll(".book")) card.refresh(!VIEWS[route.view]?.live);

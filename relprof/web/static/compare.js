@@ -17,8 +17,8 @@ export async function compare(reader, { memory }, redraw) {
     reader.get("/recommendations", { n: LENGTH, learner }).then((found) => found.recommendations, (error) => error)));
   const ids = lists.map((list) => (list instanceof Error ? [] : list.map((item) => item.id)));
 
-  const entry = (item, otherRank) => h(otherRank ? "li.shared" : "li",
-    h("h2", { dir: "auto" }, splitTitle(item.title)[0], otherRank > 0 && h("span.badge", `Also no. ${otherRank}`)),
+  const entry = (item, otherRank) => h("li",
+    h("h2", { dir: "auto" }, splitTitle(item.title)[0], " ", otherRank > 0 && h("span.badge", `Also no. ${otherRank}`)),
     h("p.byline", byline(item)), h("p.reason", item.explanation.reason));
   const column = (learner, side) => {
     const choose = (chosen) => {

@@ -7,6 +7,7 @@ import { prolog } from "./prolog.js";
 import { describe } from "./stars.js";
 import { reporting } from "./toast.js";
 
+const CHIEF_PARTS = 3;
 const MOST_TAGS = 10;
 const MOST_CITED = 4;
 const MOST_VETOES = 2;
@@ -22,8 +23,8 @@ export async function detail(reader, item) {
   const words = explanation?.parts.flatMap((part) => part.words.map((word) => [word, part.value])) ?? [];
   return [
     doubt ? whyNot(doubt) : !explanation && h("p.answer", "Rate something first, and this will say what speaks for it and against it."),
+    explanation && sum(reader, explanation, Boolean(item.explanation)),
     about(reader.store.slots, full, words),
-    explanation && sum(reader, explanation),
     actions(reader, full, explanation),
   ];
 }
@@ -57,13 +58,38 @@ function marked(text, sides) {
     .map((piece, n) => (n % 2 ? h(`mark.${sides.get(piece.toLowerCase()) ?? "for"}`, piece) : piece));
 }
 
-function sum(reader, { parts, score, liked }) {
-  const row = (part) => h("li", weight(part.value), h("div",
-    h("p", part.text),
-    part.clause && h("div.proof", prolog(part.clause), part.proof.map((literal) => h("div.holds", prolog(literal)))),
-    cited(reader, part.books)));
-  return h("section", h("h3", "How the score adds up"), h("ul.parts", parts.map(row),
-    h("li.total", h("span.weight", signed(score)), h("p", liked ? "In all: you would probably like it" : "In all: not a clear like"))));
+/** The parts on the side of the answer come first, the heaviest at the top. The lesser ones are folded into one line. */
+function sum(reader, { parts, score, liked }, isRecommended) {
+  const isRemainder = (part) => ["base", "rest"].includes(part.kind);
+  const isOpposed = (part) => part.value > 0 !== (isRecommended || liked);
+  const ordered = parts.toSorted((a, b) =>
+    isRemainder(a) - isRemainder(b) || isOpposed(a) - isOpposed(b) || Math.abs(b.value) - Math.abs(a.value));
+  const telling = ordered.filter((part) => !isRemainder(part));
+  const chief = new Set([...telling.slice(0, CHIEF_PARTS), telling.find((part) => part.clause), telling.find(isOpposed)]);
+  const lesser = ordered.filter((part) => !chief.has(part));
+
+  const digits = parts.every((part) => Math.abs(part.value) < 0.2) ? 3 : 2; // some learners' scores are all small
+  const row = (part) => h("li", weight(part.value, Math.abs(part.value) < 100 ? digits : 0),
+    h("div", h("p", part.text), part.clause && proof(part), cited(reader, part.books)));
+  const verdict = liked ? "you would probably like it" : "not a clear like";
+  const total = h("li.total", h("span.weight", signed(score, digits)), h("p", `In all: ${verdict}`));
+  const unfold = () => fill(list, ordered.map(row), total).focus();
+  const folded = h("li", weight(lesser.reduce((all, part) => all + part.value, 0), digits),
+    h("p", h("button.link", { onclick: unfold }, `Show ${lesser.length} more parts`)));
+  const list = h("ul.parts", { tabindex: -1 },
+    lesser.length > 1 ? [ordered.filter((part) => chief.has(part)).map(row), folded] : ordered.map(row), total);
+  return h("section", h("h3", "How the score adds up"), list);
+}
+
+/** A clause, and the facts that made it true. An id is followed by its title where it first occurs. */
+function proof({ clause, proof: literals, books }) {
+  const unnamed = new Set(books);
+  const line = (literal) => {
+    const named = [...unnamed].find(({ id }) => literal.endsWith(`'${id}')`) || literal.endsWith(` ${id})`));
+    unnamed.delete(named);
+    return h("div.holds", prolog(literal), named && h("small", `% ${splitTitle(named.title)[0]}`));
+  };
+  return h("div.proof", prolog(clause), literals.map(line));
 }
 
 /** The reader's own ratings as chips, of which the first few show until more are asked for. */
@@ -89,7 +115,6 @@ function actions(reader, item, explanation) {
   return [
     h("div.actions",
       explanation && action("What would change this?", askWhatWouldChange),
-      reader.ratings.get(item.id) === undefined && action("I have read it", reporting(() => reader.markRead(item.id))),
       vetoable.map((name) => action(`Veto ${name}`, reporting(() => reader.edit("vetoes", { what: "author", name }))))),
     flip,
   ];

@@ -56,9 +56,9 @@ export const failure = (error, retry) =>
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-export const signed = (value) => `${value <= -0.005 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
+export const signed = (value, digits = 2) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(digits)}`;
 
-export const weight = (value) => h(`span.weight.${value < 0 ? "against" : "for"}`, signed(value));
+export const weight = (value, digits) => h(`span.weight.${value < 0 ? "against" : "for"}`, signed(value, digits));
 
 /** A steady hue for a name. */
 export const hue = (name) => [...name].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 3593, 7) % 360;

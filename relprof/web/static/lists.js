@@ -31,7 +31,7 @@ async function recommendations(reader, count, memory, redraw) {
     for (const { id } of found.recommendations) reader.ratings.delete(id);
     return { rows: found.recommendations.map((item) => book(reader, item, memory, "Why?")), next: found.next };
   }, () => empty("Nothing is left to recommend", "Everything on offer is rated, read or vetoed. Lift a veto, or add to the catalogue."));
-  return h("section", heading("For you", `From your ${counted(count, "rating")}. Rate any that you know.`, variety), list);
+  return h("section", heading("For you", `From your ${counted(count, "rating")}. Rate any that you know, and watch your rules change.`, variety), list);
 }
 
 async function starters(reader, count, memory, redraw) {
@@ -73,7 +73,7 @@ export async function yourBooks(reader, { memory }) {
   const list = !reader.profile ? nothing() : await paged(h("ul.books", { "aria-label": "Ratings" }), memory, async (offset) => {
     const { ratings, next } = await reader.get("/ratings", { limit: LONG_PAGE, offset });
     for (const { id, rating } of ratings) reader.ratings.set(id, rating);
-    return { rows: ratings.map((item) => book(reader, item, memory, "What your rules say")), next };
+    return { rows: ratings.map((item) => book(reader, item, memory, "What your profile says")), next };
   }, nothing);
   return [heading("What you have rated", "The latest first. Remove a rating, and all that was learned from it goes too."), list];
 }

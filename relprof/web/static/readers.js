@@ -10,7 +10,7 @@ export async function readers(store, { memory }) {
   const link = (name, category) => new Reader(store, name, category).link("recommendations");
   const input = h("input", {
     maxlength: LONGEST_NAME, required: true, autocomplete: "off", "aria-label": "Reader's name",
-    placeholder: store.readers ? "Find a reader, or name a new one" : "Your name",
+    placeholder: store.readers ? "A name, new or known" : "Your name",
     pattern: String.raw`(?!\s*\.{0,2}\s*$).*`, title: "Any name but spaces alone, “.” or “..”", // an address cannot hold those
   });
   const found = h("div");

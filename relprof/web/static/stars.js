@@ -33,7 +33,8 @@ export function ratingControl(reader, item) {
 /** One tab stop. Arrows move along it without rating, since each rating reorders the page. */
 function stars(count, item, rate) {
   const buttons = Array.from({ length: count }, (_, n) => h("button.star", {
-    "aria-label": `${n + 1} of ${count} stars`, "data-key": `star${n}:${item.id}`, onclick: () => rate(n + 1),
+    "aria-label": `${n + 1} of ${count} stars`, "data-key": `star${n}:${item.id}`,
+    onclick: (event) => event.detail < 2 && rate(n + 1), // a double click's second half may land on the next item
   }));
   const onkeydown = (event) => {
     const digit = /^[1-9]$/.test(event.key) && !event.ctrlKey && !event.metaKey && !event.altKey && buttons[event.key - 1];

@@ -4,27 +4,29 @@ import { cited } from "./detail.js";
 import { counted, empty, failure, fill, h, preferences, refill, signed, weight } from "./dom.js";
 import { revision } from "./history.js";
 import { prolog } from "./prolog.js";
-import { editList, footer, ruleForm, vetoForm } from "./steering.js";
+import { editList, footer, steeringForms } from "./steering.js";
 import { reporting } from "./toast.js";
 
 const KEYWORDS = 30;
 const MOST_EDITS = 200;
-const SHOWN_REVISIONS = 2;
+const SHOWN_NEWS = 3;
 const LEAST_SHIFT = 0.005; // a weight that moves less still reads the same
-const ORIGINS = { reader: "Yours", exception: "Exception" };
+const ORIGINS = { reader: "Written by you", learned: "Learned from your ratings", exception: "Exceptions", starter: "Starter rules, weighed for you" };
 
 export class TheoryPanel {
   #open = new Set();
   #language = preferences.get("language") ?? "English";
+  #readings = new Map(); // the English of each clause seen, for when it is banned
   #latest;
   #now; // what the server last said
   #before; // what it said before the latest change
   #change;
 
   constructor(reader, element) {
-    Object.assign(this, { reader, element, top: h("div", { tabindex: -1 }), bottom: h("div", { tabindex: -1 }) });
-    this.addRule = ruleForm(reader); // made once, so that a half-typed rule outlives a rating
-    fill(element, this.top, h("div.steering", this.addRule, vetoForm(reader)), this.bottom);
+    const [head, body] = [h("header", { tabindex: -1 }), h("div", { tabindex: -1 })];
+    Object.assign(this, { reader, element, head, body });
+    this.forms = steeringForms(reader); // made once, so that a half-typed rule outlives a rating
+    fill(element, head, this.forms, body);
   }
 
   async refresh(change) {
@@ -34,9 +36,11 @@ export class TheoryPanel {
       const now = await this.#fetch();
       if (request !== this.#latest) return;
       this.#now = now;
+      for (const { clause, english } of now.rules) this.#readings.set(clause, english);
       this.#draw();
+      if (change && !this.element.matches(":hover, :focus-within")) this.element.scrollTo(0, 0); // to the news
     } catch (error) {
-      refill(this.top, failure(error, () => this.refresh()));
+      refill(this.body, failure(error, () => this.refresh()));
     }
   }
 
@@ -50,13 +54,13 @@ export class TheoryPanel {
 
   #draw() {
     const { has_clauses: hasClauses, edits } = this.#now;
-    this.addRule.hidden = !hasClauses;
-    refill(this.top,
-      h("header", h("h2", hasClauses ? "Your rules" : "Your words"), hasClauses && this.#languages()),
+    this.forms.allowRules(this.#now.base !== null || !this.reader.profile);
+    refill(this.head, h("h2", hasClauses ? "Your rules" : "Your words"), hasClauses && this.#languages());
+    refill(this.body,
       this.#news(),
+      editList(this.reader, edits, (clause) => (this.#language === "English" && this.#readings.get(clause)) || prolog(clause)),
       hasClauses ? this.#clauses() : this.#keywords(),
-      editList(this.reader, edits));
-    refill(this.bottom, footer(this.reader, hasClauses));
+      footer(this.reader, hasClauses));
   }
 
   #languages() {
@@ -75,30 +79,39 @@ export class TheoryPanel {
     return h("details", { open: this.#open.has(key), ontoggle }, h("summary", { "data-key": `fold:${key}` }, summary), content);
   }
 
+  /** Why the theory was revised, and what its list cannot show: the rules that went, and the facts that came. */
   #news() {
-    if (!this.#change?.revisions.length) return null;
-    const steps = this.#change.revisions.map((step) => revision(step, this.#language === "Prolog"));
-    const rest = steps.splice(SHOWN_REVISIONS);
-    return h("div.news", h("h3", "What just changed"), h("ul", steps),
+    if (!this.#change || !this.#before) return null;
+    const { rules } = this.#now;
+    const reasons = this.#change.revisions.filter((step) => step.item !== null);
+    const told = new Set(reasons.map((step) => step.before));
+    const present = new Set(rules.map((rule) => rule.clause));
+    const line = (label, text) => h("li.revision", h("p", h("b", label), " ", text));
+    const lines = [
+      ...reasons.map((step) => revision(step, this.#language === "Prolog")),
+      ...this.#before.rules.filter((rule) => !present.has(rule.clause) && !told.has(rule.clause))
+        .map((rule) => line("Gone", h("s", this.#wording(rule)))),
+      ...rules.filter((rule) => rule.fact && !this.#earlier(rule)).map((fact) => line("New fact", this.#wording(fact))),
+    ];
+    const rest = lines.splice(SHOWN_NEWS);
+    return lines.length > 0 && h("div.news", h("h3", "What just changed"), h("ul", lines),
       rest.length > 0 && this.#fold("news", `${rest.length} more`, h("ul", rest)));
   }
 
   #clauses() {
     const { rules, base } = this.#now;
-    const present = new Set(rules.map((rule) => rule.clause));
-    const rewritten = new Set(this.#change?.revisions.filter((step) => step.after).map((step) => step.before));
-    const gone = this.#before?.rules.filter((rule) => !present.has(rule.clause) && !rewritten.has(rule.clause)) ?? [];
-    const isNewFact = (rule) => rule.fact && this.#before && !this.#earlier(rule);
-    const facts = rules.filter((rule) => rule.fact && !isNewFact(rule));
-    const shown = [...rules.filter((rule) => !rule.fact), ...rules.filter(isNewFact)];
-    if (!rules.length && !gone.length) {
-      return empty("No rules yet", `Rate a few ${this.reader.noun}s, and they will form here, each with the ratings behind it.`);
-    }
+    const advice = `Rate a few ${this.reader.noun}s, liked and not, and they will form here.`;
+    if (!rules.length) return empty("No rules yet", advice);
+    const facts = rules.filter((rule) => rule.fact);
+    const group = ([origin, title]) => {
+      const some = rules.filter((rule) => !rule.fact && rule.origin === origin);
+      if (some.length) return h("section", h("h3", title), h("ul.rules", some.map((rule) => this.#rule(rule))));
+      return origin === "learned" && h("section", h("h3", title), h("p.footnote", `None yet. ${advice}`));
+    };
     return [
-      h("ul.rules", { "aria-label": "Rules" }, shown.map((rule) => this.#rule(rule)), gone.map((rule) =>
-        h("li.rule.gone", h("span.badge", "Dropped"), h("del", this.#wording(rule))))),
-      base !== null && h("p.footnote", `Everything starts at ${signed(base)} and gains the weight of each rule that fits it. A total above zero is a like.`),
-      facts.length > 0 && this.#fold("facts", `${counted(facts.length, "fact")} that these rules draw on`,
+      Object.entries(ORIGINS).map(group),
+      base !== null && h("p.footnote", `By these rules, everything starts at ${signed(base)} and gains the weight of each that fits it. Above zero is a like.`),
+      facts.length > 0 && this.#fold("facts", `${counted(facts.length, "fact")} that they draw on`,
         h("ul.facts", facts.map((fact) => h("li", this.#wording(fact))))),
     ];
   }
@@ -114,7 +127,7 @@ export class TheoryPanel {
   #rule(rule) {
     const { reader } = this;
     const earlier = this.#earlier(rule);
-    const isNew = Boolean(this.#before && !earlier);
+    const isNew = Boolean(this.#before && !earlier) && (rule.origin !== "starter" || this.#before.rules.length > 0);
     const isRevised = this.#change?.revisions.some((step) => step.before && step.after === rule.clause);
     const shift = earlier && rule.weight !== null ? rule.weight - earlier.weight : 0;
     const covered = rule.right.length + rule.wrong.length;
@@ -129,16 +142,16 @@ export class TheoryPanel {
       h(hasNewRecord ? "mark" : "span", `Right on ${rule.right.length} of ${covered}`),
     ];
     const evidence = (label, books) => books.length > 0 && [h("h3", label), cited(reader, books, 6)];
-    const isAgainst = rule.clause.startsWith("dislikes(");
+    const [side, verdict] = rule.clause.startsWith("dislikes(") ? ["against", "dislike"] : ["for", "like"];
     return h(isNew ? "li.rule.new" : "li.rule",
       h("div.gauge",
-        rule.weight === null ? h(`span.weight.${isAgainst ? "against" : "for"}`, rule.fact ? "fact" : isAgainst ? "no" : "yes") : weight(rule.weight),
+        rule.weight === null || isOwn ? h(`span.weight.${side}`, verdict) : weight(rule.weight),
         Math.abs(shift) >= LEAST_SHIFT && h("small.shift", { title: `Was ${signed(earlier.weight)}` }, shift > 0 ? "▲ " : "▼ ", Math.abs(shift).toFixed(2))),
       h("div",
-        h("p", this.#wording(rule), isNew && h("span.badge", isRevised ? "Revised" : "New"), ORIGINS[rule.origin] && h("span.badge", ORIGINS[rule.origin])),
+        h("p", this.#wording(rule), isNew && h("span.badge", isRevised ? "Revised" : "New")),
         h("div.record",
-          covered ? this.#fold(rule.clause, record, evidence("Right on", rule.right), evidence("Wrong on", rule.wrong)) : !rule.fact && h("span", "Not yet tested"),
-          !isOwn && !rule.fact && ban)));
+          covered ? this.#fold(rule.clause, record, evidence("Right on", rule.right), evidence("Wrong on", rule.wrong)) : "Not yet tested",
+          !isOwn && rule.weight !== null && ban)));
   }
 
   #keywords() {
