@@ -16,7 +16,7 @@ proofs.
 :- set_prolog_flag(optimise, true).
 
 :- use_module(library(apply), [foldl/4, include/3]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(lists), [append/3, member/2, nth0/3]).
 :- use_module(clauses).
 :- use_module(description).
 :- use_module(fact_base).
@@ -25,8 +25,9 @@ proofs.
 :- use_module(specialize).
 :- use_module(tally).
 
-most(matches, 12).                              % of a clause in one example, to extend
-most(work, 1200).                               % ways of extending them, at one node
+most(matches, 48).                              % of a clause in one example, or it is too loose to extend
+most(matches_extended, 8).
+most(work, 1500).                               % lookups for each example, at one node
 
 %!  node(+Base, +Clause, +Cost, +Within, -Node) is det.
 
@@ -193,13 +194,20 @@ extension(Task, _, node(Clause, _, sets(_, _, Negatives)), [not(Negated)]-Count)
     suggested(Task, Clause, Number, Around, options(Length, tight), Goals-Count),
     negatable(Clause, Goals, Negated).
 
-suggested(Task, Clause, Number, Around, Options, Extension) :-
+% Work estimates the lookups that Goals will cost on an example like this one.
+suggested(Task, Clause, Number, Around, Options, Goals-Work) :-
     example(Task.base, Number, _, Arguments),
     most(matches, Most),
-    matches(Task.base, Clause, Number, Arguments, Most, Environments),
+    matches(Task.base, Clause, Number, Arguments, Most, All),
+    length(All, Matches),
+    Matches < Most,
+    most(matches_extended, Few),
+    Stride is (Matches + Few - 1) // Few,
+    findall(Environment, ( nth0(Place, All, Environment), Place mod Stride =:= 0 ), Environments),
     Task.language = language(Modes, _, _),
     extensions(Clause, Environments, Modes, Around, Options, Extensions),
-    member(Extension, Extensions).
+    member(Goals-Count, Extensions),
+    Work is Matches + Count * Stride.
 
 % The simplest extensions first, until the work of proving them is too much.
 affordable(Offered, Extensions) :-

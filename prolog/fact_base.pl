@@ -16,6 +16,7 @@
             own_names/3,
             name_bits/4,
             flag_bits/3,
+            put_flag/3,
             fact_goal/6,
             fact/4
           ]).
@@ -83,10 +84,16 @@ base_module(base(Module, _), Module).
 %   Keep any value under a ground key, for as long as the base lives.
 
 remember(base(_, Trie), Key, Value) :-
-    trie_update(Trie, kept(Key), value(Value)).
+    replace(Trie, kept(Key), value(Value)).
 
 recall(base(_, Trie), Key, Value) :-
     trie_lookup(Trie, kept(Key), value(Value)).
+
+% Not trie_update/3: in SWI-Prolog 9.0 it miscounts the atoms of a compound
+% value that it replaces, and the next atom garbage collection hangs or crashes.
+replace(Trie, Key, Value) :-
+    ( trie_delete(Trie, Key, _) -> true ; true ),
+    trie_insert(Trie, Key, Value).
 
 %!  add_fact(+Base, +Name, +Arguments) is det.
 
@@ -114,7 +121,8 @@ declared(base(_, Trie), Source, Name, Arity, Functor) :-
 declared(Base, Source, Name, Arity, Functor) :-
     procedure(Base, Source, Name, Arity, Functor),
     Base = base(_, Trie),
-    trie_insert(Trie, predicate(Source, Name, Arity), Functor).
+    trie_insert(Trie, predicate(Source, Name, Arity), Functor),
+    replace(Trie, shared(Name), true).
 
 procedure(base(Module, _), stored, Name, Arity, Functor) :-
     atomic_list_concat([Name, /, Arity], Functor),
@@ -154,7 +162,7 @@ add_example(Base, Name, Arguments, Description, Number) :-
 index([], _, _, _, _, []).
 index([Name-Rows|Groups], Trie, Number, Bit, OfSubject, [Name|Names]) :-
     trie_insert(Trie, rows(Number, Name), Rows),
-    (   trie_lookup(Trie, Name, Any0-Flag0)
+    (   trie_delete(Trie, Name, Any0-Flag0)
     ->  Any is Any0 \/ Bit
     ;   Any = Bit,
         Flag0 = 0
@@ -163,7 +171,7 @@ index([Name-Rows|Groups], Trie, Number, Bit, OfSubject, [Name|Names]) :-
     ->  Flag is Flag0 \/ Bit
     ;   Flag = Flag0
     ),
-    trie_update(Trie, Name, Any-Flag),
+    trie_insert(Trie, Name, Any-Flag),
     index(Groups, Trie, Number, Bit, OfSubject, Names).
 
 %!  example(+Base, +Number, -Name, -Arguments) is semidet.
@@ -214,7 +222,7 @@ own(Scope, Trie, Name, Arguments) :-
 %   stored or derived facts, since the index then knows only a part.
 
 name_bits(base(_, Trie), Name, Any, Flag) :-
-    \+ trie_gen(Trie, predicate(_, Name, _), _),
+    \+ trie_lookup(Trie, shared(Name), _),
     (   trie_lookup(Trie, Name, Bits)
     ->  Bits = Any-Flag
     ;   Any = 0,
@@ -232,6 +240,14 @@ flag_bits(Base, lit(Name, [v(0)]), Bits) :-
 flag_bits(Base, not([lit(Name, [v(0)])]), Bits) :-
     name_bits(Base, Name, _, Flag),
     Bits is \ Flag.
+
+%!  put_flag(+Base, +Name, +Bits) is det.
+%
+%   Make Name, any ground term, a flag that holds of the examples Bits. The
+%   caller keeps it current.
+
+put_flag(base(_, Trie), Name, Bits) :-
+    replace(Trie, Name, Bits-Bits).
 
 %!  fact_goal(+Base, +Reach, ?Scope, +Name, ?Arguments, -Goal) is det.
 %

@@ -56,7 +56,8 @@ best_from(Task, Root, Best0, Best) :-
     (   in_focus(Task, Names, Flags, Best1, Focus)
     ->  seed_description(Task, Focus, Around),
         ( Task.seed == none -> Seed = 0 ; Seed is 1 << Task.seed ),
-        relations(3, Task, Root, Around, Seed, Best1, Best)
+        ( Task.breadth == all -> Steps = Task.steps ; Steps is min(2, Task.steps) ),
+        relations(3, Task.put(steps, Steps), Root, Around, Seed, Best1, Best)
     ;   Best = Best1
     ).
 
@@ -123,7 +124,10 @@ in_focus(Task, Names, _, best(Top, _, _), Focus) :-
     Wanted = Task.wanted,
     Others = Task.others,
     other_weight(Weight),
-    ( Task.keep == all -> Least is max(popcount(Wanted), Top + 1) ; Least is 1.5 * Top + 2 ),
+    (   Task.keep == all
+    ->  Least is max(popcount(Wanted), Top + 1)
+    ;   Least is max(0.4 * popcount(Wanted), 1.5 * Top + 2)
+    ),
     findall(rival(Name, Any, P),
             ( member(name(Name, Any, _), Names),
               P is popcount(Wanted /\ Any) + Weight * popcount(Others /\ Any),
@@ -139,7 +143,7 @@ in_focus(Task, Names, _, best(Top, _, _), Focus) :-
               N is popcount(Negatives /\ Any),
               Known is popcount(Task.positives /\ Any),
               promise(Prior, Known, N, Gain),
-              Gain > 2
+              Gain > 5
             ),
             Scored),
     sort(1, @>=, Scored, Ranked),
