@@ -175,8 +175,5 @@ toggle_all([], _, _).
 toggle_all([Flag|Flags], Base, Bit) :-
     name_bits(Base, Flag, _, Bits0),
     Bits is Bits0 xor Bit,
-    set_flag(Base, Flag, Bits),
+    put_flag(Base, Flag, Bits),
     toggle_all(Flags, Base, Bit).
-
-set_flag(base(_, Trie), Name, Bits) :-
-    trie_update(Trie, Name, Bits-Bits).

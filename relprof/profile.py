@@ -226,7 +226,7 @@ class Profile:
         with self._writing():
             return self._edit(self._model().edit("ban", str(rule)), "Banned")
 
-    def veto(self, **what: str) -> Change:
+    def veto(self, /, **what: str) -> Change:
         """Rule out one `author=`, `tag=` or `word=`, or a name in any other slot."""
         if len(what) != 1:
             raise InputError("Veto one thing at a time, as in veto(author='Jane Austen').")
@@ -238,11 +238,17 @@ class Profile:
         with self._writing():
             found = edits.find(self._record.edits, edit if isinstance(edit, Edit | None) else str(edit))
             rest = tuple(each for each in self._record.edits if each != found)
-            return self._change(replace(self._record, edits=rest), f"Undid: {found}")
+            return self._change(
+                replace(self._record, edits=rest),
+                f"Undid: {found.kind} {self._worded(found)}",
+            )
 
     def _edit(self, edit: Edit, verb: str) -> Change:
         added = tuple(dict.fromkeys([*self._record.edits, edit]))
-        return self._change(replace(self._record, edits=added), f"{verb}: {edit.text}")
+        return self._change(replace(self._record, edits=added), f"{verb}: {self._worded(edit)}")
+
+    def _worded(self, edit: Edit) -> str:
+        return edit.text if edit.kind == "veto" else f"“{self._model().reading(edit)}”"
 
     # What a store overrides
 
@@ -375,7 +381,7 @@ class Profile:
         for edit in self._record.edits:
             if np.isin(edit.columns(self.catalog), self.catalog.index.row(row)[0]).any():
                 return f"You vetoed “{edit.text}”."
-        return "You have had it in another edition or set." if self._had(history).holds(item) else None
+        return "You have had it in another edition or set." if self._had(history).holds(row) else None
 
     def _explain_pick(self, model: Model, pick: Pick) -> Explanation:
         with self._lock:

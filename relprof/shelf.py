@@ -1,9 +1,10 @@
 """From a ranking to a list that a person would want: no second editions, series in order, a cap on authors."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from relprof.data.catalog import Catalog
@@ -14,6 +15,7 @@ from relprof.data.works import Work, work
 from relprof.explain.explanation import Explanation, Part
 from relprof.learners.base import Model, Ranking
 
+_REMEMBERED = 10_000  # books
 _creator_key = lru_cache(maxsize=50_000)(name_key)
 
 
@@ -31,43 +33,80 @@ def explain_pick(model: Model, pick: Pick) -> Explanation:
     moved = Part("rest", pick.score - explanation.score, "Considered after the items above it")
     if pick.instead_of is not None:
         earner = model.catalog.items[pick.instead_of].short_title
-        moved = Part("series", moved.value, f"Takes the place of {earner}, to keep the series in order")
+        moved = Part("order", moved.value, f"Takes the place of {earner}, to keep the series in order")
     return replace(explanation, score=pick.score, parts=(*explanation.parts, moved))
 
 
+class _Book(NamedTuple):
+    creators: tuple[str, ...]
+    work: Work
+
+
+class _Pile:
+    """Some books, by creator."""
+
+    def __init__(self) -> None:
+        self.works: dict[str, list[Work]] = defaultdict(list)
+        self._sets: dict[str, list[Work]] = defaultdict(list)
+        self._titles: dict[str, set[str]] = defaultdict(set)
+
+    def add(self, book: _Book) -> None:
+        for creator in book.creators:
+            self.works[creator].append(book.work)
+            self._titles[creator] |= book.work.contents
+            if book.work.is_set:
+                self._sets[creator].append(book.work)
+
+    def overlaps(self, book: _Book) -> bool:
+        """Whether the book is another edition of one here, a set with one in it, or a part of a set here."""
+        for creator in book.creators:
+            if creator in self.works and (
+                not book.work.contents.isdisjoint(self._titles[creator])
+                or (book.work.is_set and any(map(book.work.holds, self.works[creator])))
+                or (creator in self._sets and any(each.holds(book.work) for each in self._sets[creator]))
+            ):
+                return True
+        return False
+
+
 class Shelf:
-    """The books that a reader has had already, by author."""
+    """The books that a reader has had already."""
 
     def __init__(self, catalog: Catalog, rows: Iterable[int] = ()) -> None:
-        self.catalog = catalog
-        self.size = 0
-        self._creators = next((s for s, kind in catalog.slots.items() if kind == "names" and s != "series"), "authors")
-        self._works: dict[str, list[Work]] = defaultdict(list)
+        self.catalog, self.size = catalog, 0
+        self._slot = next((s for s, kind in catalog.slots.items() if kind == "names" and s != "series"), "authors")
+        self._had = _Pile()
+        self._furthest: dict[tuple[str, str], float] = {}  # by creator and series
+        self._books: dict[int, _Book] = {}
+        self._series: dict[tuple[str, int], list[tuple[float, int]]] = {}
         self.add(rows)
 
     def add(self, rows: Iterable[int]) -> None:
-        for item in map(self.catalog.items.__getitem__, rows):
-            for creator in self._creators_of(item):
-                self._works[creator].append(work(item.title))
+        for book in map(self._book, rows):
+            self._had.add(book)
+            for creator, place in product(book.creators or ("",), book.work.places):
+                self._furthest[creator, place.series] = max(place.last, self._furthest.get((creator, place.series), 0))
             self.size += 1
 
-    def holds(self, item: Item) -> bool:
-        """Whether the item is another edition of a book here, a set with one in it, or a part of a set here."""
-        return any(work(item.title).overlaps(other) for other in self._by_same_creator(item))
+    def holds(self, row: int) -> bool:
+        return self._had.overlaps(self._book(row))
 
     def picks(
         self, ranking: Ranking, allowed: Flags, where: Callable[[Item], bool] | None, per_author: int | None
     ) -> Iterator[Pick]:
         """Follow a ranking. A series earns its places with any of its books, and fills them in reading order."""
-        listed, taken, counts = Shelf(self.catalog), set[int](), Counter[str]()
+        listed, taken = _Pile(), set[int]()
         displaced: dict[int, int] = {}
 
         def is_open(row: int) -> bool:
-            if not allowed[row] or row in taken:
+            if row in taken or not allowed[row]:
                 return False
-            item = self.catalog.items[row]
-            capped = per_author is not None and any(counts[name] >= per_author for name in self._creators_of(item))
-            return not (capped or (where and not where(item)) or self.holds(item) or listed.holds(item))
+            book = self._book(row)
+            if per_author and any(len(listed.works.get(creator, ())) >= per_author for creator in book.creators):
+                return False
+            return not (
+                self._had.overlaps(book) or listed.overlaps(book) or (where and not where(self.catalog.items[row]))
+            )
 
         for earner, score in ranking:
             # A book that was moved up leaves its own place to the one that it displaced.
@@ -79,34 +118,35 @@ class Shelf:
             if row != wanted:
                 displaced[row] = wanted
             taken.add(row)
-            listed.add([row])
-            counts.update(self._creators_of(self.catalog.items[row]))
+            listed.add(self._book(row))
 
-    def _creators_of(self, item: Item) -> list[str]:
-        return [_creator_key(name) for name in item.values(self._creators)]
-
-    def _by_same_creator(self, item: Item) -> Iterator[Work]:
-        return (each for creator in self._creators_of(item) for each in self._works.get(creator, ()))
+    def _book(self, row: int) -> _Book:
+        if row not in self._books:
+            if len(self._books) > _REMEMBERED:
+                self._books, self._series = {}, {}
+            item = self.catalog.items[row]
+            self._books[row] = _Book(tuple(map(_creator_key, item.values(self._slot))), work(item.title))
+        return self._books[row]
 
     def _unread_before(self, row: int) -> list[int]:
         """The numbered books of a series after the furthest one read and before this one, in order."""
-        item = self.catalog.items[row]
-        places = work(item.title).places
-        if not places or places[0].first <= 1 or "series" not in self.catalog.slots:
+        creators, book = self._book(row)
+        if not book.places or "series" not in self.catalog.slots:
             return []
-        series, number, _ = places[0]
-        read = (p.last for each in self._by_same_creator(item) for p in each.places if p.series == series)
-        furthest = max(read, default=0)
-        column = self.catalog.vocabulary.column("series", name_key(item.series[0]))
-        if column is None or number <= furthest + 1:
+        series, number, _ = book.places[0]
+        furthest = max(self._furthest.get((creator, series), 0) for creator in creators or ("",))
+        if number <= furthest + 1:
             return []
-        creators = set(self._creators_of(item))
-        others = ((other, self.catalog.items[other]) for other in self.catalog.index.holders(column).tolist())
-        numbered = sorted(
-            (place.first, other)
-            for other, book in others
-            for place in work(book.title).places
-            if place.series == series and furthest < place.first == place.last < number and place.first.is_integer()
-            if not creators or creators.intersection(self._creators_of(book))
-        )
-        return [other for _, other in numbered]
+        earlier = (other for place, other in self._in_order(series, row) if furthest < place < number)
+        return [other for other in earlier if not creators or not set(creators).isdisjoint(self._book(other).creators)]
+
+    def _in_order(self, series: str, member: int) -> list[tuple[float, int]]:
+        key = series, len(self.catalog)
+        if key not in self._series:
+            column = self.catalog.vocabulary.column("series", name_key(self.catalog.items[member].series[0]))
+            rows = [] if column is None else self.catalog.index.holders(column).tolist()
+            places = [(place, row) for row in rows for place in self._book(row).work.places if place.series == series]
+            self._series[key] = sorted(
+                (p.first, row) for p, row in places if p.first == p.last and p.first.is_integer()
+            )
+        return self._series[key]

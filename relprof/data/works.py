@@ -26,14 +26,9 @@ class Work(NamedTuple):
     places: tuple[Place, ...]
     is_set: bool
 
-    def overlaps(self, other: "Work") -> bool:
-        """Whether two books by one author share a text."""
-        return bool(self.contents & other.contents) or self._holds(other) or other._holds(self)
-
-    def _holds(self, other: "Work") -> bool:
+    def holds(self, other: "Work") -> bool:
+        """Whether this set has another book of its author in it, or a part of one."""
         spans = [(a, b) for a in self.places for b in other.places if a.series == b.series]
-        if not self.is_set:
-            return False
         if spans:
             return any(a.first <= b.last and b.first <= a.last for a, b in spans)
         return any(f"_{name}_" in f"_{self.title}_" for name in (other.title, *(p.series for p in other.places)))

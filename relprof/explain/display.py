@@ -20,6 +20,11 @@ def lines(*texts: str) -> str:
     return "\n".join(plain(text) for text in texts)
 
 
+def signed(value: float) -> str:
+    """Two decimals, or more where a small value would show as nothing."""
+    return f"{value:+.{2 if abs(value) >= 0.01 or not value else 4}f}"
+
+
 class Displayed(ABC):
     """A subclass gives its data as a dict, and as a caption over flat records."""
 
@@ -53,5 +58,5 @@ class Displayed(ABC):
 
 def _cell(value: Any) -> str:
     if isinstance(value, float):
-        return f"<td>{value:+.2f}</td>"
+        return f"<td>{signed(value)}</td>"
     return f'<td style="text-align:left">{escape("" if value is None else str(value))}</td>'

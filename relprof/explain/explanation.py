@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from relprof.data.items import Item
-from relprof.explain.display import Displayed, lines
+from relprof.explain.display import Displayed, lines, signed
 from relprof.explain.theory import Rule
 from relprof.explain.wording import Cited, titles
 
@@ -13,7 +13,7 @@ from relprof.explain.wording import Cited, titles
 class Part:
     """One addend of a score."""
 
-    kind: str  # "base", "rule", "term", "book", "crowd", "series" or "rest"
+    kind: str  # "base", "rule", "term", "name", "series", "book", "crowd", "order" or "rest"
     value: float
     text: str
     clause: str | None = None  # the rule that fired, as Prolog text
@@ -24,7 +24,7 @@ class Part:
     def __str__(self) -> str:
         detail = [self.clause] if self.clause else []
         detail += [f"as {', '.join(self.proof)}"] if self.proof else []
-        return lines(f"{self.value:+7.2f}  {self.text}", *(" " * 11 + line for line in detail))
+        return lines(f"{signed(self.value):>7}  {self.text}", *(" " * 11 + line for line in detail))
 
     def to_dict(self) -> dict[str, Any]:
         lists = {"proof": list(self.proof), "books": [b.to_dict() for b in self.books], "words": list(self.words)}
@@ -58,7 +58,7 @@ class Explanation(Displayed):
         return tuple(dict.fromkeys(word for part in self.parts for word in part.words))
 
     def __str__(self) -> str:
-        total = f"{self.score:+7.2f}  in all: {'a like' if self.liked else 'not a like'}"
+        total = f"{signed(self.score):>7}  in all: {'a like' if self.liked else 'not a like'}"
         return "\n".join([lines(self.reason), *map(str, self.parts), total])
 
     def to_dict(self) -> dict[str, Any]:

@@ -88,6 +88,10 @@ class Model(ABC):
         """Check a rule to add or ban, and give it in its printed form."""
         raise InputError("This learner takes no rules from the reader. Use default or rules.")
 
+    def reading(self, edit: Edit) -> str:
+        """An added or banned rule in English."""
+        return edit.text
+
     def state(self) -> Any:
         """What `resume` needs to skip learning, as JSON data. None where learning again is as quick."""
         return None

@@ -90,7 +90,7 @@ class Interest:
             scores[self.history.rows] = 0
             place = min(_CROWD_PLACE, np.count_nonzero(scores > 0))
             return P["crowd"] * scores / np.partition(scores, -place)[-place] if place else np.zeros(size)
-        return np.log1p(crowd.opinions(np.arange(size))[0]) / 2
+        return np.log1p(crowd.opinions(np.arange(size))[0]) * 1.5
 
     @cached_property
     def is_popularity(self) -> bool:

@@ -26,7 +26,7 @@ class _Evidence:
     """The numeric side of one moment of a history. Each piece is worked out when first needed."""
 
     def __init__(self, history: History, likeness: Likeness) -> None:
-        self.history, self.likeness = history, likeness
+        self.history, self.likeness, self.catalog_size = history, likeness, len(history.catalog)
 
     @cached_property
     def taste(self) -> Taste:
@@ -55,7 +55,7 @@ class DefaultModel(RulesModel):
 
     @property
     def evidence(self) -> _Evidence:
-        if self._evidence.history is not self.history:
+        if (self._evidence.history, self._evidence.catalog_size) != (self.history, len(self.catalog)):
             self._evidence = _Evidence(self.history, self.likeness)
         return self._evidence
 

@@ -76,9 +76,7 @@ class NumericReasons:
         if gap * value <= 0:
             return Part("rest", value, f"Rated by {counted(int(raters), 'other reader')}")
         side = "above" if gap > 0 else "below"
-        return Part(
-            "crowd", value, f"Rated {side} their own average by {counted(int(raters), 'other reader')}, on the whole"
-        )
+        return Part("crowd", value, f"Rated {side} average by the {counted(int(raters), 'other reader')} who had it")
 
     def popularity(self, value: float) -> Part:
         assert self.history.crowd
@@ -88,11 +86,12 @@ class NumericReasons:
     def _name(self, column: int, value: float) -> Part:
         name, holders = self.vocabulary.written(self.item, column), self.facts.holders(column)
         phrase = term_phrase(self.history, self.vocabulary.slot(column), name)
+        kind = "series" if self.vocabulary.slot(column) == "series" else "name"
         backers = self._on_side(holders, value)
         ranked = sorted(backers or holders.tolist(), key=lambda n: (-np.sign(value) * self.history.values[n], -n))
         books = cite(self.history, ranked[:_BOOKS])
         text = f"{phrase}: {you_gave(books)}" if books else phrase
-        return Part("term" if backers else "rest", value, text, books=books, words=(name,))
+        return Part(kind if backers else "rest", value, text, books=books, words=(name,))
 
     def _words(self, kind: str, columns: Rows, values: Floats) -> Part:
         """Told through the one rated item that shares the most of what tips the sum."""

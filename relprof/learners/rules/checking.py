@@ -76,11 +76,11 @@ class _Checker:
             raise _error(goal, f"This rule is unsafe: nothing ties {goal} to {self.item}, the item being judged.")
         for goal in lookups:
             other = goal.args[0]
-            if self._predicate(goal)[1].kinds[0] == "item" and other != self.item:
-                if not isinstance(other, Var) or "rated" not in self.kinds.get(other, ()):
-                    raise _error(
-                        goal, f"This rule is unsafe: {other} must be an item that you rated. Add liked({other})."
-                    )
+            is_rated = isinstance(other, Var) and "rated" in self.kinds.get(other, ())
+            if self._predicate(goal)[1].kinds[0] == "item" and other != self.item and not is_rated:
+                raise _error(
+                    goal, f"This rule is unsafe: {other} must be an item that you rated, as in liked({other})."
+                )
         for goal in goals:
             if isinstance(goal, Not | AtLeast):
                 if isinstance(goal, AtLeast) and goal.variable not in _variables(*goal.literals) - bound:
@@ -110,12 +110,12 @@ class _Checker:
         if name in language.predicates:
             return name, language.predicates[name]
         written, vocabulary = name.removeprefix("w_").lower(), language.vocabulary
-        stems = (written, vocabulary.analyzer.stems.get(written, ""))
-        stem = next((stem for stem in stems if vocabulary.word_columns(stem)), None)
+        stem = written if vocabulary.word_columns(written) else vocabulary.analyzer.stem(written)
+        is_word = bool(vocabulary.word_columns(stem))
         of_text = len(literal.args) == 2 and all(isinstance(arg, Var) and arg != self.item for arg in literal.args)
-        if stem and name not in SIDES and (of_text or len(literal.args) == 1):
+        if is_word and name not in SIDES and (of_text or len(literal.args) == 1):
             return language.word(stem), Predicate("word", ("text", "word") if of_text else ("item",))
-        close = suggest(name, language.predicates) or (suggest(name, vocabulary.analyzer.stems) if not stem else "")
+        close = suggest(name, language.predicates) or ("" if is_word else suggest(name, set(vocabulary.labels)))
         known = close or f" Use a word of the catalogue, as in dragon(B), or {', '.join(language.predicates)}."
         raise _error(literal, f"There is no predicate {name}/{len(literal.args)}.{known}")
 

@@ -1,6 +1,7 @@
 """The English reading of a weighted clause, learned or written by the reader."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from relprof.explain.wording import listing
@@ -8,11 +9,24 @@ from relprof.learners.rules.drafts import NEIGHBOURS
 from relprof.learners.rules.language import Language, singular
 from relprof.logic.terms import Argument, AtLeast, Clause, Goal, Interval, Literal, Not, Var, literals_in
 
+_INFINITIVES = {"are": "be ", "are not": "not be ", "do not": "not "}
 
-def reading(clause: Clause, language: Language, certain: bool = False) -> str:
-    """`You tend to like books that are by a favourite author.`"""
-    verb = ("" if certain else "tend to ") + clause.head.predicate.removesuffix("s")
-    return f"You {verb} {language.noun}s that {conditions(clause.body, clause.head.args[0], language)}."
+
+def reading(clause: Clause, language: Language, source: str = "ratings") -> str:
+    """`You rate books higher when they are by Jane Austen.` The source is "ratings", "reader" or "others"."""
+    needs, likes = conditions(clause.body, clause.head.args[0], language), clause.head.predicate == "likes"
+    if source == "reader":
+        return f"You {'like' if likes else 'dislike'} {language.noun}s that {needs}."
+    who = "You" if source == "ratings" else "Most people"
+    return f"{who} rate {language.noun}s {'higher' if likes else 'lower'} when they {needs}."
+
+
+def lacking(goals: Sequence[Goal], item: Argument, language: Language) -> str:
+    """`It would have to be by Jane Austen.`"""
+    needs = re.sub(
+        r"(^|and |, )(are not|do not|are) ", lambda m: m[1] + _INFINITIVES[m[2]], conditions(goals, item, language)
+    )
+    return f"It would have to {needs.replace(' among their ', ' among its ')}."
 
 
 def conditions(goals: Sequence[Goal], item: Argument, language: Language) -> str:
@@ -94,7 +108,7 @@ class _Reader:
             gap = f"{-range_.high:g} {unit} or more below"
         else:
             gap = f"{range_.low:+g} to {range_.high:+g} {unit} from"
-        return f"are rated by others {gap} their own average"
+        return f"are rated {gap} average by other readers"
 
 
 def name_phrase(slot: str, name: str, is_tag: bool) -> str:

@@ -77,7 +77,7 @@ class Facts:
             slot, term = vocabulary.slot(column), vocabulary.terms[column]
             if vocabulary.slots[slot] != "text":
                 yield Literal(self.language.name("has", slot), (item, term))
-            elif (word := self.language.word(term)) in wanted:
+            elif (term in wanted or f"w_{term}" in wanted) and (word := self.language.word(term)) in wanted:
                 text = f"{item}:{slot}"
                 yield Literal(word, (item,))
                 yield Literal(word, (text, f"{text}:{term}"))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from relprof.data.catalog import Catalog
 from relprof.data.scale import Scale
 from relprof.learners.rules.drafts import CROWD_STEPS, Condition, Count, Draft, Term
+from relprof.logic.facts import clashes
 from relprof.logic.terms import AtLeast, Clause, Goal, Interval, Literal, Not, Var
 
 SIDES = ("likes", "dislikes")
@@ -59,13 +60,13 @@ class Language:
 
     def word(self, stem: str) -> str:
         """A stem as a predicate: bare, as in the paper, unless that name is taken."""
-        return f"w_{stem}" if stem in self.predicates or stem in (*SIDES, "score") else stem
+        return f"w_{stem}" if stem in self.predicates or stem == "score" or clashes(stem) else stem
 
     def label(self, slot: str, term: str) -> str:
         """A name or, with no slot, a word's predicate, as people write it."""
         vocabulary = self.vocabulary
-        columns = [vocabulary.column(slot, term)] if slot else vocabulary.word_columns(term.removeprefix("w_"))[::-1]
-        return next((vocabulary.labels[column] for column in columns if column is not None), term)
+        columns = [vocabulary.column(slot, term)] if slot else vocabulary.word_columns(term.removeprefix("w_"))
+        return min((vocabulary.labels[column] for column in columns if column is not None), key=len, default=term)
 
     def crowd_value(self, steps: int) -> float:
         return round(steps * (self.scale.high - self.scale.low) / CROWD_STEPS, 6)

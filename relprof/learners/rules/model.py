@@ -24,8 +24,9 @@ from relprof.learners.rules.facts import Facts, blocks
 from relprof.learners.rules.language import ITEM, Language
 from relprof.learners.rules.reasoner import Reasoner
 from relprof.learners.rules.reasons import Reasons
-from relprof.learners.rules.search import Search, Step
+from relprof.learners.rules.search import FAIR_TRIAL, Search, Step
 from relprof.learners.rules.steering import MAX_RULES, OUTRANKS, Steering, gist, mentioned
+from relprof.logic.grammar import parse_clause
 from relprof.logic.terms import Clause, Literal, literals_in
 
 _SHORTLIST = 200
@@ -123,8 +124,8 @@ class RulesModel(Model):
         """The sentence comes from the heaviest part on the verdict's side, or for a recommended item in its favour."""
         score = sum(part.value for part in parts)
         telling = [part for part in parts if part.kind not in ("base", "rest")]
-        favour = max(telling, key=lambda part: part.value, default=None)
-        against = min(telling, key=lambda part: part.value, default=None)
+        favour = max(telling, key=_salience, default=None)
+        against = min(telling, key=_salience, default=None)
         if (
             favour
             and favour.value > 0
@@ -156,19 +157,14 @@ class RulesModel(Model):
         if position is None:
             return None
         missing = [goal for c in fitted.drafts[position].conditions if not holds[c] for goal in self.language.goals(c)]
-        needs = english.conditions(missing, ITEM, self.language)
-        return Miss(
-            self._rule(position), tuple(map(str, missing)), f"It is not among the {self.language.noun}s that {needs}."
-        )
+        return Miss(self._rule(position), tuple(map(str, missing)), english.lacking(missing, ITEM, self.language))
 
     # The theory
 
     def theory(self) -> Theory:
         fitted, steering = self.fitted, self.steering
         own = [
-            self._with_record(
-                Rule(clause, english.reading(clause, self.language, certain=True), "reader", weight), fires
-            )
+            self._with_record(Rule(clause, english.reading(clause, self.language, "reader"), "reader", weight), fires)
             for clause, weight, fires in zip(
                 steering.clauses,
                 steering.weights.tolist(),
@@ -190,7 +186,10 @@ class RulesModel(Model):
     def _rule(self, position: int) -> Rule:
         draft = self.fitted.drafts[position]
         clause, origin = self.language.clause(draft), "learned" if draft.is_own else "starter"
-        rule = Rule(clause, english.reading(clause, self.language), origin, float(self.fitted.weights[position]))
+        source = "ratings" if draft.is_own or self.fitted.fires[position].sum() >= FAIR_TRIAL else "others"
+        rule = Rule(
+            clause, english.reading(clause, self.language, source), origin, float(self.fitted.weights[position])
+        )
         return self._with_record(rule, self.fitted.fires[position])
 
     def _with_record(self, rule: Rule, fires: Floats) -> Rule:
@@ -236,6 +235,9 @@ class RulesModel(Model):
         Steering([edit], self.language).judge(self.fitted.facts, some)  # refuses a rule that takes too long
         return edit
 
+    def reading(self, edit: Edit) -> str:
+        return english.reading(parse_clause(edit.text), self.language, "ratings" if edit.kind == "ban" else "reader")
+
     def _bannable(self, text: str) -> Clause:
         wanted = checked(text, self.language)
         if wanted in self.steering.clauses:
@@ -253,8 +255,15 @@ class RulesModel(Model):
         literals = [goal for goal in proof if isinstance(goal, Literal)]
         graded = {each.args[0] for each in literals_in(*literals) if each.predicate in self.fitted.facts.grades}
         books = cite(self.history, (n for n, rating in enumerate(self.history.ratings) if rating.item in graded))
-        text = f"Your own rule: {english.reading(clause, self.language, certain=True).removesuffix('.')}"
+        text = f"Your own rule: {english.reading(clause, self.language, 'reader').removesuffix('.')}"
         return Part("rule", weight, text, str(clause), tuple(map(str, proof)), books)
+
+
+def _salience(part: Part) -> float:
+    """A series or an author makes a better sentence than a somewhat heavier part that any item might have."""
+    return part.value * (
+        1e6 if abs(part.value) >= OUTRANKS else {"series": 8, "name": 3, "crowd": 0.3}.get(part.kind, 1)
+    )
 
 
 def _steps_to(condition: Any) -> list[Any]:

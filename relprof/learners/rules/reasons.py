@@ -77,7 +77,7 @@ class Reasons:
     def _crowd(self) -> _Evidence:
         gap = self.language.crowd_value(self.facts.reasoner.crowd_steps(np.array([self.row]))[0])
         unit, side = "stars" if self.history.scale.is_stars else "points", "above" if gap > 0 else "below"
-        text = f"Other readers rate it {abs(gap):g} {unit} {side} their own average"
+        text = f"Other readers rate it {abs(gap):g} {unit} {side} average"
         return _Evidence(text, [Literal("crowd_average", (self.item.id, gap))])
 
     def _resemblance(self, grade: str) -> _Evidence:

@@ -14,14 +14,14 @@ from relprof.learners.rules.weights import Fit, Prior
 
 _SURPRISE = 0.55  # a rating that the theory comes this close to asks for no revision
 _LEAD = 1.25  # how much more a newcomer must be worth than the clause that it displaces
-_LEAST_RIGHT = 3
+_LEAST_RIGHT, _LEAST_WEIGHT = 3, 0.01
 _TWINS = 0.7  # the cosine from which two clauses cover the same items, as those for `sci-fi` and `science-fiction` do
 # How many ratings it takes to move a weight halfway from its usual value. There are few names and tags, and they tell
 # much; among thousands of words many look good by chance.
 _FIRMNESS = {"starter": 150, "names": 60, "tags": 70, "text": 300, "dull": 3000}
 _DOUBT = {"starter": 6, "own": 9}
 _LITERAL_DOUBT = {"names": 4, "tags": 4, "text": 6, "dull": 9}
-_FAIR_TRIAL = 4  # items on which a starter clause must fire before its record counts against it
+FAIR_TRIAL = 4  # items on which a starter clause must fire before its record counts against it
 
 
 class Step(NamedTuple):
@@ -169,8 +169,8 @@ def _sound(drafts: Sequence[Draft], fires: Floats, fitted: Floats, history: Hist
     likes = history.weights * history.liked
     covered, liked, like_rate = fires @ history.weights, fires @ likes, likes.sum() / history.weights.sum()
     right, chance = np.where(signs > 0, liked, covered - liked), np.where(signs > 0, like_rate, 1 - like_rate)
-    proven = (right >= _LEAST_RIGHT - 1e-9) & (2 * right >= covered)
-    refuted = (covered >= _FAIR_TRIAL) & (right < 0.7 * chance * covered)
+    proven = (right >= _LEAST_RIGHT - 1e-9) & (2 * right >= covered) & (fitted * signs >= _LEAST_WEIGHT)
+    refuted = (covered >= FAIR_TRIAL) & (right < 0.7 * chance * covered)
     return (fitted * signs > 0) & np.where(learned, proven, ~refuted)
 
 
