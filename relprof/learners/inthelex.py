@@ -3,7 +3,7 @@
 The learning itself is relprof.logic's, which knows nothing of books. docs/inthelex.md names the departures.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -29,14 +29,14 @@ from relprof.logic.theory import Revision as Step
 
 _BASE = -0.5  # so that one clause, however weak, makes a like
 _WHY = {
-    "generalize": "No rule covered {}, and this one could be widened to cover it.",
-    "add clause": "No rule covered {}, and none could be widened without covering a dislike.",
-    "positive exception": "No rule was found that covers {} and none of your dislikes.",
-    "add literals": "This rule covered {}, which lacks something that the rule's likes all have.",
-    "add negation": "This rule covered {}, which has something that none of the rule's likes has.",
-    "negative exception": "A rule covers {}, and no narrower one was found that keeps its likes.",
-    "split": "This rule covered {}, and no single narrower rule keeps all its likes.",
-    "drop clause": "After {}, other rules cover all that this one did.",
+    "generalize": "No rule covered {title}, so the rule for {old} was widened to {new}.",
+    "add clause": "No rule covered {title}, and none could be widened safely, so there is a new one for {new}.",
+    "positive exception": "No rule was found that covers {title} and none of your dislikes.",
+    "add literals": "The rule for {old} covered {title}, which lacks something its likes have. It is now for {new}.",
+    "add negation": "The rule for {old} covered {title}, which has something its likes lack. It is now for {new}.",
+    "negative exception": "A rule covers {title}, and no narrower one was found that keeps its likes.",
+    "split": "The rule for {old} covered {title}, and no one narrower rule keeps its likes. They now fall under {new}.",
+    "drop clause": "After {title}, the rule for {old} is no longer needed.",
 }
 
 
@@ -84,7 +84,7 @@ class InthelexModel(Model):
     def learn(self, history: History) -> Sequence[Revision]:
         examples = self._take(history)
         steps = self._learner.learn_many(examples) if examples else []
-        return [revision for step in steps for revision in self._revisions(step)]
+        return [self._revision(step) for step in steps]
 
     def state(self) -> Any:
         return "\n".join(map(str, self._learner.clauses))
@@ -100,14 +100,20 @@ class InthelexModel(Model):
         self._verdicts.update(new)
         return [facts.example(self.catalog, row, facts.describe(self.catalog, row), like) for row, like in new.items()]
 
-    def _revisions(self, step: Step) -> Iterator[Revision]:
+    def _revision(self, step: Step) -> Revision:
         assert step.example
-        item = self.catalog[str(step.example.atom.args[0])]
-        before, after = ([str(facts.shown(clause)) for clause in each] for each in (step.removed, step.added))
+        item, sides = self.catalog[str(step.example.atom.args[0])], (step.removed, step.added)
+        before, after = (" ".join(str(facts.shown(clause)) for clause in side) or None for side in sides)
+        old, new = (", and ".join(map(self._scope, side)) or "other rules" for side in sides)
         if step.step.endswith("exception"):
-            after = [str(_fact(item.id, step.example.positive))]
-        why = _WHY[step.step].format(item.short_title)
-        yield Revision(step.step, " ".join(before) or None, " ".join(after) or None, why, item.id)
+            after = str(_fact(item.id, step.example.positive))
+        why = _WHY[step.step].format(title=item.short_title, old=old, new=new)
+        return Revision(step.step, before, after, why, item.id)
+
+    def _scope(self, clause: Clause) -> str:
+        """`any book that mentions “sea”`."""
+        asks = Reading(self.catalog).of(clause.body)
+        return f"any {noun(self.catalog)}" + (f" that {asks}" if asks else "")
 
     # Judging
 
@@ -216,8 +222,7 @@ class InthelexModel(Model):
         return cite(history, positions[np.argsort(-history.values[positions], kind="stable")])
 
     def _rule(self, clause: Clause) -> Rule:
-        kind, asks = noun(self.catalog), Reading(self.catalog).of(clause.body)
-        english = f"You like any {kind} that {asks}." if asks else f"You like any {kind}."
+        english = f"You like {self._scope(clause)}."
         right, wrong = self._evidence(clause, True), self._evidence(clause, False)
         given = clause in self._starter.clauses
         return Rule(facts.shown(clause), english, "starter" if given else "learned", right=right, wrong=wrong)
