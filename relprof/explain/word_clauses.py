@@ -52,8 +52,12 @@ class Reading:
 
     def of(self, goals: Iterable[Goal]) -> str:
         """`mentions “sea” and is not by Jack London`. Empty if the goals ask for nothing."""
-        phrases = [str(phrase) for phrase in self._phrases(list(goals), {})]
-        return listing(phrases, most=len(phrases))
+        phrases = list(self._phrases(list(goals), {}))
+        for verb, last in (("mentions", "and"), ("does not mention", "or")):
+            if words := [phrase.rest for phrase in phrases if phrase.verb == verb]:
+                merged = _Phrase(verb, listing(words, len(words), last))
+                phrases = list(dict.fromkeys(merged if phrase.verb == verb else phrase for phrase in phrases))
+        return listing(list(map(str, phrases)), len(phrases))
 
     def denied(self, goals: Iterable[Goal]) -> str:
         """What is true of an item that fails one of a clause's `conditions`."""

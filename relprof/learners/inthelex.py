@@ -21,12 +21,13 @@ from relprof.learners.base import Learner, Model, Ranking, best_first
 from relprof.learners.settings import check_choice, check_number
 from relprof.logic import export, facts, grammar
 from relprof.logic import learner as logic
-from relprof.logic.coverage import Coverage, among
+from relprof.logic.coverage import Coverage, as_bits, as_flags
 from relprof.logic.examples import Example
 from relprof.logic.starter import read_starter
 from relprof.logic.terms import Clause, Goal, Literal
 from relprof.logic.theory import Revision as Step
 
+_FEW = 16  # so many items are quicker to score one by one than by scoring all
 _BASE = -0.5  # so that one clause, however weak, makes a like
 _WHY = {
     "generalize": "No rule covered {title}, so the rule for {old} was widened to {new}.",
@@ -78,6 +79,8 @@ class InthelexModel(Model):
         self._learner = logic.Learner(theory=self._starter.clauses, infer_modes=False, split=settings.split, **bounds)
         self._coverage = Coverage(self.catalog, self._learner)
         self._verdicts = dict(self._starter.verdicts)  # by row: what the reader or the starter said outright
+        self._likes = 0  # a bit for each liked row
+        self._scopes: dict[Clause, str] = {}
 
     # Learning
 
@@ -98,13 +101,16 @@ class InthelexModel(Model):
         known, self.history = len(self.history), history
         new = dict(zip(history.rows[known:].tolist(), history.liked[known:].tolist(), strict=True))
         self._verdicts.update(new)
-        return [facts.example(self.catalog, row, facts.describe(self.catalog, row), like) for row, like in new.items()]
+        self._likes = as_bits(history.rows[history.liked], len(self.catalog))
+        return [facts.example(self.catalog, row, liked) for row, liked in new.items()]
 
     def _revision(self, step: Step) -> Revision:
         assert step.example
         item, sides = self.catalog[str(step.example.atom.args[0])], (step.removed, step.added)
         before, after = (" ".join(str(facts.shown(clause)) for clause in side) or None for side in sides)
         old, new = (", and ".join(map(self._scope, side)) or "other rules" for side in sides)
+        for clause in step.removed:
+            self._scopes.pop(clause, None)
         if step.step.endswith("exception"):
             after = str(_fact(item.id, step.example.positive))
         why = _WHY[step.step].format(title=item.short_title, old=old, new=new)
@@ -112,34 +118,37 @@ class InthelexModel(Model):
 
     def _scope(self, clause: Clause) -> str:
         """`any book that mentions “sea”`."""
-        asks = Reading(self.catalog).of(clause.body)
-        return f"any {noun(self.catalog)}" + (f" that {asks}" if asks else "")
+        if clause not in self._scopes:
+            asks = Reading(self.catalog).of(clause.body)
+            self._scopes[clause] = f"any {noun(self.catalog)}" + (f" that {asks}" if asks else "")
+        return self._scopes[clause]
 
     # Judging
 
     def score(self, rows: Rows) -> Floats:
-        scores = np.full(len(rows), _BASE)
-        for covered in self._coverage.by_clause().values():
-            if (fires := among(covered, rows)).any():
-                scores[fires] += self._weight(covered)
-        for place in np.flatnonzero(among(np.array(sorted(self._verdicts), np.intp), rows)):
-            scores[place] = self._overruled(int(rows[place]), scores[place])
-        return scores
+        if len(rows) > _FEW:
+            return self.scores()[rows]
+        coverage = self._coverage.by_clause().values()
+        totals = {
+            row: sum(self._weight(covered) for covered in coverage if covered >> row & 1) for row in rows.tolist()
+        }
+        return np.array([self._overruled(row, _BASE + totals[row]) for row in rows.tolist()], float)
 
     def scores(self) -> Floats:
         """Of the whole catalogue, by row."""
-        scores = np.full(len(self.catalog), _BASE)
+        totals = np.zeros(len(self.catalog), np.int32)
         for covered in self._coverage.by_clause().values():
-            scores[covered] += self._weight(covered)
-        for row in self._verdicts:
+            totals += as_flags(covered, len(totals)) * np.int32(self._weight(covered))
+        scores = totals + _BASE
+        for row in self._exceptions():
             scores[row] = self._overruled(row, scores[row])
         return scores
 
     def ranking(self, allowed: Flags) -> Ranking:
         return best_first(self.scores()[: len(allowed)], allowed)
 
-    def _weight(self, covered: Rows) -> int:
-        return max(1, int(np.count_nonzero(among(covered, self.history.rows) & self.history.liked)))
+    def _weight(self, covered: int) -> int:
+        return max(1, (covered & self._likes).bit_count())
 
     def _overruled(self, row: int, score: float) -> float:
         """The score, unless the item is an exception."""
@@ -162,7 +171,7 @@ class InthelexModel(Model):
 
     def explain(self, row: int) -> Explanation:
         item, reading, coverage = self.catalog.items[row], Reading(self.catalog, row), self._coverage.by_clause()
-        fired = [clause for clause in self._strongest_first() if among(coverage[clause], np.array([row]))[0]]
+        fired = [clause for clause in self._strongest_first() if coverage[clause] >> row & 1]
         proofs = self._proofs(row, fired)
         parts = [self._part(row, reading, clause, proofs[clause]) for clause in fired]
         reason = sentence(parts[0].text) if parts else "None of your rules covers it."
@@ -182,7 +191,7 @@ class InthelexModel(Model):
         alone = {part: Clause(clause.head, part) for clause, each in parts.items() for part in each}
         if not alone:
             return None
-        met = set(logic.Learner(theory=alone.values()).covering([self._case(row, alone.values())])[0])
+        met = set(logic.Learner(theory=alone.values()).covering([facts.case(self.catalog, row, alone.values())])[0])
         failed = {clause: [part for part in each if alone[part] not in met] for clause, each in parts.items()}
         missed = [clause for clause in parts if failed[clause]]
         if not missed:
@@ -217,8 +226,8 @@ class InthelexModel(Model):
 
     def _evidence(self, clause: Clause, liked: bool) -> tuple[Cited, ...]:
         """The likes or the dislikes that a clause covers, the best rated first."""
-        history = self.history
-        positions = np.flatnonzero(among(self._coverage.by_clause()[clause], history.rows) & (history.liked == liked))
+        history, covered = self.history, as_flags(self._coverage.by_clause()[clause], len(self.catalog))
+        positions = np.flatnonzero(covered[history.rows] & (history.liked == liked))
         return cite(history, positions[np.argsort(-history.values[positions], kind="stable")])
 
     def _rule(self, clause: Clause) -> Rule:
@@ -239,13 +248,8 @@ class InthelexModel(Model):
         return Part("rule", weight, text, str(facts.shown(clause)), steps, books, reading.words(clause.body))
 
     def _proofs(self, row: int, clauses: list[Clause]) -> dict[Clause, Sequence[Goal]]:
-        proofs = self._learner.classify(self._case(row, clauses)).proofs if clauses else ()
+        proofs = self._learner.classify(facts.case(self.catalog, row, clauses)).proofs if clauses else ()
         return {proof.clause: proof.instance.without_singletons().body for proof in proofs}
-
-    def _case(self, row: int, clauses: Iterable[Clause]) -> Example:
-        """An item with just the facts that these clauses mention."""
-        columns = facts.columns_of(self.catalog, *facts.terms_in(goal for each in clauses for goal in each.body))
-        return facts.example(self.catalog, row, facts.describe(self.catalog, row, set(columns), unique=True))
 
 
 def _fact(item: str, liked: bool) -> Clause:

@@ -49,8 +49,14 @@ def describe(catalog: Catalog, row: int, only: Container[int] | None = None, *, 
     return Description(f"[{','.join(groups)}]")
 
 
-def example(catalog: Catalog, row: int, description: Description, liked: bool = True) -> Example:
-    return Example(Literal(LIKES, (catalog.ids[row],)), liked, description)
+def example(catalog: Catalog, row: int, liked: bool) -> Example:
+    return Example(Literal(LIKES, (catalog.ids[row],)), liked, describe(catalog, row))
+
+
+def case(catalog: Catalog, row: int, clauses: Iterable[Clause]) -> Example:
+    """An item to judge, with just the facts that these clauses mention."""
+    columns = set(columns_of(catalog, *terms_in(goal for clause in clauses for goal in clause.body)))
+    return Example(Literal(LIKES, (catalog.ids[row],)), description=describe(catalog, row, columns, unique=True))
 
 
 def term_of(literal: Literal) -> str | None:

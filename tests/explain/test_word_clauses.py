@@ -27,6 +27,7 @@ def clause(body):
     ("body", "english"),
     [
         (r"ship(B), \+ sci_fi(B)", "mentions “ships” and is not tagged “sci-fi”"),
+        (r"ship(B), \+ tide(B), stori(B)", "mentions “ships” and “stories” and does not mention “tides”"),
         ("sea(B)", "has “sea” in its text or tags"),
         ("ann_o_day(B)", "has “Ann O'Day” among its writers"),
         ("slot_series(B, S), tide(B)", "mentions “tides”"),

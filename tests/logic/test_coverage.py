@@ -32,8 +32,8 @@ def test_judging_by_groups_agrees_with_proving_each_item_on_all_its_facts():
     coverage = Coverage(catalog, learner)
     for _ in range(2):
         rows = range(len(catalog))
-        proved = learner.covering([facts.example(catalog, row, facts.describe(catalog, row)) for row in rows])
-        expected = {clause: [row for row in rows if clause in proved[row]] for clause in learner.clauses}
-        assert {clause: covered.tolist() for clause, covered in coverage.by_clause().items()} == expected
+        proved = learner.covering([facts.example(catalog, row, True) for row in rows])
+        expected = {clause: sum(1 << row for row in rows if clause in proved[row]) for clause in learner.clauses}
+        assert coverage.by_clause() == expected
         assert all(expected.values())
         catalog.add(random_items(rng, range(len(catalog), len(catalog) + 3)))
