@@ -9,6 +9,7 @@ from relprof.cli import many_readers as many
 from relprof.cli.exits import Exit
 from relprof.cli.options import Db, Json
 from relprof.cli.output import note, show
+from relprof.errors import InputError
 
 
 def batch(
@@ -21,6 +22,7 @@ def batch(
     ] = None,
     per_author: Annotated[int | None, typer.Option(min=1, metavar="N", help="At most so many by one author.")] = None,
     restart: Annotated[bool, typer.Option("--restart", help="Start over, not where an interrupted run was.")] = False,
+    user: Annotated[str | None, typer.Option(metavar="NAME", help="Whose --ratings are, if they name nobody.")] = None,
     community: many.UseCommunity = True,
     community_size: many.CommunitySize = None,
     workers: many.Workers = None,
@@ -61,7 +63,9 @@ def batch(
     files = many.Files(
         items, ratings, slots, language, item_columns, columns, scale, likes, dates, encoding, sheet, skip_bad
     )
-    with many.opened(db, sample, files) as (source, table):
+    with many.opened(db, sample, files, user) as (source, table):
+        if user and (table is None or "user" in table.columns):
+            raise InputError("--user is for ratings that name no reader. For one reader's list, use relprof recommend.")
         try:
             summary = recommend_all(
                 source,

@@ -85,7 +85,7 @@ def evaluate(
     files = many.Files(
         items, ratings, slots, language, item_columns, columns, scale, likes, dates, encoding, sheet, skip_bad
     )
-    with many.opened(db, sample, files, user[0] if user else "me") as (source, table):
+    with many.opened(db, sample, files, user[0] if user else None) as (source, table):
         found = evaluation.evaluate(
             source,
             table,

@@ -58,7 +58,7 @@ class Files:
 
 
 @contextmanager
-def opened(db: Path | None, sample: bool, files: Files, reader: str = "me") -> Iterator[tuple[Any, Any]]:
+def opened(db: Path | None, sample: bool, files: Files, reader: str | None) -> Iterator[tuple[Any, Any]]:
     """The source and the ratings that `evaluate` and `recommend_all` take. `reader` owns a file that names none."""
     from relprof import formats
     from relprof import sample as bundled

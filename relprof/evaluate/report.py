@@ -154,8 +154,13 @@ class Report(Displayed):
                 f"Left out {counted(len(self.too_few), 'reader')} with fewer than {self.plan.fewest_ratings} ratings: "
                 f"{listing(list(self.too_few))}."
             )
-        if not self.testable and len(self.learners) > 1:
-            notes.append(f"No difference can be significant with fewer than {_FEWEST_FOR_A_TEST} readers.")
+        if pairs := math.comb(len(self.learners), 2):
+            needed = math.ceil(math.log2(2 * pairs / LEVEL))  # winning on all of n readers has p = 2 / 2**n
+            if len(self.readers) < needed:
+                notes.append(
+                    f"With {len(self.learners)} learners, no difference can be significant "
+                    f"on fewer than {needed} readers."
+                )
         return notes
 
     def __str__(self) -> str:

@@ -47,8 +47,10 @@ def partial_means(report: Report) -> list[str]:
 def as_text(report: Report) -> str:
     blocks = [fill(plain(report.caption), _WIDTH), _means(report, VERDICTS), _means(report, LISTS | SIZES | TIMES)]
     if report.testable and (rows := [_test(report, each) for each in report.comparisons if _leads(report, each)]):
-        heading = f"The best against the rest (Wilcoxon signed-rank test over readers, Holm's p below {LEVEL}):\n"
-        blocks.append(heading + _columns([["", "", "Mean gap", "Won-tied-lost", "p", ""], *rows], left=2))
+        heading = (
+            f"The best against the rest (Wilcoxon signed-rank test over readers; significant if Holm's p < {LEVEL}):\n"
+        )
+        blocks.append(heading + _columns([["", "", "Mean gap", "Won-tied-lost", "p", "Holm's p", ""], *rows], left=2))
     notes = [*partial_means(report), *report.notes]
     return "\n\n".join(filter(None, [*blocks, "\n".join(fill(plain(note), _WIDTH) for note in notes)]))
 
@@ -67,10 +69,11 @@ def _leads(report: Report, test: Comparison) -> bool:
 
 
 def _test(report: Report, test: Comparison) -> list[str]:
-    pair = f"{test.first} {'>' if test.significant else '~'} {test.second}"
+    pair = f"{test.first} {'>' if test.significant else 'vs'} {test.second}"
     record = f"{test.wins}-{test.ties}-{test.losses}"
     verdict = "significant" if test.significant else ""
-    return [report.title(test.metric), pair, f"{test.difference:+.3f}", record, p_value(test.p_holm), verdict]
+    chances = p_value(test.p), p_value(test.p_holm)
+    return [report.title(test.metric), pair, f"{test.difference:+.3f}", record, *chances, verdict]
 
 
 def _columns(rows: Sequence[Sequence[str]], left: int) -> str:

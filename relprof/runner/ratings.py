@@ -113,9 +113,12 @@ def _remarks(rows: MatchedRatings, titled: int) -> list[str]:
 
 
 def as_table(
-    ratings: Any, scale: Sequence[float] | str | None = None, reader: str = "me", **options: Any
+    ratings: Any, scale: Sequence[float] | str | None = None, reader: str | None = None, **options: Any
 ) -> formats.RatingTable:
-    """Open ratings in any of the forms that `evaluate` takes. `options` are those of `read_ratings`."""
+    """Open ratings in any of the forms that `evaluate` takes. `options` are those of `read_ratings`.
+
+    `reader` owns them if they have no column of readers.
+    """
     if isinstance(ratings, formats.RatingTable):
         if scale is not None:
             raise InputError("These ratings are open already, so give their scale to read_ratings.")
@@ -124,8 +127,11 @@ def as_table(
         ratings = _records(ratings)
     try:
         return formats.read_ratings(ratings, None, scale, **options)
-    except InputError:  # one person's export names no reader; any other fault shows again
-        return formats.read_ratings(ratings, reader, scale, **options)
+    except InputError:  # perhaps it names no reader; any other fault shows again
+        table = formats.read_ratings(ratings, reader or "me", scale, **options)
+        if reader is None and not table.is_site_export:  # its readers may be in a column that we do not know
+            raise
+        return table
 
 
 def _records(ratings: Any) -> list[Mapping[str, Any]]:

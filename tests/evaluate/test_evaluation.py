@@ -86,6 +86,14 @@ def test_time_goes_by_the_dates_not_the_rows():
     assert steps == [(items[:n], [items[n]]) for n in (7, 8, 9)]
 
 
+@pytest.fixture(scope="module")
+def strangers_only():
+    strangers = Community((reader, *row) for reader in sorted(RATINGS.keys() - {READER}) for row in RATINGS[reader])
+    found, alone = (quality(run({READER: RATED}, "default", folds=2, community=each)) for each in (strangers, False))
+    assert found[0] != alone[0]  # so this learner would show a leak
+    return found
+
+
 def in_community(name):
     return Community((name if reader == READER else reader, *row) for reader in RATINGS for row in RATINGS[reader])
 
@@ -99,15 +107,8 @@ def in_community(name):
         ({READER: RATED}, in_community("another name")),
     ],
 )
-def test_a_readers_own_ratings_never_reach_them_through_the_community(ratings, community):
-    spy = Spy()
-    report = run(ratings, {"spy": spy}, readers=[READER], community=community)
-    for history, _ in spy.asked:
-        visible = np.diff(history.crowd._shared.by_reader.indptr)
-        own = 0 if history.crowd.own is None else visible[history.crowd.own]
-        assert visible.sum() - own == sum(map(len, RATINGS.values())) - len(RATED)
-    assert spy.asked
-    assert quality(report)[1] == quality(run(readers=[READER]))[1]  # nor the baseline's list
+def test_a_readers_own_ratings_never_reach_them_through_the_community(ratings, community, strangers_only):
+    assert quality(run(ratings, "default", readers=[READER], folds=2, community=community)) == strangers_only
 
 
 def test_the_baseline_is_always_there_and_gives_the_commoner_answer():

@@ -1,6 +1,7 @@
 import csv
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 from scipy import stats
@@ -15,7 +16,7 @@ ODD = "_<b>$x$ & 書"
 @pytest.fixture(scope="module")
 def report():
     ratings = {f"={name}": rated[:16] for name, rated in sample.ratings().items()}
-    ratings["<img src=x>\x1b[2J"] = ratings["=sea-stories"][:1]
+    ratings["<img src=x>"] = ratings["=sea-stories"][:1]
     return evaluate(sample.catalog(), ratings, {"inthelex": "inthelex", ODD: "rocchio"}, folds=2, workers=1)
 
 
@@ -39,7 +40,7 @@ def test_json_is_strict(report, tmp_path):
     data = json.loads((tmp_path / "report.json").read_text("utf-8"), parse_constant=pytest.fail)
     assert data["learners"][ODD]["means"]["clauses"] is None
     assert data["learners"]["inthelex"]["means"]["clauses"] > 0
-    assert data["too_few_ratings"] == {"<img src=x>\x1b[2J": 1}
+    assert data["too_few_ratings"] == {"<img src=x>": 1}
 
 
 def test_csv_has_a_row_for_each_reader_and_learner(report, tmp_path):
@@ -49,7 +50,14 @@ def test_csv_has_a_row_for_each_reader_and_learner(report, tmp_path):
 
 
 def test_the_terminal_gets_no_escapes(report):
-    assert "<b>$x$ & 書" in str(report) and "\x1b" not in str(report)
+    text = str(replace(report, too_few={"ann\x1b[2J": 1}))
+    assert "<b>$x$ & 書" in text and "ann" in text and "\x1b" not in text
+
+
+def test_it_says_when_the_readers_are_too_few_for_any_test(report):
+    assert not any("significant" in note for note in report.notes)
+    six = replace(report, results=report.results[: 6 * 3])  # 3 pairs x 2 / 2**6 is above 0.05
+    assert "With 3 learners, no difference can be significant on fewer than 7 readers." in six.notes
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")

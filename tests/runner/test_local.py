@@ -5,6 +5,8 @@ import sys
 
 import psutil
 import pytest
+from nbclient import NotebookClient
+from nbformat import v4
 
 from relprof import runner
 from relprof.errors import InputError
@@ -81,3 +83,15 @@ def test_a_script_needs_no_main_guard_and_leaves_nothing_behind_if_killed(tmp_pa
 def test_bad_options(options, message):
     with pytest.raises(InputError, match=message), runner.start(**options):
         pass
+
+
+def test_a_notebook_gets_workers_a_bar_and_a_table():
+    code = (
+        "from relprof import sample\n"
+        "from relprof.evaluate import evaluate\n"
+        "evaluate(sample.CATALOG, sample.RATINGS, 'rocchio', readers=2, folds=2, workers=2)"
+    )
+    notebook = v4.new_notebook(cells=[v4.new_code_cell(code)])
+    *printed, shown = NotebookClient(notebook, timeout=None, startup_timeout=120).execute().cells[0].outputs
+    assert "2/2" in "".join(output.text for output in printed)
+    assert "<table>" in shown.data["text/html"]

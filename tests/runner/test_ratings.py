@@ -76,6 +76,7 @@ def test_an_export_is_matched_without_changing_the_callers_catalogue(catalog, tm
         ([], "no ratings"),
         ([("1", 5)], "Expected .reader, item, rating."),
         ({"ann": 5}, "pairs for the reader 'ann'"),
+        ([{"who_said": "ann", "item": "1", "rating": 5}], "no column of readers"),
         (7, "not as int"),
         ([("ann", "1", 9)], "outside the scale"),
     ],
