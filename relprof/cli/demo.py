@@ -166,7 +166,7 @@ def _learning(profile: "Profile", steps: Sequence[Step]) -> Iterator[Block]:
 
 
 def _highlights(steps: Sequence[Step], lasting: set[str]) -> list[tuple[Step, "Revision | None"]]:
-    """A few revisions, each from another rating and if possible of another kind. Those whose clause lasted come first."""
+    """A few revisions, each from another rating and if possible of another kind, and by choice ones that lasted."""
     pairs = [(step, revision) for step in steps for revision in step.change.revisions]
     pairs.sort(key=lambda pair: (pair[1].after not in lasting, pair[1].after is None))
     first_of_kind = [

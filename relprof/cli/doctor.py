@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 import typer
 
+from relprof.cli import views
 from relprof.cli.exits import Exit
 from relprof.cli.options import Db, Json, open_store, store_path
 from relprof.cli.output import Block, Line, progress, show
@@ -104,12 +105,12 @@ def _learning() -> str:
 
     tried("rocchio")
     try:
-        rules = tried("default").theory or ()
+        theory = tried("default").theory
     except SetupError:
         raise SetupError(
             "Only the numeric learners work: choose one with `relprof settings --learner rocchio`."
         ) from None
-    return f"{len(rules)} rules from {len(ratings)} sample ratings, and a recommendation with its reason"
+    return f"{len(views.numbered(theory)) if theory else 0} rules from {len(ratings)} sample ratings, and a recommendation with its reason"
 
 
 def _store(db: Path | None) -> str:

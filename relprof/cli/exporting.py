@@ -99,9 +99,7 @@ def ratings(
             raise NotFoundError(
                 f"No reader has a profile for {category!r}. The categories: {', '.join(others) or 'none'}."
             )
-        chosen = (
-            each for each in store.saved_profiles() if each.category == (category or "") and user in (None, each.reader)
-        )
+        chosen = (each for each in store.saved_profiles(user) if each.category == (category or ""))
         total = sum(reader.ratings for reader in readers)
         _write(file, _rating_rows(store, chosen), _RATING_COLUMNS, total, as_json)
     if others and not category:

@@ -131,6 +131,8 @@ def sum_of_parts(explanation: "Explanation", indent: int = 0) -> Iterator[Block]
     yield from _parts(explanation.parts, indent)
     total, colour = _signed(explanation.score, indent + digits + 6, digits)
     verdict = f"in all: {'a like' if explanation.liked else 'not a like'}"
+    if explanation.score > 0 and not explanation.liked:  # a list's score also counts how likely it is to be read
+        verdict = "in all, for its place on the list, though it is not a predicted like"
     yield Line((verdict, "bold"), lead=(total, f"bold {colour}"))
 
 

@@ -35,5 +35,5 @@ def test_without_prolog_it_says_how_to_install_and_numeric_learners_work(shell, 
     assert "apt-get install" in done.stdout
     done = without_prolog("recommend", "sea-stories")
     assert done.returncode == Exit.SETUP and "apt-get install" in done.stderr
-    assert without_prolog("settings", "sea-stories", "--learner", "rocchio").returncode == 0
+    assert without_prolog("settings", "--learner", "rocchio").returncode == 0
     assert "1. " in without_prolog("recommend", "sea-stories").stdout
