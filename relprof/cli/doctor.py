@@ -110,7 +110,8 @@ def _learning() -> str:
         raise SetupError(
             "Only the numeric learners work: choose one with `relprof settings --learner rocchio`."
         ) from None
-    return f"{len(views.numbered(theory)) if theory else 0} rules from {len(ratings)} sample ratings, and a recommendation with its reason"
+    rules = views.numbered(theory) if theory else []
+    return f"{len(rules)} rules from {len(ratings)} sample ratings, and a recommendation with its reason"
 
 
 def _store(db: Path | None) -> str:
