@@ -8,6 +8,7 @@
 Prolog always sees the prefix `w_`, so that no word can be taken for anything else. People see it only on a clash.
 """
 
+import re
 from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import replace
@@ -21,30 +22,33 @@ from relprof.logic.terms import ANONYMOUS, Argument, Clause, Goal, Literal, Var,
 LIKES, DISLIKES, OCC = "likes", "dislikes", "occ"
 WORD, SLOT = "w_", "slot_"
 
+_NUMBERED = re.compile(r"[sw][0-9]+")
 _OURS = frozenset({LIKES, DISLIKES, OCC, "at_least", "author", "tag"})
 
 
 def describe(catalog: Catalog, row: int, only: Container[int] | None = None, *, unique: bool = False) -> Description:
-    """An item's facts, or those of `only` some columns. With `unique`, no object's name recurs in another item."""
-    item, terms = catalog.ids[row], catalog.vocabulary.terms
-    owner = item if unique or item.startswith(":") else ""  # no object may share the item's own name
+    """An item's facts, or those of `only` some columns.
+
+    With `unique`, objects are named after the item, as in '5:title:sea'. Otherwise they are numbered, s0 and w0,
+    which Prolog reads much sooner.
+    """
+    item, terms, names = catalog.ids[row], catalog.vocabulary.terms, list(catalog.slots)
+    unique = unique or bool(_NUMBERED.fullmatch(item))  # no object may share the item's own name
     book = quote(item)
-    opened = [quote(f"{owner}:{slot}")[:-1] for slot in catalog.slots]  # quoted atoms, not yet closed
+    slots = [quote(f"{item}:{name}") if unique else f"s{number}" for number, name in enumerate(names)]
     columns, counts = catalog.index.row(row)
+    entries = zip(columns.tolist(), catalog.index.slot_numbers[columns].tolist(), counts.tolist(), strict=True)
     places: dict[str, str] = {}
     occurrences = []
-    for column, slot, count in zip(
-        columns.tolist(), catalog.index.slot_numbers[columns].tolist(), counts.tolist(), strict=True
-    ):
+    for number, (column, slot, count) in enumerate(entries):
         if only is None or column in only:
             term = terms[column]
-            if not term.isalnum():
-                term = quote(term)[1:-1]
-            word = f"{opened[slot]}:{term}'"
-            places[term] = f"{places.get(term, '')},[{opened[slot]}',{word}]"
+            word = quote(f"{item}:{names[slot]}:{term}") if unique else f"w{number}"
+            predicate = WORD + term if term.isascii() and term.isalnum() else quote(WORD + term)
+            places[predicate] = f"{places.get(predicate, '')},[{slots[slot]},{word}]"
             occurrences.append(f"[{word},{count}]")
-    groups = [f"{quote(SLOT + slot)}-[[{book},{name}']]" for slot, name in zip(catalog.slots, opened, strict=True)]
-    groups += [f"'{WORD}{term}'-[[{book}]{rows}]" for term, rows in places.items()]
+    groups = [f"{quote(SLOT + name)}-[[{book},{slot}]]" for name, slot in zip(names, slots, strict=True)]
+    groups += [f"{predicate}-[[{book}]{rows}]" for predicate, rows in places.items()]
     groups += [f"{OCC}-[{','.join(occurrences)}]"] if occurrences else []
     return Description(f"[{','.join(groups)}]")
 

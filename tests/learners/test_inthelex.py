@@ -109,7 +109,7 @@ def test_the_printed_and_the_exported_theory_give_the_same_verdicts(ratings, tmp
 
 
 def test_a_book_called_shell_halt_and_length_is_only_data(tmp_path):
-    ids = ["it's", "a\\b", "📚", ":title"]
+    ids = ["it's", "a\\b", "📚", "s0"]
     titles = ["Shell, Halt & Length", "Halt", "Null & True", "Length of a Shell"]
     authors = [["O'Brien"], ["'), halt, ('"], ["!!!"], ["O'Brien"]]
     catalog = Catalog([{"id": i, "title": t, "authors": a} for i, t, a in zip(ids, titles, authors, strict=True)])

@@ -8,14 +8,14 @@ BOOK = {"id": "7", "title": "Practical Prolog", "authors": ["Leon Sterling"], "a
 
 
 def test_a_book_becomes_the_papers_facts():
-    found = {str(facts.bare(fact)) for fact in facts.describe(Catalog([BOOK]), 0).facts}
+    found = {str(facts.bare(fact)) for fact in facts.describe(Catalog([BOOK]), 0, unique=True).facts}
     assert found == {
-        *(f"slot_{slot}('7', ':{slot}')" for slot in ("title", "authors", "annotation", "series")),
-        *("practic('7')", "practic(':title', ':title:practic')", "occ(':title:practic', 1)"),
-        *("prolog('7')", "prolog(':title', ':title:prolog')", "occ(':title:prolog', 1)"),
-        *("prolog(':annotation', ':annotation:prolog')", "occ(':annotation:prolog', 2)"),
-        *("leon_sterling('7')", "leon_sterling(':authors', ':authors:leon_sterling')"),
-        "occ(':authors:leon_sterling', 1)",
+        *(f"slot_{slot}('7', '7:{slot}')" for slot in ("title", "authors", "annotation", "series")),
+        *("practic('7')", "practic('7:title', '7:title:practic')", "occ('7:title:practic', 1)"),
+        *("prolog('7')", "prolog('7:title', '7:title:prolog')", "occ('7:title:prolog', 1)"),
+        *("prolog('7:annotation', '7:annotation:prolog')", "occ('7:annotation:prolog', 2)"),
+        *("leon_sterling('7')", "leon_sterling('7:authors', '7:authors:leon_sterling')"),
+        "occ('7:authors:leon_sterling', 1)",
     }
 
 
@@ -26,7 +26,7 @@ def test_only_the_columns_asked_for():
 
 
 def test_no_object_shares_the_items_name():
-    described = facts.describe(Catalog([BOOK | {"id": ":title"}]), 0)
+    described = facts.describe(Catalog([BOOK | {"id": "s0"}]), 0)
     assert all(len(set(fact.args)) == len(fact.args) for fact in described.facts)
 
 
