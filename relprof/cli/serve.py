@@ -1,5 +1,6 @@
 """The page and the HTTP API."""
 
+import gc
 import signal
 import webbrowser
 from collections.abc import Iterator
@@ -39,6 +40,7 @@ def serve(
     """
     from relprof.web import Server
 
+    gc.freeze()  # or each full collection walks all that was imported, in the middle of some request
     if demo and db:
         raise InputError("--demo serves the bundled sample and --db your own store. Give one of them.")
     with _until_stopped(), _sample_store() if demo else open_store(db) as store:

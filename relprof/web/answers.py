@@ -1,8 +1,10 @@
 """What the routes answer with. Most are the `to_dict()` of the Python object of the same name."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
+
+Scale = Annotated[list[float], Field(min_length=2, max_length=2)]  # lowest and highest
 
 
 class Problem(BaseModel):
@@ -26,7 +28,7 @@ class Overview(BaseModel):
     ratings: int
     slots: dict[str, Literal["text", "names", "tags"]]
     learners: list[str]
-    scale: tuple[float, float] = Field(description="The scale of a new reader.")
+    scale: Scale = Field(description="The scale of a new reader.")
     demo: bool = Field(description="Whether all is forgotten when the server stops.")
 
 
@@ -64,7 +66,7 @@ class Profile(BaseModel):
     category: str | None
     ratings: int
     learner: str
-    scale: tuple[float, float]
+    scale: Scale
     like_from: float | None
     half_life: float | None = Field(description="In days.")
 

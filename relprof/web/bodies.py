@@ -38,7 +38,7 @@ class Settings(Strictly):
     """What is left out stays as it is."""
 
     learner: LearnerName = "default"
-    scale: tuple[Number, Number] = (1, 5)
+    scale: list[Number] = Field([1, 5], min_length=2, max_length=2)
     like_from: Number | None = None
     half_life: Number | None = Field(None, description="In days.")
 

@@ -3,26 +3,26 @@
 from math import inf
 from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
 
 from relprof.data.items import Item
 from relprof.web import answers, bodies, limits
 from relprof.web.filters import narrowed
-from relprof.web.routing import Address, Json, Name, TheStore, Trying, Who, in_turn, page
+from relprof.web.routing import Address, Json, Name, TheStore, Trying, Who, in_turn, page, unchecked
 
 router = APIRouter(prefix="/api/users/{user}", tags=["recommendations"])
 
 
 @router.get("/recommendations", response_model=answers.Recommendations)
 @in_turn
-def recommend(store: TheStore, user: Name, wishes: Annotated[bodies.Wishes, Query()]) -> Json:
+def recommend(store: TheStore, user: Name, wishes: Annotated[bodies.Wishes, Query()]) -> Response:
     """The best items that the reader has not had, each with its explanation. Repeat a parameter to give a list."""
     return _recommend(Address(store, user, wishes.category or None), wishes)
 
 
 @router.post("/recommendations", response_model=answers.Recommendations)
 @in_turn
-def recommend_among(store: TheStore, user: Name, wishes: bodies.Wishes) -> Json:
+def recommend_among(store: TheStore, user: Name, wishes: bodies.Wishes) -> Response:
     """The same as the GET, for lists of ids too long for an address. It changes nothing."""
     return _recommend(Address(store, user, wishes.category or None), wishes)
 
@@ -48,7 +48,7 @@ def what_would_change(who: Who, item: Name, learner: Trying = None) -> Json:
     return who.seen_by(learner).what_would_change(item).to_dict()
 
 
-def _recommend(who: Address, wishes: bodies.Wishes) -> Json:
+def _recommend(who: Address, wishes: bodies.Wishes) -> Response:
     first = -inf if wishes.year_from is None else wishes.year_from
     last = inf if wishes.year_to is None else wishes.year_to
 
@@ -62,4 +62,4 @@ def _recommend(who: Address, wishes: bodies.Wishes) -> Json:
     count = wishes.offset + wishes.n
     count += wishes.n > 0 and count <= limits.RANK  # one more tells whether there is a next page
     found = profile.recommend(count, candidates=candidates, exclude=exclude, where=where, per_author=wishes.per_author)
-    return page("recommendations", found[wishes.offset :], wishes.n, wishes.offset)
+    return unchecked(page("recommendations", found[wishes.offset :], wishes.n, wishes.offset))

@@ -8,8 +8,9 @@ from functools import wraps
 from typing import Annotated, Any, ParamSpec, TypeVar
 from urllib.parse import unquote
 
-from fastapi import Depends, Path, Query, Request
+from fastapi import Depends, Path, Query, Request, Response
 from pydantic import AfterValidator
+from pydantic_core import to_json
 
 from relprof.data.items import Item
 from relprof.profile import Profile
@@ -90,6 +91,11 @@ def page(name: str, found: Sequence[Any], limit: int, offset: int, view: Callabl
     """`found` starts at `offset`, and runs past `limit` if there is more."""
     shown = [view(each) if view else each.to_dict() for each in found[:limit]]
     return {name: shown, "next": offset + limit if len(found) > limit else None}
+
+
+def unchecked(answer: Json) -> Response:
+    """Checking hundreds of cited books against the route's model would cost as much as the rest of this layer."""
+    return Response(to_json(answer, inf_nan_mode="null", fallback=float), media_type="application/json")
 
 
 def credited(item: Item) -> Json:

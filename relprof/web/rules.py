@@ -2,29 +2,26 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Response
 from fastapi.responses import PlainTextResponse
 
 from relprof.errors import NotFoundError
 from relprof.learners import edits
 from relprof.web import answers, bodies, limits
-from relprof.web.routing import Json, Limit, Offset, Trying, Who, in_turn, page
+from relprof.web.routing import Json, Limit, Offset, Trying, Who, in_turn, page, unchecked
 
 router = APIRouter(prefix="/api/users/{user}", tags=["rules"])
 
 
 @router.get("/rules", response_model=answers.Theory)
 @in_turn
-def get_rules(who: Who, learner: Trying = None) -> Json:
+def get_rules(who: Who, learner: Trying = None) -> Response:
     """The theory: its rules, strongest first, and then its facts."""
     profile = who.seen_by(learner)
     theory = profile.theory
-    return {
-        "learner": profile.learner.name,
-        "has_clauses": theory is not None,
-        "base": None if theory is None else theory.base,
-        "rules": [rule.to_dict() | {"fact": not rule.body} for rule in theory or ()],
-    }
+    about = {"learner": profile.learner.name, "has_clauses": theory is not None}
+    rules = [rule.to_dict() | {"fact": not rule.body} for rule in theory or ()]
+    return unchecked(about | {"base": None if theory is None else theory.base, "rules": rules})
 
 
 @router.get("/keywords", response_model=answers.Keywords)

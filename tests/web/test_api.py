@@ -11,6 +11,7 @@ import pytest
 
 import relprof
 from relprof.store import StoredProfile
+from relprof.web import answers
 
 SEA = "/api/users/sea-stories"
 
@@ -44,6 +45,8 @@ def test_answers_are_those_of_the_python_api(http, store):
         answer = ok(http.get(f"{SEA}/{address}"))
         answer.pop("next", None)
         assert answer == json.loads(result.to_json()), address
+    answers.Recommendations.model_validate(ok(http.get(f"{SEA}/recommendations")))  # these two go out unchecked
+    answers.Theory.model_validate(ok(http.get(f"{SEA}/rules")))
     rules = ok(http.get(f"{SEA}/rules"))["rules"]
     assert rules == [rule.to_dict() | {"fact": not rule.body} for rule in profile.theory] != []
     assert http.get(f"{SEA}/program?items=1").text == profile.to_prolog(["1"])

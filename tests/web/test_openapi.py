@@ -30,7 +30,7 @@ def test_no_request_brings_a_server_error_or_an_undocumented_answer(server, stor
         case = data.draw(cases)
         # Made-up names would nearly all end at a 404.
         for name, known in {"user": "ann", "item": "2"}.items():
-            if name in case.path_parameters and data.draw(st.integers(0, 3)) < 3:
+            if name in (case.path_parameters or ()) and data.draw(st.integers(0, 3)) < 3:
                 case.path_parameters[name] = known
         store.profile("ann").rate_many([("1", store.profile("ann").scale.high)])
         checks = [not_a_server_error, status_code_conformance, response_schema_conformance]
@@ -38,6 +38,7 @@ def test_no_request_brings_a_server_error_or_an_undocumented_answer(server, stor
 
     for operation in schema.get_all_operations():
         found = operation.ok()
-        if found.path_parameters or found.query or found.body:
+        can_be_wrong = found.body or len(found.query) > 1  # any text is a valid name or category
+        if can_be_wrong or mode is schemathesis.GenerationMode.POSITIVE:
             fuzz(found.as_strategy(mode))
     assert (200 if mode is schemathesis.GenerationMode.POSITIVE else 422) in statuses

@@ -35,6 +35,7 @@ export class TheoryPanel {
     try {
       const now = await this.#fetch();
       if (request !== this.#latest) return;
+      if (this.#before?.learner && this.#before.learner !== now.learner) this.#before = undefined; // nothing to compare
       this.#now = now;
       for (const { clause, english } of now.rules) this.#readings.set(clause, english);
       this.#draw();
