@@ -1,4 +1,4 @@
-:- module(weighted_moves, [moves/6]).
+:- module(weighted_moves, [moves/7]).
 
 /** <module> Ways to revise a weighted theory for one surprising example
 
@@ -14,28 +14,27 @@ Every body literal is a flag of the fact base, or a negated one.
 :- set_prolog_flag(optimise, true).
 
 :- use_module(library(lists), [append/3, member/2, nth0/3, select/4]).
-:- use_module(fact_base).
 :- use_module(generalize).
-:- use_module(prover).
 
 most(new_clauses, 10).
 most(literals_tried, 2).
 most(body_flags, 3).
 least_support(3).
 
-%!  moves(+Base, +Number, +Side, +Theory, +Spare, -Moves) is det.
+%!  moves(+Base, +Shelf, +Side, +Theory, +Spare, +Terms, -Moves) is det.
 %
-%   Moves is a list of move(Step, Parent, Clause). Side is `likes` or
-%   `dislikes`, Theory a list of Clause-Coverage, and Parent a position in it
-%   or -1. Spare holds clauses of the starter theory that could come back.
+%   Moves is a list of move(Step, Parent, Clause) for the latest example,
+%   whose Side is `likes` or `dislikes`. Theory is a list of Clause-Coverage,
+%   and Parent a position in it or -1. Spare holds the starter clauses that
+%   could come back. Terms is Own-Opposite: Term-Bits for the example's terms,
+%   and for those that it lacks of the latest example on the other side.
 
-moves(Base, Number, Side, Theory, Spare, Moves) :-
-    recall(Base, grades, grades(_, Liked, Disliked, _)),
+moves(Base, shelf(Size, grades(_, Liked, Disliked, _), _), Side, Theory, Spare, Terms, Moves) :-
+    Number is Size - 1,
     (   Side == likes
     ->  Example = example(Base, Number, Side, Liked, Disliked)
     ;   Example = example(Base, Number, Side, Disliked, Liked)
     ),
-    supported_terms(Base, Number, Terms),
     findall(Move, move(Example, Terms, Theory, Spare, Move), Moves).
 
 move(example(Base, Number, Side, _, _), _, Theory, _, move(generalize, Parent, General)) :-
@@ -48,14 +47,13 @@ move(example(Base, Number, Side, _, _), _, Theory, _, move(generalize, Parent, G
         General = clause(_, Kept),
         memberchk(lit(_, _), Kept)
     ).
-move(example(_, _, Side, For, Against), Terms, _, _, move(add_clause, -1, clause(lit(Side, [v(0)]), [Literal]))) :-
+move(example(_, _, Side, For, Against), Terms-_, _, _, move(add_clause, -1, clause(lit(Side, [v(0)]), [Literal]))) :-
     most(new_clauses, Most),
     best_literal(Terms, For, Against, Most, Literal).
-move(example(Base, Number, Side, _, _), _, _, Spare, move(add_clause, -1, Clause)) :-
-    member(Clause, Spare),
+move(example(_, Number, Side, _, _), _, _, Spare, move(add_clause, -1, Clause)) :-
+    member(Clause-Coverage, Spare),
     Clause = clause(lit(Side, _), _),
-    Example is 1 << Number,
-    covers_any(Base, Clause, Example).
+    getbit(Coverage, Number) =:= 1.
 move(Example, Terms, Theory, _, Move) :-
     Example = example(_, Number, Side, _, _),
     findall(Parent-Entry,
@@ -85,35 +83,16 @@ recounted(clause(Head, Body0), Change, clause(Head, Body)) :-
     Least is Least0 + Change,
     Least >= 1.
 
-% What the example has that the clause's own examples lack, or what the latest of those has that it lacks.
-extension(example(_, _, _, For, Against), Terms, Coverage, add_negation, not([Literal])) :-
+extension(example(_, _, _, For, Against), Own-Opposite, Coverage, Step, Goal) :-
     Blocked is For /\ Coverage,
     Kept is Against /\ Coverage,
     most(literals_tried, Most),
-    best_literal(Terms, Blocked, Kept, Most, Literal).
-extension(example(Base, Number, _, For, Against), _, Coverage, add_literal, Literal) :-
-    Blocked is For /\ Coverage,
-    Kept is Against /\ Coverage,
-    Kept =\= 0,
-    Latest is msb(Kept),
-    supported_terms(Base, Latest, Terms0),
-    findall(Term-Bits, ( member(Term-Bits, Terms0), getbit(Bits, Number) =:= 0 ), Terms),
-    most(literals_tried, Most),
-    best_literal(Terms, Kept, Blocked, Most, Literal).
-
-supported_terms(Base, Number, Supported) :-
-    recall(Base, terms(Number), Terms),
-    least_support(Least),
-    supported(Terms, Base, Least, Supported).
-
-supported([], _, _, []).
-supported([Term|Terms], Base, Least, Supported) :-
-    name_bits(Base, Term, _, Bits),
-    (   popcount(Bits) >= Least
-    ->  Supported = [Term-Bits|More]
-    ;   Supported = More
-    ),
-    supported(Terms, Base, Least, More).
+    (   Step = add_literal,
+        best_literal(Opposite, Kept, Blocked, Most, Goal)
+    ;   Step = add_negation,
+        best_literal(Own, Blocked, Kept, Most, Literal),
+        Goal = not([Literal])
+    ).
 
 % One of the Most terms whose examples fall furthest beyond chance in For rather than Against.
 best_literal(Terms, For, Against, Most, lit(Term, [v(0)])) :-
@@ -122,9 +101,14 @@ best_literal(Terms, For, Against, Most, lit(Term, [v(0)])) :-
     Chance is popcount(For) / float(popcount(For \/ Against)),
     contrasts(Terms, For, Against, Chance, Least, Contrasts),
     sort(1, @>=, Contrasts, Ranked),
-    between(1, Most, Place),
-    Position is Place - 1,
-    nth0(Position, Ranked, _-Term).
+    among_first(Most, Ranked, _-Term).
+
+among_first(Most, [First|Others], Element) :-
+    Most > 0,
+    (   Element = First
+    ;   Fewer is Most - 1,
+        among_first(Fewer, Others, Element)
+    ).
 
 contrasts([], _, _, _, _, []).
 contrasts([Term-Bits|Terms], For, Against, Chance, Least, Contrasts) :-

@@ -35,15 +35,26 @@ class Traits:
         self.name_slots = [number for number, kind in enumerate(self.kinds) if kind == "names"]
         names = catalog.vocabulary.slot_names
         self.creators = next((number for number in self.name_slots if names[number] != "series"), None)
-        self.subjects = _Subjects(self)
+        self.names = lru_cache(maxsize=20_000)(self._names_of)
+        self._subjects, self._columns = _Subjects(catalog), len(catalog.vocabulary)
         self._theme = lru_cache(maxsize=8_192)(self._theme_of)
+
+    @property
+    def subjects(self) -> "_Subjects":
+        if self._columns != len(self.catalog.vocabulary):  # a known word may have come into another slot
+            self._columns = len(self.catalog.vocabulary)
+            self._subjects.clear()
+        return self._subjects
 
     def is_chore(self, column: int) -> bool:
         """Whether a term says nothing about an item: a shelf such as `to-read`, or a word or tag that most have."""
-        index, vocabulary = self.catalog.index, self.catalog.vocabulary
-        kind = vocabulary.slots[vocabulary.slot(column)]
-        common = index.frequency[column] > max(_TOO_COMMON * index.settled, _SMALL_CATALOGUE)
-        return bool((kind != "names" and common) or (kind == "tags" and _CHORE.search(vocabulary.terms[column])))
+        return not self.subjects[column]
+
+    def _names_of(self, row: int) -> dict[int, tuple[int, ...]]:
+        """An item's columns in each slot of names, by the slot's number."""
+        columns = self.catalog.index.row(row)[0]
+        slots = self.catalog.index.slot_numbers[columns]
+        return {slot: tuple(columns[slots == slot].tolist()) for slot in self.name_slots}
 
     def is_topical(self, column: int) -> bool:
         """Whether a word tends to recur where it occurs, as `vampire` does and `however` does not."""
@@ -73,8 +84,7 @@ class Traits:
 
     def theme(self, row: int) -> NDArray[np.float32]:
         """What the item's authors write about, over `theme_columns`. Each of the two parts has `THEME_LENGTH`."""
-        columns = self.catalog.index.row(row)[0]
-        return self._theme(tuple(columns[self.catalog.index.slot_numbers[columns] == self.creators].tolist()))
+        return self._theme(() if self.creators is None else self.names(row)[self.creators])
 
     def _theme_of(self, creators: tuple[int, ...]) -> NDArray[np.float32]:
         index = self.catalog.index
@@ -90,19 +100,21 @@ class Traits:
         return np.concatenate(parts).round().astype(np.float32)
 
 
-class _Subjects(dict[int, int]):
-    """For each column, the column by which a rule knows its term, or -1. A word is one subject in every slot."""
+class _Subjects(dict[int, tuple[int, ...]]):
+    """For each column, all the columns of its term, ascending: a word is one subject in every slot. A chore has none."""
 
-    def __init__(self, traits: Traits) -> None:
-        self._traits = proxy(traits)
+    def __init__(self, catalog: Catalog) -> None:
+        self._vocabulary, index = catalog.vocabulary, catalog.index
+        self._common = set(
+            np.flatnonzero(index.frequency > max(_TOO_COMMON * index.settled, _SMALL_CATALOGUE)).tolist()
+        )
 
-    def __missing__(self, column: int) -> int:
-        vocabulary = self._traits.catalog.vocabulary
-        same = [column]
-        if vocabulary.slots[vocabulary.slot(column)] == "text":
-            same = vocabulary.word_columns(vocabulary.terms[column])
-        self[column] = subject = -1 if any(map(self._traits.is_chore, same)) else min(same)
-        return subject
+    def __missing__(self, column: int) -> tuple[int, ...]:
+        kind, term = self._vocabulary.slots[self._vocabulary.slot(column)], self._vocabulary.terms[column]
+        same = sorted(self._vocabulary.word_columns(term)) if kind == "text" else [column]
+        is_chore = (kind != "names" and not self._common.isdisjoint(same)) or (kind == "tags" and _CHORE.search(term))
+        self[column] = found = () if is_chore else tuple(same)
+        return found
 
 
 _known: WeakKeyDictionary[Catalog, Traits] = WeakKeyDictionary()

@@ -35,6 +35,7 @@ class Vocabulary:
         self.labels: list[str] = []  # the term as people write it
         self._slot_numbers = array("B")
         self._columns: dict[str, dict[str, int]] = {slot: {} for slot in slots}
+        self._word_columns = [self._columns[slot] for slot, kind in slots.items() if kind == "text"]
 
     def __len__(self) -> int:
         return len(self.terms)
@@ -52,8 +53,7 @@ class Vocabulary:
 
     def word_columns(self, stem: str) -> list[int]:
         """A stem's columns, one for each text slot in which some item has it."""
-        found = (self._columns[slot].get(stem) for slot, kind in self.slots.items() if kind == "text")
-        return [column for column in found if column is not None]
+        return [columns[stem] for columns in self._word_columns if stem in columns]
 
     def columns(self, slot: str) -> Mapping[str, int]:
         return self._columns[slot]

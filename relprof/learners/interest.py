@@ -17,18 +17,20 @@ P = dict(
     a0=2.0,
     a1=8.0,
     s0=1.2,
-    s1=2.5,
-    text=6.0,
+    s1=5.0,
+    text=5.0,
     tags=3.0,
-    crowd=3.2,
+    crowd=4.0,
+    sat=1e9,
     alone=0.55,
     pop=0.0,
-    taste=0.5,
+    taste=1.0,
     later=0.0,
     box=2.5,
     dis=0.0,
 )
 _RARE = 0.02  # smooths the shares of items that hold a term
+_HALF_TRUSTED = 100  # readers
 _CROWD_PLACE = 30  # the crowd's suggestions are scaled so that the one at this place scores 1
 
 
@@ -68,7 +70,7 @@ class Interest:
         weights[names] = (liked + P["dis"] * ~liked) * (
             known * had[names].clip(max=1) + devoted * had[names] / (holders[names] + 3)
         )
-        return weights * (P["alone"] if self.history.crowd else 1)
+        return weights * (1 - (1 - P["alone"]) * self._trust)
 
     def _slot_weights(self, slots: np.ndarray) -> Floats:
         """The text slots share their weight by how many words they have, so that a title does not drown a blurb."""
@@ -89,8 +91,18 @@ class Interest:
             scores = crowd.also_read(self.history.rows, self.picked, size)
             scores[self.history.rows] = 0
             place = min(_CROWD_PLACE, np.count_nonzero(scores > 0))
-            return P["crowd"] * scores / np.partition(scores, -place)[-place] if place else np.zeros(size)
+            scores = (
+                P["crowd"] * self._trust * scores / np.partition(scores, -place)[-place] if place else np.zeros(size)
+            )
+            return np.where(scores > P["sat"], P["sat"] + (scores - P["sat"]) / 3, scores)
         return np.log1p(crowd.opinions(np.arange(size))[0]) * 1.5
+
+    @cached_property
+    def _trust(self) -> float:
+        """How far to go by what others read: hardly at all if they are a handful."""
+        crowd = self.history.crowd
+        others = 0 if crowd is None else len(crowd.shared.readers) - (crowd.own is not None)
+        return others / (others + _HALF_TRUSTED)
 
     @cached_property
     def is_popularity(self) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, Unpack
 
 from relprof.data.community import Community
 from relprof.data.history import Rating
-from relprof.errors import InputError
+from relprof.errors import InputError, SetupError
 from relprof.explain.change import Change, difference
 from relprof.explain.explanation import Explanation
 from relprof.learners import as_learner
@@ -92,7 +92,9 @@ class StoredProfile(_Sharer):
                 if not scale.low <= rating.value <= scale.high:
                     title = self.catalog[rating.item].title
                     raise InputError(f"The rating of {title!r}, {rating.value:g}, is outside the scale of {scale}.")
-            before = self._model().theory() if self._record.ratings else None
+            before = None
+            with suppress(SetupError):  # without Prolog, a reader must still be able to move to a numeric learner
+                before = self._model().theory() if self._record.ratings else None
             number = self._records.touch(self._key, chosen)
             if "scale" in chosen:
                 self._snapshot.refresh()

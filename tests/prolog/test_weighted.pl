@@ -2,35 +2,45 @@
 
 :- begin_tests(weighted).
 
-% Four items by one author (term 1, slot 0). Term 2 is a word of the liked ones, term 3 of the disliked one.
+% Four items by one author: term 1, in slot 0. The third is disliked, and the first comes to resemble the second.
 ask(Events, Request, Reply) :-
-    Rated = [ rated(item([1, 2], [0-[1]], [], 0), [liked, loved]),
-              rated(item([1, 2], [0-[1]], [0], 3), [liked]),
-              rated(item([1, 3], [0-[1]], [0, 1], -1), [disliked]),
-              rated(item([1, 2], [0-[1]], [2], 0), [liked])
+    Rated = [ rated(item([0-[1]], [], 0), [liked, loved], [], []),
+              rated(item([0-[1]], [0], 3), [liked], [0], []),
+              rated(item([0-[1]], [0, 1], -1), [disliked], [], []),
+              rated(item([0-[1]], [2], 0), [liked], [], [])
             | Events
             ],
     setup_call_cleanup(weighted:answer(new(test), _),
                        once(weighted:answer(on(test, Rated, Request), Reply)),
                        weighted:answer(free(test), _)).
 
-test(no_example_is_its_own_evidence, Sets == ["e", "b", "4"]) :-
-    ask([], cover([rule(likes, [count(0, loved, 1)]), rule(likes, [count(0, disliked, 1)]), rule(likes, [count(0, liked, 3)])]), Sets).
+covered(Events, Flags, Bits) :-
+    ask(Events, cover([rule(likes, Flags)], [2-0b1011]), Text),
+    split_string(Text, "", " ", [Digits]),
+    atom_concat('0x', Digits, Number),
+    atom_number(Number, Bits).
 
-test(links_are_replaced, Sets == ["5"]) :-
-    ask([relink(0, [1]), relink(1, [2])], cover([rule(likes, [count(resembles, liked, 1)])]), Sets).
+test(coverage, [forall(member(Flags-Expected,
+                              [ [count(0, loved, 1)]-0b1110, [count(0, disliked, 1)]-0b1011, [count(0, liked, 3)]-0b0100,
+                                [count(0, favourite, 1)]-0b1111, [count(0, avoided, 1)]-0,
+                                [count(resembles, liked, 1)]-0b0111, [count(resembles, liked, 2)]-0b0100,
+                                [count(crowd, above, 3)]-0b0010, [count(0, loved, 1), not(2)]-0b0100
+                              ])),
+                Bits == Expected]) :-
+    covered([], Flags, Bits).
 
-test(a_faded_example_is_no_evidence, Sets == ["0"]) :-
-    ask([fade(0)], cover([rule(likes, [count(0, loved, 1)])]), Sets).
+test(a_link_makes_way, Bits == 0b00010) :-
+    covered([rated(item([0-[]], [], 0), [disliked], [2], [2-0])], [count(resembles, loved, 1)], Bits).
 
-test(crowd_and_negation, Sets == ["2", "4"]) :-
-    ask([], cover([rule(likes, [count(crowd, above, 3)]), rule(likes, [1, not(2)])]), Sets).
+test(a_faded_example_is_no_evidence, Loved-Favourite == 0-0b0101) :-
+    covered([fade(0, [1, 2])], [count(0, loved, 1)], Loved),
+    covered([fade(0, [1, 2])], [count(0, favourite, 1)], Favourite).
 
-test(a_passing_item, Fired == ["5"]) :-
-    ask([], judge([rule(likes, [count(0, favourite, 1)]), rule(likes, [2]), rule(likes, [not(3)])], [item([], [0-[1]], [], 0)-(-1)]), Fired).
+test(a_passing_item, Fired == "5 ") :-
+    Rules = [rule(likes, [count(0, favourite, 1)]), rule(likes, [2]), rule(likes, [not(3)])],
+    ask([], judge(Rules, [case(item([0-[1]], [], 0), [], -1)]), Fired).
 
-test(moves, Found == [generalize-[2], add_clause-[2], specialize-[count(0, disliked, 2)]]) :-
-    ask([], moves(3, likes, [rule(likes, [2, 3]), rule(dislikes, [count(0, disliked, 1)])], []), Moves),
-    findall(Step-Flags, ( member([Step, _, _, Flags, _], Moves), Step \== add_negation ), Found).
+test(moves, Moves == ["add_clause -1 likes [2]", "specialize 0 dislikes [count(0,disliked,2)]"]) :-
+    ask([], moves(likes, [rule(dislikes, [count(0, disliked, 1)])-0b1011], [], [], [2-0b1011], []), [Moves, _]).
 
 :- end_tests(weighted).

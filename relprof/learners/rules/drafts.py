@@ -1,13 +1,15 @@
 """Weighted clauses as the search sees them: a side, and a few conditions on the item."""
 
-from dataclasses import dataclass
-from functools import cached_property
+import re
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from relprof.data.catalog import Catalog
 from relprof.data.traits import Traits
 
+_FLAG = re.compile(r"count\((\w+),(\w+),(\d+)\)|(not\()?(\d+)")
 NEIGHBOURS = 10  # an item resembles so many rated items
+LEAST_RIGHT = 3  # a learned clause is right on at least so many
 CROWD_STEPS = 40  # to a scale, which makes one step a tenth of a star
 
 
@@ -42,47 +44,29 @@ class Count(NamedTuple):
 Condition = Term | Count
 
 
-@dataclass(frozen=True)
 class Draft:
-    side: str  # "likes" or "dislikes"
-    conditions: tuple[Condition, ...]
+    """A clause without its weight. `side` is "likes" or "dislikes"."""
 
-    @classmethod
-    def from_reply(cls, side: str, flags: list[Any]) -> Self:
-        def condition(flag: Any) -> Condition:
-            if isinstance(flag, int):
-                return Term(flag)
-            return Count(*flag["count"]) if "count" in flag else Term(flag["not"][0], negated=True)
+    def __init__(self, side: str, conditions: tuple[Condition, ...]) -> None:
+        self.side, self.conditions = side, conditions
+        self.sign = 1 if side == "likes" else -1
+        self.wire = f"rule({side},[{','.join([condition.wire for condition in conditions])}])"
+        self.terms = [condition.column for condition in conditions if isinstance(condition, Term)]
+        # The starter clause that it comes from. Only those bring a count, so there is at most one.
+        self.family = next((condition[:2] for condition in conditions if isinstance(condition, Count)), None)
+        # Its literals as printed, those inside a count included.
+        self.size = sum([1 if isinstance(c, Term) or c.relation == "crowd" else 2 for c in conditions])
 
-        return cls(side, tuple(map(condition, flags)))
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Draft) and self.wire == other.wire
 
-    @cached_property
-    def wire(self) -> str:
-        return f"rule({self.side},[{','.join(condition.wire for condition in self.conditions)}])"
+    def __hash__(self) -> int:
+        return hash(self.wire)
 
-    @cached_property
-    def count(self) -> Count | None:
-        """Only starter clauses bring a count, so there is at most one."""
-        return next((condition for condition in self.conditions if isinstance(condition, Count)), None)
-
-    @cached_property
-    def family(self) -> tuple[str | int, str] | None:
-        """Which starter clause this one comes from."""
-        return self.count and self.count[:2]
-
-    @cached_property
+    @property
     def is_own(self) -> bool:
         """Whether it names a word, name or tag. A starter clause with another threshold is still a starter clause."""
-        return any(isinstance(condition, Term) for condition in self.conditions)
-
-    @property
-    def sign(self) -> int:
-        return 1 if self.side == "likes" else -1
-
-    @property
-    def size(self) -> int:
-        """Its literals as printed, those inside a count included."""
-        return sum(1 if isinstance(c, Term) or c.relation == "crowd" else 2 for c in self.conditions)
+        return bool(self.terms)
 
     def to_data(self, catalog: Catalog) -> dict[str, Any]:
         vocabulary = catalog.vocabulary
@@ -97,10 +81,19 @@ class Draft:
     @classmethod
     def from_data(cls, data: dict[str, Any], traits: Traits) -> Self:
         def term(slot: str, name: str, negated: bool) -> Term:
-            return Term(traits.subjects[traits.catalog.vocabulary.columns(slot)[name]], negated)
+            return Term(traits.subjects[traits.catalog.vocabulary.columns(slot)[name]][0], negated)
 
         conditions = (term(*c["term"]) if "term" in c else Count(*c["count"]) for c in data["conditions"])
         return cls(data["side"], tuple(conditions))
+
+
+@lru_cache(maxsize=20_000)
+def from_reply(side: str, flags: str) -> Draft:
+    conditions = (
+        Term(int(column), bool(negated)) if column else Count(int(by) if by.isdigit() else by, grade, int(least))
+        for by, grade, least, negated, column in _FLAG.findall(flags)
+    )
+    return Draft(side, tuple(conditions))
 
 
 def starter_theory(traits: Traits, has_crowd: bool) -> dict[Draft, float]:

@@ -24,8 +24,7 @@ class Facts:
         return grades(self.history)
 
     def names(self, row: int, slot: str) -> list[int]:
-        columns, number = self.catalog.index.row(row)[0], self.catalog.vocabulary.slot_names.index(slot)
-        return columns[self.catalog.index.slot_numbers[columns] == number].tolist()
+        return list(self.reasoner.likeness.traits.names(row)[self.catalog.vocabulary.slot_names.index(slot)])
 
     def holders(self, column: int) -> Rows:
         """The positions of the rated items that have a term."""

@@ -58,6 +58,7 @@ class RulesModel(Model):
         self.search = Search(self.reasoner, max_clauses, max_literals)
         self.steering = Steering((), self.language)
         self._fitted: _Fitted | None = None
+        self._scored: tuple[_Fitted, bytes, Floats] | None = None
 
     def learn(self, history: History) -> Sequence[Revision]:
         self.history, self._fitted = history, None
@@ -86,8 +87,12 @@ class RulesModel(Model):
     # Verdicts
 
     def score(self, rows: Rows) -> Floats:
-        scores = [self.score_block(block, self.reasoner.likeness.compare(block)) for block in blocks(rows)]
-        return np.concatenate([np.zeros(0), *scores])
+        # Callers ask for the scores and the verdicts of the same items in turn.
+        asked = self.fitted, rows.tobytes()
+        if self._scored is None or self._scored[0] is not asked[0] or self._scored[1] != asked[1]:
+            scores = [self.score_block(block, self.reasoner.likeness.compare(block)) for block in blocks(rows)]
+            self._scored = *asked, np.concatenate([np.zeros(0), *scores])
+        return self._scored[2].copy()
 
     def score_block(self, rows: Rows, comparison: Comparison) -> Floats:
         fitted = self.fitted

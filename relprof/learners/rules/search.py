@@ -8,13 +8,13 @@ import numpy as np
 from relprof.data.history import History
 from relprof.data.index import Floats
 from relprof.learners.rules import weights
-from relprof.learners.rules.drafts import Draft, Term, starter_theory
+from relprof.learners.rules.drafts import LEAST_RIGHT, Draft, Term, starter_theory
 from relprof.learners.rules.reasoner import Move, Reasoner
 from relprof.learners.rules.weights import Fit, Prior
 
 _SURPRISE = 0.55  # a rating that the theory comes this close to asks for no revision
 _LEAD = 1.25  # how much more a newcomer must be worth than the clause that it displaces
-_LEAST_RIGHT, _LEAST_WEIGHT = 3, 0.01
+_LEAST_WEIGHT = 0.01
 _TWINS = 0.7  # the cosine from which two clauses cover the same items, as those for `sci-fi` and `science-fiction` do
 # How many ratings it takes to move a weight halfway from its usual value. There are few names and tags, and they tell
 # much; among thousands of words many look good by chance.
@@ -40,7 +40,7 @@ class Search:
         self.starters = starter_theory(self.traits, reasoner.history.crowd is not None)
         self.drafts = list(self.starters)[: self.max_starters]
         self._usual = {draft.family: weight for draft, weight in self.starters.items()}
-        self._priors: dict[Draft, tuple[float, float, float]] = {}
+        self._priors: dict[str, tuple[float, float, float]] = {}
         self._last: tuple[History, list[Draft], Floats, Fit] | None = None
 
     def fit(self, drafts: list[Draft]) -> tuple[Floats, Fit]:
@@ -138,13 +138,12 @@ class Search:
     def _prior(self, drafts: Sequence[Draft]) -> Prior:
         if len(self._priors) > 1_000:
             self._priors.clear()
-        for draft in drafts:
-            if draft not in self._priors:
-                self._priors[draft] = self._prior_of(draft)
-        return Prior(*np.array([self._priors[draft] for draft in drafts]).reshape(-1, 3).T)
+        known = self._priors
+        found = [known.get(draft.wire) or known.setdefault(draft.wire, self._prior_of(draft)) for draft in drafts]
+        return Prior(*np.array(found).reshape(-1, 3).T)
 
     def _prior_of(self, draft: Draft) -> tuple[float, float, float]:
-        terms = [self._kind(condition.column) for condition in draft.conditions if isinstance(condition, Term)]
+        terms = [self._kind(column) for column in draft.terms]
         if not terms:
             return self._usual[draft.family], _FIRMNESS["starter"], _DOUBT["starter"]
         # Each further condition was picked from many, so it needs more evidence.
@@ -156,7 +155,7 @@ class Search:
         kind = vocabulary.slots[vocabulary.slot(column)]
         if kind != "text":
             return kind
-        commonest = max(vocabulary.word_columns(vocabulary.terms[column]), key=self.traits.catalog.index.frequency.item)
+        commonest = max(self.traits.subjects[column], key=self.traits.catalog.index.frequency.item)
         return kind if self.traits.is_topical(commonest) else "dull"
 
 
@@ -169,7 +168,7 @@ def _sound(drafts: Sequence[Draft], fires: Floats, fitted: Floats, history: Hist
     likes = history.weights * history.liked
     covered, liked, like_rate = fires @ history.weights, fires @ likes, likes.sum() / history.weights.sum()
     right, chance = np.where(signs > 0, liked, covered - liked), np.where(signs > 0, like_rate, 1 - like_rate)
-    proven = (right >= _LEAST_RIGHT - 1e-9) & (2 * right >= covered) & (fitted * signs >= _LEAST_WEIGHT)
+    proven = (right >= LEAST_RIGHT - 1e-9) & (2 * right >= covered) & (fitted * signs >= _LEAST_WEIGHT)
     refuted = (covered >= FAIR_TRIAL) & (right < 0.7 * chance * covered)
     return (fitted * signs > 0) & np.where(learned, proven, ~refuted)
 

@@ -30,16 +30,20 @@ class Fit(NamedTuple):
 
 def fit(fires: Floats, targets: Floats, importance: Floats, prior: Prior) -> Fit:
     """`fires` has a row of zeros and ones for each clause, and `prior` an array in each field."""
-    design = np.concatenate([fires, np.ones((1, len(targets)))])
+    design, usual = np.ones((len(fires) + 1, len(targets))), np.zeros(len(fires) + 1)
+    design[:-1], usual[:-1] = fires, prior.weight
     weighted = design * importance
-    gram, usual = weighted @ design.T, np.append(prior.weight, 0)
-    pull = weighted @ (targets - usual @ design)
-    shifts = np.linalg.solve(gram + np.diag(np.append(prior.firmness, _BASE_FIRMNESS)), pull)
+    gram, pull = weighted @ design.T, weighted @ (targets - usual @ design)
+    gram[-1, -1] += _BASE_FIRMNESS
+    diagonal = gram.reshape(-1)[: -1 : len(gram) + 1]  # a view, without the base
+    spread = diagonal - gram[:-1, -1] ** 2 / gram[-1, -1]
+    diagonal += prior.firmness
+    shifts = np.linalg.solve(gram, pull)
 
-    spread = gram.diagonal()[:-1] - gram[:-1, -1] ** 2 / (gram[-1, -1] + _BASE_FIRMNESS)
     firmness = _firmness(shifts[:-1] * (spread + prior.firmness), spread, prior)
     if (firmness < 0.9 * prior.firmness).any():
-        shifts = np.linalg.solve(gram + np.diag(np.append(firmness, _BASE_FIRMNESS)), pull)
+        diagonal += firmness - prior.firmness
+        shifts = np.linalg.solve(gram, pull)
     weights = usual + shifts
     return Fit(float(weights[-1]), weights[:-1], targets - weights @ design)
 
