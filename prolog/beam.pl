@@ -21,6 +21,7 @@ proofs.
 :- use_module(description).
 :- use_module(fact_base).
 :- use_module(merit).
+:- use_module(modes).
 :- use_module(prover).
 :- use_module(specialize).
 :- use_module(tally).
@@ -64,8 +65,14 @@ weighed(weights(WantedWeight, OtherWeight, NegativeWeight), sets(Wanted, Others,
     P is WantedWeight * popcount(Wanted) + OtherWeight * popcount(Others),
     N is NegativeWeight * popcount(Negatives).
 
-levels(Steps, Task, Judge, Moves0, Nodes, Best0, Best) :-
+% Once there is a finished clause, a longer one has two steps in which to beat it.
+levels(Steps0, Task, Judge, Moves0, Nodes, Best0, Best) :-
     foldl(expand(Moves0, Task, Judge), Nodes, Best0-[], Best1-Open),
+    (   Best1 == Best0,
+        Best0 \= best(_, none, _)
+    ->  Steps is min(Steps0, 2)
+    ;   Steps = Steps0
+    ),
     (   Steps > 1,
         sort(1, @>=, Open, Ranked),
         Tries is 4 * Task.beam,
@@ -156,7 +163,8 @@ expand(relations(Around), Task, Judge, Node, State0, State) :-
     weighted(Task.base, Negatives, NegativeWeight, Against, []),
     tallies(Task.base, Clause, Extensions, evidence(Task.seed, Least, Positives, Against), Tallies),
     Before is NegativeWeight * popcount(Negatives) - 0.001,
-    foldl(tally_child(Judge, Node, Before), Tallies, State0, State).
+    Task.language = language(Modes, _, _),
+    foldl(tally_child(Judge, Node, Before-Modes), Tallies, State0, State).
 
 affirmed(lit(_, _)-_).
 
@@ -229,10 +237,10 @@ weighted(Base, Bits, Weight, Weighted, Rest) :-
     examples(Base, Bits, Examples),
     findall(example(Number, Arguments, Weight), member(Number-Arguments, Examples), Weighted, Rest).
 
-% A step must shut out a negative, or bring in a variable for a later step.
-tally_child(Judge, Node, Before, tally(Goals, P, N), State0, State) :-
+% A step must shut out a negative, or be a plain link to an object for a later step.
+tally_child(Judge, Node, Before-Modes, tally(Goals, P, N), State0, State) :-
     Node = node(Clause, Cost0, _),
-    (   ( N < Before ; next_variable(Clause, Next), next_variable(Goals, Later), Later > Next, Goals = [lit(_, _)|_] )
+    (   ( N < Before ; link(Modes, Clause, Goals) )
     ->  goals_cost(Goals, Added),
         Cost is Cost0 + Added,
         consider(Judge, Node, Goals, P, N, Cost, State0, State)
@@ -251,3 +259,11 @@ tally_child(Judge, Node, Before, cuts(Goals0, Operator, Variable, Cuts), State0,
             ),
             Tallies),
     foldl(tally_child(Judge, Node, Before), Tallies, State0, State).
+
+link(Modes, Clause, [lit(Name, Arguments)|_]) :-
+    modes_of(Modes, Name, Arguments, Kinds),
+    \+ memberchk(number, Kinds),
+    \+ memberchk(constant, Kinds),
+    next_variable(Clause, Next),
+    next_variable(Arguments, Later),
+    Later > Next.

@@ -109,8 +109,9 @@ few_and_recurring(column(_, _, Count, Values)) :-
     Count >= 5 * Distinct.
 
 %   A symbol is an object if examples are about it, or if facts are: it is
-%   some relation's first argument. Descriptions reuse local names such as
-%   car1, so there a one-place fact counts too, and recurrence does not.
+%   some relation's first argument, one of many that seldom recur, or related
+%   to its own kind. Descriptions reuse local names such as car1, so there a
+%   one-place fact counts too, and recurrence does not.
 
 symbolic_kind(Source, Subjects, Column, (Predicate-Position)-Kind) :-
     Column = column(Predicate, Position, Count, Values),
@@ -141,6 +142,16 @@ subjects(Shared, Own, Targets, Subjects) :-
 subject_column(example, _, _, Targets, Values) :- member(column(_, 1, _, Values), Targets).
 subject_column(relation, Shared, _, _, Values) :- member(column(_/Arity, 1, _, Values), Shared), Arity > 1.
 subject_column(relation, _, Own, _, Values) :- member(column(_, 1, _, Values), Own).
+subject_column(relation, Shared, _, _, Values) :-
+    member(column(_/Arity, _, Count, Values), Shared),
+    Arity > 1,
+    length(Values, Distinct),
+    Distinct > 12,
+    Count < 1.5 * Distinct.
+subject_column(relation, Shared, Own, _, Values) :-
+    member(Columns, [Shared, Own]),
+    append(_, [column(Predicate, _, _, Earlier), column(Predicate, _, _, Values)|_], Columns),
+    shares_values(Values, Earlier).
 subject_column(property, Shared, _, _, Values) :- member(column(_/1, 1, _, Values), Shared).
 
 subject_of(Kind, Subjects, Values) :-

@@ -122,7 +122,8 @@ mended([Fault|Faults], Context, Number, Rules0, Rules, Changes, Spent) :-
 
 mend(missed, Context, Number, Rules0, Rules, Change) :-
     explained(Rules0, Covered),
-    worth_a_search(Context.noise, popcount(Context.positives /\ \ Covered)),
+    Missed is popcount(Context.positives /\ \ Covered),
+    worth_a_search(Context.noise, Missed, popcount(Context.positives)),
     complete(Context, Number, Rules0, Rules, Change).
 mend(covered_by(Clause), Context, Number, Rules0, Rules, Change) :-
     Rule0 = rule(Clause, Bits),
@@ -147,12 +148,13 @@ mend(covered_by(Clause), Context, Number, Rules0, Rules, Change) :-
         split(Context, Number, Rule0, Rules0, Rules-Change)
     ).
 
-% With noise most misses are wrong labels, so a search waits until a quarter more have gathered.
-worth_a_search(Noise, Missed) :-
+% With noise a search waits for more misses than wrong labels explain: 3, 4, 6, 8, 12, 16 ...
+worth_a_search(Noise, Missed, Positives) :-
     (   Noise =:= 0
     ->  true
-    ;   Missed >= 2,
-        Missed mod (1 << max(0, msb(Missed) - 2)) =:= 0
+    ;   Missed >= 3,
+        Missed > Noise * Positives,
+        Missed mod (1 << (msb(Missed) - 1)) =:= 0
     ).
 
 blamed_below(Context, Number, Clause, MostCost, Rules0, Rules, Change) :-

@@ -10,8 +10,8 @@ clauses of both. Given clauses stay.
 
 :- set_prolog_flag(optimise, true).
 
-:- use_module(library(apply), [foldl/4, maplist/3, partition/4]).
-:- use_module(library(lists), [append/3, member/2]).
+:- use_module(library(apply), [foldl/4, include/3, maplist/3, partition/4]).
+:- use_module(library(lists), [append/3, member/2, selectchk/3]).
 :- use_module(bitsets).
 :- use_module(clauses).
 :- use_module(covering).
@@ -51,7 +51,9 @@ cheapest(Context, Old, Best) :-
     maplist(refinished(Context, Against), Learned0, Learned),
     append(Given, Learned, Shortened),
     ( Context.noise =:= 0 -> Seeds is Context.positives /\ Covered ; Seeds = Context.positives ),
-    afresh(Context.put(moves, both), Against, Seeds, 0, Given, Fresh, Tried),
+    include(beyond_doubt(Context, Shortened), Learned, Sure),
+    append(Given, Sure, Start),
+    afresh(Context.put(moves, both), Against, Seeds, 0, Start, Fresh, Tried),
     append(Learned, Tried, Pool),
     greedy(Context, Against, Pool, Given, Mixed),
     findall(Cost-Rules,
@@ -61,6 +63,15 @@ cheapest(Context, Old, Best) :-
 
 given(Given, rule(Clause, _)) :-
     memberchk(Clause, Given).
+
+% It alone explains so many positives that chance cannot have made it.
+beyond_doubt(Context, Rules, Rule) :-
+    selectchk(Rule, Rules, Others),
+    explained(Others, Elsewhere),
+    Rule = rule(Clause, Bits),
+    clause_cost(Clause, Cost),
+    popcount(Bits /\ Context.positives /\ \ Elsewhere) >= 8 * (Cost + 1),
+    Bits /\ Context.negatives =:= 0.
 
 refinished(Context, Against, rule(Clause, _), Rule) :-
     finished_rule(Context, Context.positives, Against, Clause, Rule).

@@ -24,6 +24,8 @@ facts matched so far, and Next the number of the next new variable.
 :- use_module(modes).
 :- use_module(plan).
 
+most_chains(2500).
+
 %!  extensions(+Clause, +Environments, +Modes, +Around, +Options, -Extensions) is det.
 %
 %   Extensions is a list of Goals-Count: Count is the number of ways in
@@ -36,15 +38,26 @@ facts matched so far, and Next the number of the next new variable.
 extensions(Clause, Environments, Modes, Around, options(Length, Bounds), Extensions) :-
     clause_terms(Clause, Modes, Kinds, Literals),
     next_variable(Clause, Next),
-    findall(Goals,
+    findall(match(Terms, Used, Next),
             ( member(Environment, Environments),
               maplist(matched_term(Environment), Kinds, Terms),
-              maplist(matched_fact(Environment), Literals, Used),
-              extension(context(Around, Bounds), Length, match(Terms, Used, Next), Goals)
+              maplist(matched_fact(Environment), Literals, Used)
             ),
-            All),
+            Matches),
+    all_extensions(context(Around, Bounds), Length, Matches, All),
     msort(All, Sorted),
     clumped(Sorted, Extensions).
+
+% Where the facts are so dense that chains abound, look less far ahead.
+all_extensions(Context, Length, Matches, Extensions) :-
+    most_chains(Most),
+    once(findnsols(Most, Goals, ( member(Match, Matches), extension(Context, Length, Match, Goals) ), Found)),
+    (   Length > 1,
+        length(Found, Most)
+    ->  Shorter is Length - 1,
+        all_extensions(Context, Shorter, Matches, Extensions)
+    ;   Extensions = Found
+    ).
 
 %!  negatable(+Clause, +Goals, -Negated) is semidet.
 %
@@ -122,16 +135,17 @@ sequel(Context, Length, New, Match, Goals) :-
     member(Term, New),
     (   test(Context, Term, Goals)
     ;   Length > 0,
-        (   Term = term(_, object(_), _),
+        (   memberchk(term(_, object(_), _), New),
             member(term(_, Value, _), New),
             Value \= object(_)
-        ->  % This link already says something, so look no further than a property.
-            literal(Context, Term, Match, Literal, [], _),
-            Literal = lit(_, [_]),
-            Goals = [Literal]
+        ->  property(Context, Term, Goals)      % this link already says something by its value
         ;   chain(Context, Length, Term, Match, Goals)
         )
     ).
+
+property(context(Around, _), term(Variable, Typed, _), [lit(Name, [Variable])]) :-
+    facts_about(Around, Typed, Entries),
+    member(_-fact(Name, [_], _), Entries).
 
 % The same quantity of two objects, and how the two numbers are related.
 contrast(Context, From, Match0, [lit(Name, Arguments), lit(Name, OtherArguments), Relation]) :-
@@ -157,8 +171,15 @@ literal(context(Around, _), term(Variable, From, _), match(Terms0, Used, Next0),
     facts_about(Around, From, Entries),
     member(Anchor-fact(Name, Values, Typed), Entries),
     \+ memberchk(Name-Values, Used),
+    ( From = object(_) -> true ; objects_known(Typed, Terms0) ),
     arguments(Typed, place(Name, Anchor, Variable, From), 1, Terms0, Terms, Next0, Next, Arguments, New),
     Match = match(Terms, [Name-Values|Used], Next).
+
+% A value does not lead on to new objects.
+objects_known([], _).
+objects_known([Typed|More], Terms) :-
+    ( Typed = object(Value) -> ( memberchk(term(_, Typed, _), Terms) -> true ; named(Value, Terms, _) ) ; true ),
+    objects_known(More, Terms).
 
 arguments([], _, _, Terms, Terms, Next, Next, [], []).
 arguments([Typed|MoreTyped], Place, Position, Terms0, Terms, Next0, Next, [Argument|Arguments], New) :-
@@ -190,7 +211,7 @@ named(Symbol, Terms, Term) :-
     ;   memberchk(term(Term, constant(Symbol), _), Terms)
     ).
 
-% One symbol is one term. A value does not lead on to new objects.
+% One symbol is one term.
 may_be_new(Typed, From, Terms) :-
     ( Typed = object(_) -> From = object(_) ; true ),
     arg(1, Typed, Value),

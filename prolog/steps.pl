@@ -90,7 +90,7 @@ specialization(Context, Number, rule(Clause0, Bits0), Rule, change(Step, [Clause
     unfolded(Clause0, Root),
     Task = Context.put(_{wanted: Wanted, others: 0, against: Shed, keep: Keep}),
     member(Step-Moves-Steps, [add_literals-add-2, add_negation-negate-1]),
-    seed(Keep, Moves, Wanted, Seed),
+    seed(Moves, Wanted, Seed),
     best_clause(Task.put(_{seed: Seed, moves: Moves, steps: Steps}), [Root], Special),
     Special \== Root,
     !,
@@ -103,12 +103,11 @@ specialization(Context, Number, rule(Clause0, Bits0), Rule, change(Step, [Clause
     ),
     Clause \== Clause0.
 
-% With noise one seed may be mislabelled, so there is a second.
-seed(_, negate, 0, none) :- !.
-seed(Keep, _, Wanted, Seed) :-
-    ( Keep == all -> Count = 1 ; Count = 2 ),
+% A given clause may cover no positive, and can still be negated.
+seed(negate, 0, none) :- !.
+seed(_, Wanted, Seed) :-
     Wanted > 0,
-    ( Seed is msb(Wanted) ; Count > 1, popcount(Wanted) > 1, Seed is lsb(Wanted) ).
+    Seed is msb(Wanted).
 
 %!  split(+Context, +Number, +Rule, +Rules0, -Result) is semidet.
 %

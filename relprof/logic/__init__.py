@@ -13,8 +13,13 @@ if TYPE_CHECKING:
     from relprof.logic.grammar import parse_clause as parse_clause
     from relprof.logic.grammar import parse_clauses as parse_clauses
     from relprof.logic.learner import Learner as Learner
+    from relprof.logic.scoring import Score as Score
+    from relprof.logic.scoring import cross_validate as cross_validate
+    from relprof.logic.scoring import induce as induce
+    from relprof.logic.scoring import score as score
     from relprof.logic.settings import Abstraction as Abstraction
     from relprof.logic.settings import Settings as Settings
+    from relprof.logic.task import Task as Task
     from relprof.logic.terms import Clause as Clause
     from relprof.logic.terms import Interval as Interval
     from relprof.logic.terms import Literal as Literal
@@ -29,6 +34,8 @@ _NAMES = {
     "examples": ("Description", "Example", "read_examples"),
     "grammar": ("parse_clause", "parse_clauses"),
     "learner": ("Learner",),
+    "scoring": ("Score", "cross_validate", "induce", "score"),
+    "task": ("Task",),
     "settings": ("Abstraction", "Settings"),
     "terms": ("Clause", "Interval", "Literal", "Var"),
     "theory": ("Proof", "Revision", "Rule", "Theory", "Verdict"),

@@ -88,6 +88,11 @@ class Learner:
         """What each argument of each predicate is taken to hold. The setting `modes` overrides it."""
         return {name: tuple(kinds) for name, kinds in self._ask(Wire("modes"))}
 
+    @property
+    def predicates(self) -> list[tuple[str, int]]:
+        """The name and arity of each predicate that the background and the abstractions define."""
+        return [(name, arity) for name, arity in self._ask(Wire("predicates"))]
+
     def add_background(self, knowledge: Knowledge) -> list[Revision]:
         """Add shared facts and rules, and revise the theory wherever they make it wrong."""
         source = Source.of(knowledge)
@@ -119,7 +124,7 @@ class Learner:
 
     def forget(self, atom: Case) -> None:
         """Remove an example and all its influence, by learning the others again in their order."""
-        gone = {each.atom for each in self._abstracted(as_example(atom))}
+        gone = {each.atom for each in self.settings.abstracted(as_example(atom))}
         with self._lock:
             for unknown in gone - self._numbers.keys():
                 raise NotFoundError(f"{unknown} is not among the examples.")
@@ -139,7 +144,7 @@ class Learner:
         twin._arities = _arities(twin._arities, (clause.head for clause in twin._clauses))
         declared = self.settings.hierarchy(self.given)
         for concept, lower in self.settings.hierarchy((*self.given, *twin._clauses)).items():
-            for name in set(lower) - set(declared.get(concept, ())) - {name for name, _ in twin._predicates()}:
+            for name in set(lower) - set(declared.get(concept, ())) - {name for name, _ in twin.predicates}:
                 raise InputError(
                     f"A clause for {concept} uses the concept {name}, which the setting `uses` must allow."
                 )
@@ -192,7 +197,7 @@ class Learner:
             clauses = [rule.clause for rule in self.theory]
             exceptions = () if self.settings.noise else self.exceptions
             used = {literal.predicate for clause in clauses for literal in literals_in(*clause.body)}
-            rules = [rule for each in self.settings.abstractions for rule in each.rules]
+            rules = self.settings.rules
             symbols = {rule.head.predicate for rule in rules}
             return export.program(
                 clauses,
@@ -202,7 +207,7 @@ class Learner:
                     *(each.atom for each in exceptions if each.positive),
                     *(rule for rule in rules if rule.head.predicate in used),
                 ],
-                external=[predicate for predicate in self._predicates() if predicate[0] not in symbols],
+                external=[predicate for predicate in self.predicates if predicate[0] not in symbols],
             )
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -253,7 +258,7 @@ class Learner:
 
     def _rebuild(self, base: int) -> Iterator[str]:
         yield compound("new", base, self.settings.wire(self.given))
-        rules = [rule for each in self.settings.abstractions for rule in each.rules]
+        rules = self.settings.rules
         for source in (*([Source.of(rules)] if rules else []), *self.background):
             yield compound("on", base, compound("background", source.text))
         if self._examples or self._clauses:
@@ -284,7 +289,7 @@ class Learner:
     def _unseen(self, examples: Iterable[Example]) -> list[Example]:
         """The examples that are not repeats. Refuses any that contradict another."""
         new: dict[Literal, Example] = {}
-        for example in (each for given in examples for each in self._abstracted(given)):
+        for example in (each for given in examples for each in self.settings.abstracted(given)):
             number = self._numbers.get(example.atom)
             first = new.setdefault(example.atom, example) if number is None else self._examples[number]
             if first.positive != example.positive:
@@ -293,16 +298,6 @@ class Learner:
                 raise InputError(f"{example.atom} comes with two different descriptions. Give each its own name.")
         _arities(self._arities, new)
         return list(new.values())
-
-    def _abstracted(self, example: Example) -> list[Example]:
-        name, args = example.atom.predicate, example.atom.args
-        for each in self.settings.abstractions:
-            if (each.predicate, each.arity) == (name, len(args)):
-                return [
-                    Example(Literal(symbol, args[:-1]), each.fits(symbol, args[-1]), example.description)
-                    for symbol in each.symbols
-                ]
-        return [example]
 
     def _number(self, case: Case) -> int:
         atom = as_example(case).atom
@@ -327,9 +322,6 @@ class Learner:
 
     def _excepted(self, case: Example) -> bool:
         return not self.settings.noise and self._own_number(case) in self._exceptions
-
-    def _predicates(self) -> list[tuple[str, int]]:
-        return [(name, arity) for name, arity in self._ask(Wire("predicates"))]
 
     def _become(self, examples: list[Example]) -> None:
         twin = self.blank()

@@ -8,6 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from relprof.errors import InputError, suggest
+from relprof.logic.examples import Example
 from relprof.logic.terms import Clause, Interval, Literal, Wire, literals_in, numbered_variable, quote, to_wire
 
 KINDS = ("object", "constant", "number")
@@ -100,6 +101,22 @@ class Settings:
         for name in given.keys() - known:
             raise InputError(f"There is no setting {name!r}.{suggest(name, known)}")
         return cls(**given)
+
+    @property
+    def rules(self) -> list[Clause]:
+        """The abstractions, as background rules."""
+        return [rule for each in self.abstractions for rule in each.rules]
+
+    def abstracted(self, example: Example) -> list[Example]:
+        """The examples that one example stands for: itself, unless an abstraction maps it to symbols."""
+        name, args = example.atom.predicate, example.atom.args
+        for each in self.abstractions:
+            if (each.predicate, each.arity) == (name, len(args)):
+                return [
+                    Example(Literal(symbol, args[:-1]), each.fits(symbol, args[-1]), example.description)
+                    for symbol in each.symbols
+                ]
+        return [example]
 
     def hierarchy(self, given: Iterable[Clause] = ()) -> dict[str, list[str]]:
         """The concepts that each concept may use, lowest first: those declared, and those that `given` clauses use."""

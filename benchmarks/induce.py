@@ -1,0 +1,136 @@
+"""Accuracy and speed of the general learner.
+
+    python benchmarks/induce.py accuracy TASKS [--only trains1] [--orders 5]
+    python benchmarks/induce.py speed TASKS
+    python benchmarks/induce.py scale
+
+TASKS is a folder of tasks in Popper's layout. Accuracy is held out in ten folds, and each fold's exported theory is
+scored by plain swipl beside the task's own bk.pl, so the prover is not its own judge.
+"""
+
+import argparse
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from relprof.logic import Example, Learner, Literal, Score, Task, induce
+from relprof.logic.scoring import folds, mixed
+from relprof.logic.terms import quote
+
+NOISE = {"noisy-zendo2-10": 0.1, "mutagenesis": 0.2}
+
+
+def tasks(folder: Path, only: list[str] | None) -> Iterator[tuple[Path, float]]:
+    for task in sorted(folder.iterdir()):
+        if (task / "exs.pl").exists() and (not only or task.name in only):
+            yield task, NOISE.get(task.name, 0.0)
+
+
+def judged_by_swipl(background: Path, program: str, examples: list[Example]) -> Score:
+    cases = ", ".join(str(example.atom) for example in examples)
+    script = f"""
+        :- style_check(-discontiguous).
+        :- include({quote(str(background.resolve()))}).
+        {program}
+        report_verdicts :- forall(member(Case, [{cases}]), (call(Case) -> writeln(yes) ; writeln(no))).
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "fold.pl")
+        file.write_text(script, encoding="utf-8")
+        command = ["swipl", "-q", "--on-error=status", "-g", "report_verdicts", "-t", "halt", str(file)]
+        output = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=True).stdout
+    return Score.of([word == "yes" for word in output.split()], examples)
+
+
+def accuracy(folder: Path, only: list[str] | None, orders: int) -> None:
+    print("| Task | Noise | Clauses | Literals | Accuracy | F1 | Accuracy by order |\n|---|---|---|---|---|---|---|")
+    for path, noise in tasks(folder, only):
+        task = Task.read(path)
+        whole = Learner(task.background, noise=noise)
+        induce(whole, task.examples)
+        scores = []
+        for order in range(orders):
+            total = Score()
+            for training, held_out in folds(task.examples, 10):
+                learner = whole.blank()
+                induce(learner, training, seed=order)
+                total += judged_by_swipl(path / "bk.pl", learner.to_prolog(), held_out)
+            scores.append(total)
+        size = f"{len(whole.clauses)} | {sum(len(clause.body) for clause in whole.clauses)}"
+        by_order = ", ".join(f"{each.accuracy:.3f}" for each in scores)
+        print(f"| {path.name} | {noise} | {size} | {scores[0].accuracy:.3f} | {scores[0].f1:.3f} | {by_order} |")
+
+
+def seconds(work: Callable[..., object], *args: object, **keywords: object) -> float:
+    start = time.perf_counter()
+    work(*args, **keywords)
+    return time.perf_counter() - start
+
+
+def speed(folder: Path, only: list[str] | None) -> None:
+    print("| Task | Whole process, s | Learning alone, s | One more example, ms |\n|---|---|---|---|")
+    relprof = Path(sys.executable).with_name("relprof")
+    for path, noise in tasks(folder, only):
+        command = [relprof, "induce", path, "--noise", str(noise)]
+        process = [seconds(subprocess.run, command, capture_output=True, check=True) for _ in range(3)]
+        task = Task.read(path)
+        learning = [seconds(induce, Learner(task.background, noise=noise), task.examples) for _ in range(3)]
+        ordered, learner = mixed(task.examples), Learner(task.background, noise=noise)
+        last = max(1, len(ordered) // 10)
+        learner.learn_many(ordered[:-last])
+        one_more = statistics.mean(seconds(learner.learn, example) for example in ordered[-last:])
+        times = statistics.median(process), statistics.median(learning), 1e3 * one_more
+        print(f"| {path.name} | " + " | ".join(f"{each:.2f}" for each in times) + " |")
+
+
+def random_trains(count: int) -> tuple[str, list[Example]]:
+    """Eastbound: a long closed car, and another car with three wheels and a round load."""
+    chance, facts, examples = random.Random(0), [], []
+    for number in range(count):
+        cars = []
+        for place in range(chance.randint(2, 5)):
+            car = f"t{number}_{place}"
+            choices = ("long", "short"), ("closed", "open_car"), ("two_wheels", "three_wheels"), ("round", "square")
+            *traits, shape = map(chance.choice, choices)
+            facts += [f"has_car(t{number}, {car}). has_load({car}, {car}_load). {shape}({car}_load)."]
+            facts += [f"{trait}({car})." for trait in traits]
+            cars.append({*traits, shape})
+        east = any({"long", "closed"} <= a and {"three_wheels", "round"} <= b for a in cars for b in cars if a is not b)
+        examples.append(Example(Literal("eastbound", (f"t{number}",)), east))
+    return "\n".join(facts), examples
+
+
+def scale() -> None:
+    print("| Trains | Reading, s | Learning, s | Clauses |\n|---|---|---|---|")
+    Learner("warm(up)")
+    for count in (1_000, 2_000, 5_000, 10_000):
+        facts, examples = random_trains(count)
+        learner = Learner()
+        reading, learning = seconds(learner.add_background, facts), seconds(induce, learner, examples)
+        print(f"| {count:,} | {reading:.2f} | {learning:.2f} | {len(learner.clauses)} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("measure", choices=["accuracy", "speed", "scale"])
+    parser.add_argument("tasks", nargs="?", type=Path)
+    parser.add_argument("--only", action="append", help="the name of a task; may be repeated")
+    parser.add_argument("--orders", type=int, default=1, help="how many orders of the examples to try")
+    args = parser.parse_args()
+    if args.measure == "scale":
+        scale()
+    elif args.tasks is None:
+        parser.error("give the folder of tasks")
+    elif args.measure == "speed":
+        speed(args.tasks, args.only)
+    else:
+        accuracy(args.tasks, args.only, args.orders)
+
+
+if __name__ == "__main__":
+    main()
