@@ -1,4 +1,4 @@
-:- module(covering, [new_rule/5, finished_rule/5, needless/4, gain/4, weakly_explained/3]).
+:- module(covering, [new_rule/5, finished_rule/5, needless/4, given/2, gain/4, weakly_explained/3]).
 
 /** <module> Making clauses that are short, and keeping only those needed
 
@@ -98,6 +98,15 @@ needless(Context, Rules0, Rules, Dropped) :-
         Dropped = []
     ).
 
+%!  given(+Clauses, +Rule) is semidet.
+%
+%   Rule is one of the given Clauses, or a revision of one that no example
+%   has met yet: a learned clause always covers its seed.
+
+given(Clauses, rule(Clause, Bits)) :-
+    Clauses \== [],
+    ( Bits =:= 0 -> true ; memberchk(Clause, Clauses) ).
+
 with_overlap(rule(_, Bits), Once0-Twice0, Once-Twice) :-
     Twice is Twice0 \/ (Once0 /\ Bits),
     Once is Once0 \/ Bits.
@@ -105,7 +114,7 @@ with_overlap(rule(_, Bits), Once0-Twice0, Once-Twice) :-
 idle([], _, _, _, _, _, []).
 idle([Rule|Rules], Context, Noise, Given, Wanted-Against, All, Idle) :-
     Rule = rule(Clause, Bits),
-    (   (   memberchk(Clause, Given)
+    (   (   given(Given, Rule)
         ->  member(rule(Other, _), All),
             Other \== Clause,
             subsumes(Other, Clause)

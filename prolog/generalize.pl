@@ -59,6 +59,7 @@ lesser_part(Parts, Loss-clause(Head, Body)) :-
 %   The pairing is pairing(Pairs, Next): Pairs holds Term-Value for the
 %   variables and symbols so far, and Next numbers the next new variable.
 %   Small losses come first, so that the bound cuts off the worst pairings.
+%   If no pairing is close, each literal takes the first partner it finds.
 
 common_part(Base, Clause, Number, clause(lit(Name, Head), Body), Loss) :-
     Clause = clause(lit(Name, Head0), Body0),
@@ -67,9 +68,13 @@ common_part(Base, Clause, Number, clause(lit(Name, Head), Body), Loss) :-
     paired(Head0, Values, Head, pairing([], Next), Pairing, 0, HeadLoss),
     include(is_literal, Body0, Literals),
     length(Literals, Length),
-    Most is min(2 * Length, 8),
-    between(0, Most, BodyLoss),
-    kept(Literals, Base-Number, Pairing, BodyLoss, Body),
+    ( Length =< 12 -> Most is min(2 * Length, 8) ; Most = 2 ),
+    (   between(0, Most, BodyLoss),
+        kept(Literals, Base-Number, Pairing, BodyLoss, Body)
+    *-> true
+    ;   BodyLoss = Most,
+        first_kept(Literals, Base-Number, Pairing, Body)
+    ),
     Loss is HeadLoss + BodyLoss.
 
 is_literal(lit(_, _)).
@@ -86,6 +91,15 @@ kept([Literal0|Literals0], Example, Pairing0, Loss0, Literals) :-
     Loss is Loss0 - Lost,
     Loss >= 0,
     kept(Literals0, Example, Pairing, Loss, More).
+
+first_kept([], _, _, []).
+first_kept([Literal0|Literals0], Example, Pairing0, Literals) :-
+    (   matched(Literal0, Example, Pairing0, Pairing, Literal, _)
+    ->  Literals = [Literal|More]
+    ;   Pairing = Pairing0,
+        Literals = More
+    ),
+    first_kept(Literals0, Example, Pairing, More).
 
 matched(Literal0, _, Pairing, Pairing, Literal, Lost) :-
     comparison(Literal0),

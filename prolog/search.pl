@@ -82,7 +82,7 @@ indexed([Name|Names], Base, Hidden, Indexed) :-
     ),
     indexed(Names, Base, Hidden, More).
 
-flags(Task, clause(lit(_, [v(0)|_]), _), Names, Flags) :-
+flags(Task, clause(lit(_, [v(0)|_]), Body), Names, Flags) :-
     !,
     affirmed_flags(Names, Task.seed, Flags, Negated),
     (   Task.moves \== add,
@@ -90,7 +90,7 @@ flags(Task, clause(lit(_, [v(0)|_]), _), Names, Flags) :-
     ->  Negative is msb(Task.against),
         indexed_names(Task, Negative, Theirs),
         ( Task.seed == none -> Seed = 0 ; Seed is 1 << Task.seed ),
-        negated_flags(Theirs, Seed, Negated)
+        negated_flags(Theirs, Body, Seed, Negated)
     ;   Negated = []
     ).
 flags(_, _, _, []).
@@ -104,9 +104,15 @@ affirmed_flags([name(Name, _, Bits)|Names], Seed, Flags, Rest) :-
     affirmed_flags(Names, Seed, More, Rest).
 
 % Of negations that do equally well, the one that more examples attest comes first.
-negated_flags(Names, Seed, Flags) :-
+negated_flags(Names, Body, Seed, Flags) :-
     findall(Count-(not([lit(Name, [v(0)])])-Bits),
-            ( member(name(Name, _, Flag), Names), Flag > 0, Flag /\ Seed =:= 0, Count is popcount(Flag), Bits is \ Flag ),
+            ( member(name(Name, _, Flag), Names),
+              Flag > 0,
+              Flag /\ Seed =:= 0,
+              \+ memberchk(lit(Name, [v(0)]), Body),
+              Count is popcount(Flag),
+              Bits is \ Flag
+            ),
             Pairs),
     sort(1, @>=, Pairs, Sorted),
     findall(Flag, member(_-Flag, Sorted), Flags).

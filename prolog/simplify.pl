@@ -61,9 +61,6 @@ cheapest(Context, Old, Best) :-
             Costed),
     keysort(Costed, [_-Best|_]).
 
-given(Given, rule(Clause, _)) :-
-    memberchk(Clause, Given).
-
 % It alone explains so many positives that chance cannot have made it.
 beyond_doubt(Context, Rules, Rule) :-
     selectchk(Rule, Rules, Others),
@@ -87,11 +84,12 @@ with_length(rule(Clause, _), Length0, Length) :-
     clause_cost(Clause, Cost),
     Length is Length0 + Cost + 1.
 
-% Add the best clause from a few seeds until none is left, or two rounds in a row find nothing.
+% Add the best clause from a few seeds until two rounds in a row find nothing,
+% or wrong labels explain the positives that are left.
 afresh(Context, Against0, Seeds0, Misses, Rules0, Rules, Tried) :-
     remaining(Context, Against0, Rules0, Wanted-Against),
     Seeds is Seeds0 /\ Wanted,
-    (   ( Seeds =:= 0 ; Misses >= 2 )
+    (   ( Seeds =:= 0 ; Misses >= 2 ; popcount(Wanted) < Context.noise * popcount(Context.positives) / (2 - Misses) )
     ->  Rules = Rules0,
         Tried = []
     ;   spread_bits(Context.seeds, Seeds, Chosen),

@@ -95,7 +95,7 @@ specialization(Context, Number, rule(Clause0, Bits0), Rule, change(Step, [Clause
     Special \== Root,
     !,
     Against is Shed \/ (Context.negatives /\ \ Bits0),
-    (   memberchk(Clause0, Context.given)
+    (   ( memberchk(Clause0, Context.given) ; Wanted =:= 0 )
     ->  normalized(Special, Clause),
         rule(Context.base, Context.concept, Clause, Rule)
     ;   finished_rule(Context, Wanted, Against, Special, Rule),

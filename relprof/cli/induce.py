@@ -150,9 +150,8 @@ def _counts(learner: Learner, task: Task) -> dict[str, int]:
 
 def _assumed(learner: Learner, task: Task) -> Iterator[str]:
     counts = _counts(learner, task)
-    yield "Read {facts:,} facts, {rules:,} rules, and {positives:,} positive and {negatives:,} negative examples.".format(
-        **counts
-    )
+    read = "Read {facts:,} facts, {rules:,} rules, and {positives:,} positive and {negatives:,} negative examples."
+    yield read.format(**counts)
     if counts["skipped"]:
         yield f"Directives and declarations skipped: {counts['skipped']:,}."
     modes = [f"{name}({', '.join(kinds)})" for name, kinds in learner.modes.items() if set(kinds) != {"object"}]

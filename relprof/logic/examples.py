@@ -115,6 +115,8 @@ def _one(examples: list[Example], text: str) -> Example:
 def as_example(given: Example | Literal | str, positive: bool = True, facts: Facts | None = None) -> Example:
     """An example from any of its spellings. A label or a description that `given` has itself comes first."""
     if isinstance(given, str):
+        if positive not in (True, False):
+            raise InputError(f"The label of {given} must be True or False, not {positive!r}.")
         given = _one(read_examples(given, positive), given)
     if not isinstance(given, Example):
         return Example(given, positive, Description.of(facts))

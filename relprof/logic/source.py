@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from relprof.logic.terms import Clause, Literal
 
 MAX_BYTES = 100_000_000
 
+_ENDED = re.compile(r"\.$|\*/$|(^|\.\s*)%")
 _PROBLEMS = {
     "compound": "compound terms and lists are not supported, and {} has one. Give each part a name and a fact.",
     "string": "strings are not supported, and {} has one. Write 'an atom' in single quotes.",
@@ -51,7 +53,7 @@ class Source:
             return cls.read(given)
         if isinstance(given, str):
             return cls(_with_full_stop(given))
-        return cls("\n".join(_with_full_stop(str(each)) for each in given))
+        return cls("\n".join(f"{each}." if isinstance(each, Literal) else _with_full_stop(str(each)) for each in given))
 
     @contextmanager
     def naming_errors(self) -> Iterator[None]:
@@ -77,4 +79,4 @@ Knowledge: TypeAlias = str | PathLike[str] | Source | Iterable[str | Literal | C
 def _with_full_stop(text: str) -> str:
     """The last full stop may be left out of a single line, as in `learn("f(a)")`."""
     line = text.strip()
-    return f"{line} ." if line and "\n" not in line and "%" not in line and not line.endswith((".", "*/")) else text
+    return f"{line} ." if line and "\n" not in line and not _ENDED.search(line) else text

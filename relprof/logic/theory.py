@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from relprof.logic import engine
 from relprof.logic.examples import Example
-from relprof.logic.terms import Clause, Goal, Literal, from_wire
+from relprof.logic.terms import Clause, Goal, Literal, compound, from_wire
 
 _MISSED = "No clause covered the positive example {}"
 _COVERED = "The negative example {} was covered"
@@ -179,3 +180,11 @@ class Verdict:
     def to_dict(self) -> dict[str, Any]:
         proofs = [proof.to_dict() for proof in self.proofs]
         return {"atom": str(self.atom), "holds": self.holds, "exception": self.exception, "proofs": proofs}
+
+
+def subsumes(general: Clause, specific: Clause) -> bool:
+    """Whether a one-to-one substitution, numbers aside, maps `general` into `specific`.
+
+    False if `general` negates, counts or compares.
+    """
+    return bool(engine.ask("learner", compound("subsumes", general, specific)))
