@@ -7,3 +7,4 @@ RANK = 1_000  # how far down a list of recommendations a page may start
 RULE_CHARS = 2_000
 NAME_CHARS = 1_000  # an id, a search, or a name to filter by or to veto
 FILTERS = 50
+NUMBER = 1_000_000_000  # a rating or an end of a scale, either side of zero

@@ -45,7 +45,9 @@ def report_problems(app: FastAPI) -> None:
 
     @app.exception_handler(Exception)
     async def crashed(_: Request, error: Exception) -> JSONResponse:
-        return problem(500, "relprof met a fault of its own. The server's log has the details.")
+        return problem(
+            500, "relprof met a fault of its own. The server's log has the details.", {"Connection": "close"}
+        )
 
 
 def _sentence(error: Mapping[str, Any]) -> str:
@@ -58,4 +60,4 @@ def _sentence(error: Mapping[str, Any]) -> str:
             return f"The {source} lacks {name!r}." if path else "This request needs a JSON body."
         case "extra_forbidden":
             return f"The {source} has {name!r}, which this route does not take."
-    return f"{name}: {error['msg'].removeprefix('Value error, ')}."
+    return f"{name}: {error['msg'].removeprefix('Value error, ').removesuffix('.')}."

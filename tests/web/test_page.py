@@ -108,7 +108,7 @@ def test_a_reason_opens_into_its_proof_words_and_books(page, store):
     expect(card).to_contain_text(found.explanation.reason)
     card.get_by_role("button", name="Why?").click()
     expect(card.locator(".blurb")).to_have_text(found.item.annotation)
-    assert matched(found) <= set(card.locator(".blurb mark").all_inner_texts())
+    assert matched(found) <= set(" ".join(card.locator(".blurb mark").all_inner_texts()).split())
     card.get_by_role("button", name="more parts").click()
     steps = [step for part in found.explanation.parts for step in part.proof]
     assert sorted(card.locator(".holds code").all_inner_texts()) == sorted(steps)
