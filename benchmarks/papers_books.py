@@ -1,6 +1,6 @@
 """Tables 2 and 3 of Degemmis et al. (2004), by their protocol but on other readers, as theirs are not public.
 
-    python benchmarks/papers_books.py catalog.csv ratings.csv [--readers 100]
+    python benchmarks/papers_books.py catalog.csv ratings.csv [--readers 50]
 
 Each reader gives their first 40 or 80 ratings, which are tested in ten folds. Like the paper's, these readers have
 about as many likes as dislikes.
@@ -56,8 +56,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("catalog", type=Path)
     parser.add_argument("ratings", type=Path)
-    parser.add_argument("--readers", type=int, default=100)
-    parser.add_argument("--learners", nargs="+", default=[*PAPER, "hybrid"], help="rocchio is always among them")
+    parser.add_argument("--readers", type=int, default=50)
+    parser.add_argument("--learners", nargs="+", default=list(PAPER), help="rocchio is always among them")
     parser.add_argument("--workers", type=int)
     args = parser.parse_args()
     catalog = relprof.Catalog.read(args.catalog, slots=["title", "authors", "annotation"])
