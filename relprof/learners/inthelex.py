@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from relprof.data.history import History
-from relprof.data.index import Flags, Floats, Rows
+from relprof.data.index import Flags, Floats, Rows, Weighting
 from relprof.errors import InputError
 from relprof.explain.change import Revision
 from relprof.explain.explanation import Explanation, Miss, Part
@@ -145,7 +145,11 @@ class InthelexModel(Model):
         return scores
 
     def ranking(self, allowed: Flags) -> Ranking:
-        return best_first(self.scores()[: len(allowed)], allowed)
+        """Whole shelves of items tie, so among equals those closest to the reader's likes come first."""
+        scores, vectors = self.scores()[: len(allowed)], self.catalog.index.vectors(Weighting())
+        closeness = (vectors @ vectors[self.history.rows[self.history.liked]].sum(axis=0))[: len(allowed)]
+        order = scores + closeness / (1 + 2 * closeness.max(initial=0))  # unequal scores differ by at least 1
+        return ((row, float(scores[row])) for row, _ in best_first(order, allowed))
 
     def _weight(self, covered: int) -> int:
         return max(1, (covered & self._likes).bit_count())

@@ -160,6 +160,11 @@ def test_no_ratings_and_one_sided_ratings():
         assert len(profile.recommend(3)) == 3
 
 
+def test_among_equals_the_closest_to_the_likes_come_first():
+    profile = profile_of([("0", 5)], catalog_of("sea ship", "sand", "sea", "ship sea"))
+    assert [(found.item.id, found.score) for found in profile.recommend(3)] == [("3", 0.5), ("2", 0.5), ("1", 0.5)]
+
+
 def test_prolog_never_sees_the_catalogue(monkeypatch):
     catalog = catalog_of(*(f"{'sea' if number % 2 else 'sand'} word{number}" for number in range(2000)))
     profile, requests, ask = profile_of([(str(row), 5 if row % 2 else 1) for row in range(6)], catalog), [], engine.ask
