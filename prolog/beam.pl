@@ -15,8 +15,8 @@ proofs.
 
 :- set_prolog_flag(optimise, true).
 
-:- use_module(library(apply), [foldl/4, include/3]).
-:- use_module(library(lists), [append/3, member/2, nth0/3]).
+:- use_module(library(apply), [foldl/4, include/3, maplist/3]).
+:- use_module(library(lists), [append/3, member/2, nth0/3, sum_list/2]).
 :- use_module(clauses).
 :- use_module(description).
 :- use_module(fact_base).
@@ -154,7 +154,8 @@ expand(flags(Flags), Task, Judge, Node, State0, State) :-
 expand(relations(Around), Task, Judge, Node, State0, State) :-
     Node = node(Clause, Cost, sets(Wanted, Others, Negatives)),
     findall(Extension, extension(Task, Around, Node, Extension), Offered),
-    affordable(Offered, Extensions),
+    looseness(Task, Node, Looseness),
+    affordable(Offered, Looseness, Extensions),
     Judge = judge(Price, _, _, Least0, _, weights(WantedWeight, OtherWeight, NegativeWeight)),
     State0 = best(Top, _, _)-_,
     Least is max(Least0, Top + Price * (Cost + 0.5)),
@@ -199,7 +200,8 @@ extension(Task, _, node(Clause, _, sets(_, _, Negatives)), [not(Negated)]-Count)
     whole_description(Task, Number, Facts),
     around(Facts, Around),
     Length is min(2, Task.lookahead),
-    suggested(Task, Clause, Number, Around, options(Length, tight), Goals-Count),
+    ( Task.moves == negate -> Bounds = tight ; Bounds = none ),
+    suggested(Task, Clause, Number, Around, options(Length, Bounds), Goals-Count),
     negatable(Clause, Goals, Negated).
 
 % Work estimates the lookups that Goals will cost on an example like this one.
@@ -217,11 +219,29 @@ suggested(Task, Clause, Number, Around, Options, Goals-Work) :-
     member(Goals-Count, Extensions),
     Work is Matches + Count * Stride.
 
+% How many times more matches a few other examples have than the seed.
+looseness(Task, node(Clause, _, sets(Wanted, _, Negatives)), Looseness) :-
+    Task.seed \== none,
+    Wanted > 0,
+    !,
+    Numbers = [Task.seed, lsb(Wanted), lsb(Negatives), msb(Negatives)],
+    maplist(match_count(Task.base, Clause), Numbers, [Own|Others]),
+    sum_list([Own|Others], Total),
+    Looseness is max(1, Total / 4 / max(1, Own)).
+looseness(_, _, 1).
+
+match_count(Base, Clause, Expression, Count) :-
+    Number is Expression,
+    example(Base, Number, _, Arguments),
+    matches(Base, Clause, Number, Arguments, 200, Environments),
+    length(Environments, Count).
+
 % The simplest extensions first, until the work of proving them is too much.
-affordable(Offered, Extensions) :-
+affordable(Offered, Looseness, Extensions) :-
     findall(rank(Length, Count)-Goals, ( member(Goals-Count, Offered), length(Goals, Length) ), Pairs),
     keysort(Pairs, Ranked),
-    most(work, Work),
+    most(work, Most),
+    Work is Most / Looseness,
     within_work(Ranked, Work, Extensions).
 
 within_work([], _, []).
@@ -246,8 +266,11 @@ tally_child(Judge, Node, Before-Modes, tally(Goals, P, N), State0, State) :-
         consider(Judge, Node, Goals, P, N, Cost, State0, State)
     ;   State = State0
     ).
-tally_child(Judge, Node, Before, cuts(Goals0, Operator, Variable, Cuts), State0, State) :-
+tally_child(Judge, node(Clause, Cost0, Sets), Before, cuts(Goals0, Operator, Variable, Choice, Cuts), State0, State) :-
     Judge = judge(_, Noise, Prior, _, _, _),
+    choice_cost(Noise, Choice, Extra),
+    Cost is Cost0 + Extra,
+    Node = node(Clause, Cost, Sets),
     findall(Gain-Cut, ( member(Cut, Cuts), Cut = cut(_, _, P, N), promise(Prior, P, N, Gain) ), ByGain),
     findall(Value-Cut, ( member(Cut, Cuts), Cut = cut(_, _, P, N), tolerable(Noise, P, N), Value is P - N ), ByValue),
     findall(Cut, ( member(Scored, [ByGain, ByValue]), sort(1, @>=, Scored, [_-Cut|_]) ), Tops),

@@ -121,15 +121,25 @@ relation_of_numbers(Base, Modes, Scope, Predicates, Facts, fact(Name, [X, Y], [n
 %!  around(+Facts, -Around) is det.
 %!  facts_about(+Around, +Typed, -Entries) is det.
 %
-%   Around indexes Facts by value. Entries are Position-Fact, for each fact
-%   that has the value at Position.
+%   Around indexes Facts by value. Entries are at(Position, Fact, Alike), for
+%   each fact that has the value at Position. Alike is the most facts of that
+%   name that have any one value there.
 
 around(Facts, Around) :-
-    findall(Key-(Position-Fact),
-            ( member(Fact, Facts), arg(3, Fact, Typed), nth1(Position, Typed, Value), key(Value, Key) ),
+    findall(place(Key, Name, Position)-Fact,
+            ( member(Fact, Facts), Fact = fact(Name, _, Typed), nth1(Position, Typed, Value), key(Value, Key) ),
             Pairs),
     keysort(Pairs, Sorted),
-    group_pairs_by_key(Sorted, Around).
+    group_pairs_by_key(Sorted, Places),
+    findall(Size-(Name-Position), ( member(place(_, Name, Position)-Group, Places), length(Group, Size) ), Sizes),
+    sort(0, @>, Sizes, Largest),
+    findall(Key-at(Position, Fact, Alike),
+            ( member(place(Key, Name, Position)-Group, Places),
+              memberchk(Alike-(Name-Position), Largest),
+              member(Fact, Group)
+            ),
+            Entries),
+    group_pairs_by_key(Entries, Around).
 
 facts_about(Around, Typed, Entries) :-
     key(Typed, Key),

@@ -1,4 +1,4 @@
-:- module(merit, [literal_price/2, tolerable/3, promise/4, most_goals/2]).
+:- module(merit, [literal_price/2, choice_cost/3, tolerable/3, promise/4, most_goals/2]).
 
 /** <module> What makes one clause better than another
 
@@ -17,7 +17,18 @@ and Noise is the share of labels that may be wrong.
 literal_price(Noise, Price) :-
     (   Noise =:= 0
     ->  Price = 0.25
-    ;   Price = 0.75
+    ;   Price is 0.5 + 4 * Noise
+    ).
+
+%!  choice_cost(+Noise, +Choice, -Cost) is det.
+%
+%   What a bound costs beyond its length, when any of an example's Choice
+%   values may satisfy it: among many, chance supplies one that fits.
+
+choice_cost(Noise, Choice, Cost) :-
+    (   Noise =:= 0
+    ->  Cost = 0
+    ;   Cost is log(Choice) / log(2)
     ).
 
 %!  tolerable(+Noise, +P, +N) is semidet.

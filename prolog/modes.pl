@@ -181,7 +181,8 @@ target_kind(Symbolic, Kinds, column(Predicate, Position, _, Values), (Predicate-
 %   every column that lines up with those.
 
 id_columns(Numeric, Targets, Ids) :-
-    include(integers, Numeric, Columns),
+    include(integers, Numeric, Integral),
+    exclude(scale(Integral), Integral, Columns),
     include(integers, Targets, IntegerTargets),
     findall(Id, seed_id(Columns, IntegerTargets, Id), Seeds),
     append(Columns, IntegerTargets, All),
@@ -189,6 +190,17 @@ id_columns(Numeric, Targets, Ids) :-
 
 integers(column(_, _, _, Values)) :-
     maplist(integer, Values).
+
+% A relation over a few integers, such as less(2, 5), orders quantities.
+scale(Columns, Column) :-
+    Column = column(Predicate, Position, _, Values),
+    length(Values, Distinct),
+    Distinct =< 12,
+    member(Other, Columns),
+    Other = column(Predicate, OtherPosition, _, _),
+    OtherPosition \== Position,
+    lines_up(Column, Other),
+    !.
 
 seed_id(Columns, Targets, Id) :-
     member(Target, Targets),

@@ -168,7 +168,7 @@ seed_description(Task, Names, Around) :-
     ).
 
 relations(Rounds, Task, Root, Around, Needed, Best0, Best) :-
-    ( Rounds =:= 0 -> Size is inf ; Size = Task.sample ),
+    ( Rounds =:= 0 -> example_count(Task.base, Size) ; Size = Task.sample ),
     other_weight(Weight),
     sampled(Size, Needed, Task.wanted, 1, Wanted, WantedWeight),
     sampled(Size, Needed, Task.others, Weight, Others, OtherWeight),

@@ -33,7 +33,8 @@ most_chains(2500).
 %   Around is the example's description. Options is options(Length, Bounds):
 %   Length limits the literals in a chain. If Bounds is `open` a bound is
 %   left as a last goal bound(Variable), for the caller to place; if it is
-%   `tight` it is put at the example's own value.
+%   `tight` it is put at the example's own value; if `none`, numbers are not
+%   tested.
 
 extensions(Clause, Environments, Modes, Around, options(Length, Bounds), Extensions) :-
     clause_terms(Clause, Modes, Kinds, Literals),
@@ -102,12 +103,13 @@ extension(Context, Length, Match, Goals) :-
         contrast(Context, Term, Match, Goals)
     ;   member(Other, Terms),
         Term @< Other,
-        different_ids(Term, Other, Goal),
+        ( different_ids(Term, Other, Goal) ; compared(Term, Other, Goal) ),
         Goals = [Goal]
     ).
 
 test(_, term(Variable, constant(Value), _), [lit(=, [Variable, Value])]).
-test(_, term(Variable, number(Value), _), [lit(=, [Variable, Value])]) :-
+test(context(_, Bounds), term(Variable, number(Value), _), [lit(=, [Variable, Value])]) :-
+    Bounds \== none,
     integer(Value).
 test(context(_, open), term(Variable, number(_), _), [bound(Variable)]).
 test(context(_, tight), term(Variable, number(Value), _), [lit(Operator, [Variable, Value])]) :-
@@ -118,6 +120,16 @@ different_ids(term(First, object(X), _), term(Second, object(Y), _), lit(\=, [Fi
     number(X),
     number(Y),
     X \== Y.
+
+compared(term(First, Typed, _), term(Second, Typed, _), lit(=, [First, Second])) :-
+    arg(1, Typed, Value),
+    number(Value).
+compared(term(First, number(X), _), term(Second, number(Y), _), lit(<, Terms)) :-
+    (   X < Y
+    ->  Terms = [First, Second]
+    ;   Y < X,
+        Terms = [Second, First]
+    ).
 
 chain(Context, Length, From, Match0, [Literal|Goals]) :-
     literal(Context, From, Match0, Literal, New, Match),
@@ -145,7 +157,7 @@ sequel(Context, Length, New, Match, Goals) :-
 
 property(context(Around, _), term(Variable, Typed, _), [lit(Name, [Variable])]) :-
     facts_about(Around, Typed, Entries),
-    member(_-fact(Name, [_], _), Entries).
+    member(at(_, fact(Name, [_], _), _), Entries).
 
 % The same quantity of two objects, and how the two numbers are related.
 contrast(Context, From, Match0, [lit(Name, Arguments), lit(Name, OtherArguments), Relation]) :-
@@ -160,7 +172,7 @@ contrast(Context, From, Match0, [lit(Name, Arguments), lit(Name, OtherArguments)
         Relation = lit(<, [X, Y])
     ;   Context = context(Around, _),
         facts_about(Around, number(Value), Entries),
-        member(1-fact(Related, _, [_, number(OtherValue)]), Entries),
+        member(at(1, fact(Related, _, [_, number(OtherValue)]), _), Entries),
         Relation = lit(Related, [X, Y])
     ).
 
@@ -169,10 +181,11 @@ contrast(Context, From, Match0, [lit(Name, Arguments), lit(Name, OtherArguments)
 
 literal(context(Around, _), term(Variable, From, _), match(Terms0, Used, Next0), lit(Name, Arguments), New, Match) :-
     facts_about(Around, From, Entries),
-    member(Anchor-fact(Name, Values, Typed), Entries),
+    member(at(Anchor, fact(Name, Values, Typed), Alike), Entries),
     \+ memberchk(Name-Values, Used),
     ( From = object(_) -> true ; objects_known(Typed, Terms0) ),
     arguments(Typed, place(Name, Anchor, Variable, From), 1, Terms0, Terms, Next0, Next, Arguments, New),
+    ( From = object(_) -> true ; New == [] -> true ; Alike =< 2 ),      % succ/2 names a number, less/2 does not
     Match = match(Terms, [Name-Values|Used], Next).
 
 % A value does not lead on to new objects.

@@ -24,9 +24,10 @@ Examples come as example(Number, Arguments, Weight).
 %   total weight of Least or more:
 %
 %     - tally(Goals, P, N), with the weights covered; or
-%     - cuts(Goals, Operator, Variable, Cuts) for each way to close a last
-%       goal bound(Variable). Cuts is a list of cut(In, Out, P, N): a bound
-%       between the values In and Out covers so much.
+%     - cuts(Goals, Operator, Variable, Choice, Cuts) for each way to close a
+%       last goal bound(Variable). Cuts is a list of cut(In, Out, P, N): a
+%       bound between the values In and Out covers so much. Choice is the
+%       mean number of values that a positive example has for Variable.
 
 tallies(_, _, [], _, []) :- !.
 tallies(Base, Clause, Extensions, evidence(Seed, Least, Positives, Negatives), Tallies) :-
@@ -104,7 +105,10 @@ joined([kept(branch(Key, Goals, Bounded, _, _), Positives, P)|Kept], Hits0, Seed
         Tallies = [tally(Goals, P, N)|More]
     ;   cuts(@>=, Positives, Negatives, Seed, Least, Lower),
         cuts(@=<, Positives, Negatives, Seed, Least, Upper),
-        Tallies = [cuts(Goals, >=, Bounded, Lower), cuts(Goals, =<, Bounded, Upper)|More]
+        sort(1, @<, Positives, Examples),
+        maplist(length, [Positives, Examples], [Values, Count]),
+        Choice is Values / Count,
+        Tallies = [cuts(Goals, >=, Bounded, Choice, Lower), cuts(Goals, =<, Bounded, Choice, Upper)|More]
     ),
     joined(Kept, Hits, Seed, Least, More).
 

@@ -102,7 +102,7 @@ test(a_bound_goes_between_a_positive_and_a_negative, Cuts == [cut(7, 4, 2, 0)]) 
     Evidence = evidence(0, 1, [example(0, [a], 1), example(1, [b], 1)], [example(2, [c], 1)]),
     with_base(Facts, [], Base,
               tallies(Base, clause(lit(f, [v(0)]), []), [[lit(size, [v(0), v(1)]), bound(v(1))]], Evidence, Tallies)),
-    memberchk(cuts(_, >=, v(1), Cuts), Tallies).
+    memberchk(cuts(_, >=, v(1), _, Cuts), Tallies).
 
 test(bounds_are_round, Bounds == [6, 5, 2.0, 0.125]) :-
     maplist(bound_between, [>=, =<, >=, =<], [7, 4, 2.31, 0.1241], [4, 7, 1.57, 0.1262], Bounds).
