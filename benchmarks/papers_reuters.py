@@ -93,8 +93,14 @@ def main():
     parser.add_argument("--tables", type=int, nargs="+", choices=TABLES, default=list(TABLES))
     parser.add_argument("--k", type=int, nargs="+", default=[10, 30, 60, 100, 150], help="the paper: 10, 20, ... 150")
     parser.add_argument("--topics", action="store_true", help="print each topic's figures too")
+    parser.add_argument("--learner", help="measure just this one, from the positives alone, on Tables 2 and 3")
     args = parser.parse_args()
     data = Reuters(args.stories)
+    if args.learner:
+        for number in (2, 3):
+            tasks = (data.task(topic, data.train, data.test, negatives=False) for topic in TABLES[number][1])
+            show(f"Table {number}", [np.mean([measure(relprof.learner(args.learner)) for measure in tasks])])
+        return
     for number in args.tables:
         title, topics, paper = TABLES[number]
         started = time.perf_counter()

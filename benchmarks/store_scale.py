@@ -2,8 +2,7 @@
 
     python benchmarks/store_scale.py catalog.csv /tmp/large.db [--items 1000000] [--readers 50000] [--ratings 6000000]
 
-The items' words are drawn by their frequency in the given catalogue, and one in 200 is new, as in a larger one.
-Readers favour the first items. The times of the two imports include making up their rows.
+The rows come from made_up.py. The times of the two imports include making up their rows.
 """
 
 import argparse
@@ -13,38 +12,11 @@ import sys
 import time
 from pathlib import Path
 
+import made_up
 import numpy as np
 
 import relprof
-
-BATCH = 10_000
-NEW_WORDS = 0.005
-
-
-def made_up_items(real, count):
-    chance = np.random.default_rng(0)
-    words = np.array([word for item in real for word in item.values("annotation").split()], object)
-    for start in range(0, count, BATCH):
-        models = [real.items[row] for row in chance.integers(len(real), size=min(BATCH, count - start))]
-        lengths = [3 + len(model.values("annotation").split()) for model in models]
-        drawn = words[chance.integers(len(words), size=sum(lengths))]
-        new = np.flatnonzero(chance.random(len(drawn)) < NEW_WORDS)
-        drawn[new] = [f"word{number}" for number in chance.integers(count, size=len(new))]
-        for number, (model, text) in enumerate(
-            zip(models, np.split(drawn, np.cumsum(lengths)[:-1]), strict=True), start
-        ):
-            author = f"Author {chance.integers(count // 3 + 1)}"
-            fields = {"title": " ".join(text[:3]), "authors": [author], "annotation": " ".join(text[3:])}
-            yield {"id": str(number), "tags": model.values("tags"), **fields}
-
-
-def made_up_ratings(items, readers, count):
-    chance = np.random.default_rng(1)
-    for start in range(0, count, BATCH):
-        size = min(BATCH, count - start)
-        columns = chance.integers(readers, size=size), items * chance.random(size) ** 3, chance.integers(1, 6, size)
-        for reader, item, rating in zip(*(column.astype(int).tolist() for column in columns), strict=True):
-            yield f"reader{reader}", str(item), rating
+from relprof.data.index import Weighting
 
 
 def timed(name, work, repeats=1):
@@ -59,11 +31,11 @@ def timed(name, work, repeats=1):
 def import_items(store, given):
     store.configure(learner=given.learner)
     real = relprof.Catalog.read(given.catalog)
-    timed(f"import {given.items:,} items", lambda _: store.add_items(made_up_items(real, given.items)))
+    timed(f"import {given.items:,} items", lambda _: store.add_items(made_up.items(real, given.items)))
 
 
 def import_ratings(store, given):
-    rows = made_up_ratings(given.items, given.readers, given.ratings)
+    rows = made_up.ratings(given.items, given.readers, given.ratings)
     timed(f"import {given.ratings:,} ratings", lambda _: store.add_ratings(rows))
 
 
@@ -73,6 +45,8 @@ def serve(store, given):
     profile = store.profile("reader0")
     timed("first top 10", lambda _: str(profile.recommend(10)))
     timed("next top 10", lambda _: str(profile.recommend(10)), 5)
+    vectors = store.catalog.index.vectors(Weighting())
+    timed("one bare sparse pass", lambda _: vectors @ np.ones(vectors.shape[1], np.float32), 5)
     in_memory = next(store.saved_profiles()).load(store.catalog, store.community)
     in_memory.recommend(1)
     timed("one more rating, in memory", lambda n: in_memory.rate(given.items - 1 - n, 4), 20)

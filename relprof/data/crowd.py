@@ -10,11 +10,12 @@ from scipy.sparse import csr_array
 from relprof.data.index import Floats, Rows
 from relprof.data.sparse import locate, solve, spans
 
-_PRIOR_RATERS = 5  # an item's average starts from so many imagined readers who found it average
+_PRIOR_RATERS = 8  # an item's average starts from so many imagined readers who found it average
+_USUAL_GAP = 0.25  # of the scale
 _SAME_READER = 0.8  # the share of ratings that two readers have in common if they are one person
 _AUDIENCE = 200  # readers of an item that are compared, so that a bestseller costs no more than another item
 _NEIGHBOURS = 1_000
-_RIDGE = 50
+_RIDGE = 35
 
 
 @dataclass(eq=False)
@@ -35,7 +36,9 @@ class SharedCrowd:
     def totals(self) -> tuple[Floats, Floats]:
         """Each row's raters and summed gaps, and then a zero for all rows that were added later."""
         rows, size = self.by_reader.indices, self.by_reader.shape[1] + 1
-        return np.bincount(rows, minlength=size).astype(float), np.bincount(rows, self.by_reader.data, size)
+        return np.bincount(rows, minlength=size).astype(float), np.bincount(rows, self.by_reader.data, size).astype(
+            float
+        )
 
     @cached_property
     def stamp(self) -> int:
@@ -65,20 +68,23 @@ class Crowd:
         return raters, gaps / (raters + _PRIOR_RATERS) / (self.shared.span or 1)
 
     def audiences(self, rows: Rows) -> csr_array:
-        """Who rated each row, as vectors of length 1 over the readers."""
-        readers, owners = self._raters(rows, _AUDIENCE + 1)
+        """Each row's readers, as a vector of length 1, followed by a shorter one of which of them liked it most."""
+        readers, gaps, owners = self._raters(rows, _AUDIENCE + 1)
         kept = np.arange(len(owners)) - owners.searchsorted(owners) < _AUDIENCE
-        readers, owners = readers[kept], owners[kept]
+        readers, gaps, owners = readers[kept], gaps[kept] / (self.shared.span or 1), owners[kept]
         sizes = np.bincount(owners, minlength=len(rows))
-        parts = 1 / np.sqrt(sizes[owners]), readers, np.concatenate([[0], sizes.cumsum()])
-        return csr_array(parts, shape=(len(rows), len(self.shared.readers)))
+        gaps = gaps - (np.bincount(owners, gaps, len(rows)) / (sizes + _PRIOR_RATERS))[owners]
+        lengths = np.sqrt(np.bincount(owners, gaps * gaps, len(rows)) + _PRIOR_RATERS * _USUAL_GAP**2)
+        values = np.column_stack([1 / np.sqrt(sizes[owners]), gaps / lengths[owners]]).ravel()
+        parts = values, (2 * readers[:, None] + [0, 1]).ravel(), np.concatenate([[0], 2 * sizes.cumsum()])
+        return csr_array(parts, shape=(len(rows), 2 * len(self.shared.readers)))
 
     def also_read(self, rows: Rows, weights: Floats, size: int) -> Floats:
         """For each of `size` rows, how much the readers of these ones go for it.
 
         This is EASE (Steck 2019) in its reader-by-reader form, over only the readers with the most in common.
         """
-        readers, owners = self._raters(rows, len(self.shared.readers))
+        readers, _, owners = self._raters(rows, len(self.shared.readers))
         overlap = np.bincount(readers, weights[owners], len(self.shared.readers))
         closest = np.argsort(-overlap, kind="stable")[: _NEIGHBOURS + 1]
         closest = closest[closest != self.own][:_NEIGHBOURS]
@@ -97,11 +103,11 @@ class Crowd:
         best = np.flatnonzero(agreed == agreed.max())
         return shared.readers[best[0]] if len(best) == 1 and agreed.max() >= _SAME_READER * len(rows) else None
 
-    def _raters(self, rows: Rows, most: int) -> tuple[Rows, Rows]:
-        """The first other readers of each row, each with the row's position."""
+    def _raters(self, rows: Rows, most: int) -> tuple[Rows, Floats, Rows]:
+        """The first other readers of each row, each with their gap and the row's position."""
         ratings = self.shared.by_item
         starts, stops = ratings.indptr.take(rows, mode="clip"), ratings.indptr.take(rows + 1, mode="clip")
         entries, owners = spans(starts, np.minimum(stops, starts + most))
         readers = ratings.indices[entries]
         others = readers != self.own if self.own is not None else slice(None)
-        return readers[others], owners[others]
+        return readers[others], ratings.data[entries][others], owners[others]

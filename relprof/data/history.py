@@ -26,19 +26,24 @@ class Rating(NamedTuple):
 def as_time(given: Time | None) -> datetime | None:
     """A moment in UTC, from a datetime, a date, ISO text or seconds since 1970. With no zone it is taken as UTC."""
     try:
-        match given:
-            case None:
-                return None
-            case datetime():
-                return given.astimezone(UTC) if given.tzinfo else given.replace(tzinfo=UTC)
-            case date():
-                return datetime(given.year, given.month, given.day, tzinfo=UTC)
-            case str():
-                return as_time(datetime.fromisoformat(given))
-            case _:
-                return datetime.fromtimestamp(float(given), UTC)
+        if moment := _moment(given):
+            _moment(moment.timestamp())  # it must survive being stored as seconds
+        return moment
     except (ValueError, TypeError, OverflowError, OSError):
         raise InputError(f"{given!r} is not a time. Give a datetime, or text such as '2024-03-31'.") from None
+
+
+def _moment(given: Time | None) -> datetime | None:
+    match given:
+        case None:
+            return None
+        case datetime():
+            return given.astimezone(UTC) if given.tzinfo else given.replace(tzinfo=UTC)
+        case date():
+            return datetime(given.year, given.month, given.day, tzinfo=UTC)
+        case str():
+            return _moment(datetime.fromisoformat(given))
+    return datetime.fromtimestamp(float(given), UTC)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,5 @@
 """A rating scale, and where its likes begin."""
 
-import math
 from dataclasses import dataclass
 from numbers import Real
 
@@ -8,7 +7,7 @@ from relprof.errors import InputError
 
 
 def _is_number(value: object) -> bool:
-    return isinstance(value, Real) and math.isfinite(value)
+    return isinstance(value, Real) and bool(value < 1e9) and not value < -1e9  # larger ones would overflow in sums
 
 
 @dataclass(frozen=True)

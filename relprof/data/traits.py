@@ -101,7 +101,7 @@ class Traits:
 
 
 class _Subjects(dict[int, tuple[int, ...]]):
-    """For each column, all the columns of its term, ascending: a word is one subject in every slot. A chore has none."""
+    """For each column, all its term's columns, ascending: a word is one subject in every slot. A chore has none."""
 
     def __init__(self, catalog: Catalog) -> None:
         self._vocabulary, index = catalog.vocabulary, catalog.index

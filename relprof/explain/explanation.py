@@ -58,7 +58,10 @@ class Explanation(Displayed):
         return tuple(dict.fromkeys(word for part in self.parts for word in part.words))
 
     def __str__(self) -> str:
-        total = f"{signed(self.score):>7}  in all: {'a like' if self.liked else 'not a like'}"
+        verdict = "a like" if self.liked else "not a like"
+        if self.liked != (self.score > 0):
+            verdict = f"its place in a list. Taken alone, it is {verdict}"
+        total = f"{signed(self.score):>7}  in all: {verdict}"
         return "\n".join([lines(self.reason), *map(str, self.parts), total])
 
     def to_dict(self) -> dict[str, Any]:

@@ -17,14 +17,14 @@ WEIGHTING = Weighting("log", "smooth", "slot")
 KEPT_PAIRS = 600  # up to so many rated items, the likeness of each pair is kept
 
 # What it counts to have one slot in common entirely: a slot's name decides, or else its kind.
-_SLOT_WEIGHTS = {"title": 0.17, "series": 0.8, "text": 0.35, "names": 0.3, "tags": 0.45}
+_SLOT_WEIGHTS = {"title": 0.22, "series": 0.8, "text": 0.35, "names": 0.3, "tags": 0.45}
 _THEME_WEIGHTS = (0.45, 0.25)  # words, tags
 _BLOCK = 128  # items compared at a time
 
 
 def by_slot(catalog: Catalog, values: Mapping[str, float]) -> Floats:
-    """One number for each slot, from a table of slots' names and kinds."""
-    return np.array([values.get(slot, values[kind]) for slot, kind in catalog.slots.items()])
+    """One number for each slot, from a table of slots' names and kinds; 0 for those that it lacks."""
+    return np.array([values.get(slot, values.get(kind, 0)) for slot, kind in catalog.slots.items()])
 
 
 class Comparison(NamedTuple):

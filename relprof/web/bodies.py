@@ -1,11 +1,9 @@
 """What a request may say."""
 
-from datetime import MAXYEAR
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, Strict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, Strict
 
-from relprof.data.history import as_time
 from relprof.learners import NAMES
 from relprof.web import limits
 
@@ -19,16 +17,8 @@ def _digits(given: Any) -> Any:
     return str(given) if type(given) is int else given
 
 
-def _before_the_end(time: str) -> str:
-    """The last moment of the calendar, which some systems send for "never", would not survive being saved."""
-    if (moment := as_time(time)) and moment.year == MAXYEAR:
-        raise ValueError(f"It should be before the year {MAXYEAR}")
-    return time
-
-
 Number = Annotated[float, Strict(), Field(allow_inf_nan=False, ge=-limits.NUMBER, le=limits.NUMBER)]
 Text = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARS)]
-Time = Annotated[Text, AfterValidator(_before_the_end)]
 Id = Annotated[Text, BeforeValidator(_digits, json_schema_input_type=Text | int)]
 Filter = Annotated[Text, Field(examples=["tag:romance", "author:Jane Austen", "word:whale"])]
 
@@ -41,7 +31,7 @@ class Strictly(BaseModel):
 
 class NewRating(Strictly):
     rating: Number = Field(examples=[5])
-    time: Time | None = Field(None, description="ISO 8601. By default, now.", examples=["2024-03-31T18:00:00Z"])
+    time: Text | None = Field(None, description="ISO 8601. By default, now.", examples=["2024-03-31T18:00:00Z"])
 
 
 class Settings(Strictly):

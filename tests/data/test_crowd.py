@@ -12,7 +12,7 @@ def test_opinions_by_hand():
     community = Community([("x", "aa", 1), ("x", "aa", 5), ("x", "bb", 1), ("y", "aa", 4), ("y", "gone", 2)])
     raters, gaps = community.crowd(catalog).opinions(np.arange(3))
     assert raters.tolist() == [2, 1, 0]
-    assert gaps == pytest.approx([(2 + 1) / (2 + 5) / 4, -2 / (1 + 5) / 4, 0])
+    assert gaps == pytest.approx([(2 + 1) / (2 + 8) / 4, -2 / (1 + 8) / 4, 0])
 
 
 def test_also_read_is_a_ridge_regression_on_readers():
@@ -22,7 +22,7 @@ def test_also_read_is_a_ridge_regression_on_readers():
     for reader, ratings in enumerate(sample.ratings().values()):
         read[reader, catalog.rows(item for item, _ in ratings)] = 1
     gram = read.T @ read
-    expected = np.linalg.solve(gram + 50 * np.eye(len(gram)), gram[:, :3].sum(axis=1))
+    expected = np.linalg.solve(gram + 35 * np.eye(len(gram)), gram[:, :3].sum(axis=1))
     assert crowd.also_read(np.arange(3), np.ones(3), len(catalog)) == pytest.approx(expected, abs=1e-5)
 
 

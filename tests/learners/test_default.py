@@ -45,7 +45,7 @@ def test_one_like_is_enough(books):
 
 
 def test_it_says_when_it_falls_back_on_popularity(books):
-    rows = [(reader, item, 4) for reader in "abc" for item in ("7", "12")] + [("d", "12", 2), ("d", "1", 5)]
+    rows = [(reader, item, 4) for reader in "abc" for item in ("7", "12")] + [("d", "12", 4), ("e", "1", 1)]
     first, second = Profile(books, community=Community(rows)).recommend(2)
     assert (first.item.id, second.item.id) == ("12", "7")
     assert "popular" in first.explanation.reason
@@ -70,6 +70,8 @@ def test_a_shelf_such_as_to_read_is_no_reason():
 def test_reranking_gives_each_allowed_row_once_with_falling_scores():
     rng = np.random.default_rng(0)
     rough, bonus, allowed = rng.random(300), rng.random(300) / 10, rng.random(300) < 0.8
-    rows, scores = zip(*rerank(rough, allowed, lambda rows, scores: scores + bonus[rows], 8, slack=0.1), strict=True)
+    rows, scores = zip(
+        *rerank(rough, allowed, lambda rows, scores: scores + bonus[rows], 8, lambda last: last + 0.1), strict=True
+    )
     assert list(rows) == [row for row in np.argsort(-rough - bonus) if allowed[row]]
     assert scores == pytest.approx((rough + bonus)[list(rows)])

@@ -36,7 +36,7 @@ BAD = [
     ("POST", f"{SEA}/vetoes", '{"what": "colour", "name": "red"}', 422, "no 'colour' to veto"),
     ("POST", f"{SEA}/vetoes", '{"what": "self", "name": "red"}', 422, "no 'self' to veto"),
     ("DELETE", f"{SEA}/edits", "", 404, "no rule, ban or veto"),
-    ("PUT", f"{SEA}/ratings/1", '{"rating": 5, "time": "9999-12-31T23:59:59.999999"}', 422, "year 9999"),
+    ("PUT", f"{SEA}/ratings/1", '{"rating": 5, "time": "9999-12-31T23:59:59.999999"}', 422, "not a time"),
     ("PATCH", SEA, '{"scale": [-1e308, 1e308]}', 422, "1000000000"),
     ("PATCH", SEA, '{"scale": [1, 2]}', 422, "outside the scale"),
     ("POST", "/api/items", '{"title": "No id"}', 422, "lacks 'id'"),

@@ -13,13 +13,15 @@ from relprof.explain.explanation import Explanation, Part
 from relprof.learners.base import Keyword, Ranking
 from relprof.learners.default.reasons import NumericReasons
 from relprof.learners.default.taste import Taste, contrast
-from relprof.learners.interest import Interest, P, rerank
+from relprof.learners.interest import Interest, rerank
 from relprof.learners.likeness import WEIGHTING, Comparison, Likeness
 from relprof.learners.rules.model import RulesModel
 from relprof.learners.rules.steering import OUTRANKS
+from relprof.learners.settings import check_number
 
-D = dict(taste=3.0, contrast=20.0, first=24, slack=0.0)
-_TERMS_SHOWN = {1: 4, -1: 2}  # for and against
+# Scores are in units in which a rule adds exactly the weight that the theory shows.
+_TASTE, _CONTRAST, _BOXED_SET = 5.0, 25.0, -4.0
+_SHORTLIST = 20
 
 
 class _Evidence:
@@ -30,7 +32,7 @@ class _Evidence:
 
     @cached_property
     def taste(self) -> Taste:
-        return Taste(self.history, self.likeness)
+        return Taste(self.history, self.likeness, _TASTE)
 
     @cached_property
     def interest(self) -> Interest:
@@ -39,14 +41,11 @@ class _Evidence:
     @cached_property
     def contrast(self) -> Floats | None:
         """With likes alone the regression has little to tell apart, so the rest of the catalogue stands in."""
-        return D["contrast"] * contrast(self.history) if self.history and self.history.liked.all() else None
+        return _CONTRAST * contrast(self.history) if self.history and self.history.liked.all() else None
 
 
 class DefaultModel(RulesModel):
-    """A score is the rules' plus the regression's. A list is ordered by that, plus how likely a pick the item is.
-
-    Scores are in units in which a rule adds exactly the weight that the theory shows.
-    """
+    """A score is the rules' plus the taste's. A list is ordered by that plus the interest."""
 
     def __init__(self, history: History, max_clauses: int, max_literals: int) -> None:
         super().__init__(history, max_clauses, max_literals)
@@ -60,87 +59,75 @@ class DefaultModel(RulesModel):
         return self._evidence
 
     def score_block(self, rows: Rows, comparison: Comparison) -> Floats:
-        scores, apart = self._mixed(rows, comparison), self.evidence.contrast
-        return (
-            scores if apart is None else scores + self.catalog.index.vectors(WEIGHTING)[rows][:, : len(apart)] @ apart
-        )
-
-    def _mixed(self, rows: Rows, comparison: Comparison) -> Floats:
-        return super().score_block(rows, comparison) + D["taste"] * self.evidence.taste.score(rows, comparison)
+        scores = super().score_block(rows, comparison) + self.evidence.taste.score(rows, comparison)
+        if (apart := self.evidence.contrast) is not None:
+            scores += self.catalog.index.vectors(WEIGHTING)[rows][:, : len(apart)] @ apart
+        return scores
 
     def ranking(self, allowed: Flags) -> Ranking:
-        taste, scale = self.evidence.taste, 1 / P["taste"]
-        rough = scale * self.evidence.interest.scores(D["taste"] * taste.term_weights / scale)
+        """All that one sparse pass can give goes into the rough order. The rest is added for the best items only."""
+        taste, head_start = self.evidence.taste, self.head_start()
+        rough = self.evidence.interest.scores(taste.term_weights) + (self.fitted.base + taste.base + head_start)
         if self.history.crowd:
-            rough += D["taste"] * taste.opinion(np.arange(len(rough)))
-        head_start = np.broadcast_to(self.head_start(), len(rough))
-        base = self.fitted.base + D["taste"] * taste.base
+            rough += taste.opinion(np.arange(len(rough)))
 
         def refine(rows: Rows, scores: Floats) -> Floats:
             comparison = self.likeness.compare(rows)
-            counted_already = (
-                D["taste"] * (comparison.terms @ taste.shares + taste.opinion(rows)) + head_start[rows] + base
-            )
-            sets = np.array([work(self.catalog.items[row].title).is_set for row in rows.tolist()])
-            later = np.array([bool(p := self.catalog.items[row].places) and p[0].first > 1 for row in rows.tolist()])
-            return (
-                scores
-                - counted_already
-                + self._mixed(rows, comparison)
-                - scale * (P["box"] * sets + P["later"] * later)
-            )
+            rules = RulesModel.score_block(self, rows, comparison) - self.fitted.base
+            rest = (comparison.themes + taste.shared_readers(rows)) @ taste.shares
+            sets = np.array(list(map(self._is_set, rows.tolist())))
+            return scores - np.broadcast_to(head_start, len(rough))[rows] + rules + rest + _BOXED_SET * sets
 
-        return rerank(rough + head_start + base, allowed, refine, D["first"], D["slack"])
+        return rerank(rough, allowed, refine, _SHORTLIST, lambda last: last)
 
     def keywords(self, count: int) -> list[Keyword]:
-        weights, vocabulary = D["taste"] * self.evidence.taste.term_weights, self.catalog.vocabulary
-        ranked = (
-            (int(self.likeness.sample.columns[n]), float(weights[n])) for n in np.argsort(-abs(weights), kind="stable")
-        )
-        telling = ((column, weight) for column, weight in ranked if not self.likeness.traits.is_chore(column))
-        return [
-            Keyword(vocabulary.labels[column], vocabulary.slot(column), weight)
-            for column, weight in islice(telling, count)
-        ]
+        check_number("count", count, 0, whole=True)
+        weights, vocabulary = self.evidence.taste.term_weights, self.catalog.vocabulary
+        order = np.argsort(-abs(weights), kind="stable")
+        ranked = zip(self.likeness.sample.columns[order].tolist(), weights[order].tolist(), strict=True)
+        telling = islice((pair for pair in ranked if not self.likeness.traits.is_chore(pair[0])), count)
+        return [Keyword(vocabulary.labels[column], vocabulary.slot(column), weight) for column, weight in telling]
 
     def explain(self, row: int) -> Explanation:
-        reasons, apart = NumericReasons(self.fitted.facts, row), self.evidence.contrast
-        weights = reasons.of_item(D["taste"] * self.evidence.taste.term_weights)
-        if apart is not None:
-            weights += np.append(apart, 0).take(reasons.columns, mode="clip")
-        return self.explanation(row, self._parts(reasons, weights), recommended=False)
+        reasons = NumericReasons(self.fitted.facts, row)
+        weights = reasons.of_item(self.evidence.taste.term_weights)
+        if (apart := self.evidence.contrast) is not None:
+            weights += apart[reasons.columns]
+        return self._explanation(reasons, weights, [], recommended=False)
 
     def explain_rank(self, row: int) -> Explanation:
-        reasons, interest, scale = NumericReasons(self.fitted.facts, row), self.evidence.interest, 1 / P["taste"]
-        weights = reasons.of_item(D["taste"] * self.evidence.taste.term_weights + scale * interest.term_weights)
-        parts = self._parts(reasons, weights)
-        if picked := scale * float(interest.crowd_scores[row]):
-            parts.insert(-1, reasons.popularity(picked) if interest.is_popularity else reasons.also_read(picked))
-        if work(self.catalog.items[row].title).is_set:
-            parts.insert(-1, Part("rest", -scale * P["box"], "A set of several books"))
-        explanation = replace(
-            self.explanation(row, parts, recommended=True), liked=bool(self.predict(np.array([row]))[0])
-        )
-        if self.history.liked.any() or any(part.value >= OUTRANKS for part in parts):
-            return explanation
-        basis = (
-            "popular"
-            if interest.is_popularity
-            else "unlike what you disliked"
-            if self.history
-            else "first in the catalogue"
-        )
-        return replace(explanation, reason=f"You have liked nothing yet, so this is simply {basis}.")
+        reasons, interest = NumericReasons(self.fitted.facts, row), self.evidence.interest
+        more = [Part("rest", _BOXED_SET, "A set of several books")] if self._is_set(row) else []
+        if interest.crowd_scores is not None:
+            word = reasons.popularity if interest.is_popularity else reasons.also_read
+            more.append(word(float(interest.crowd_scores[row])))
+        weights = reasons.of_item(self.evidence.taste.term_weights + interest.term_weights)
+        found = self._explanation(reasons, weights, more, recommended=True)
+        reason = found.reason
+        if not self.history.liked.any() and found.parts[0].value < OUTRANKS:
+            basis = "unlike what you disliked" if self.history else "early in the catalogue"
+            reason = f"You have liked nothing yet, so this is simply {'popular' if interest.is_popularity else basis}."
+        return replace(found, reason=reason, liked=bool(self.predict(np.array([row]))[0]))
 
-    def _parts(self, reasons: NumericReasons, term_weights: Floats) -> list[Part]:
+    def _explanation(
+        self, reasons: NumericReasons, weights: Floats, more: list[Part], recommended: bool
+    ) -> Explanation:
         rows, taste = np.array([reasons.row]), self.evidence.taste
         *rules, base = self.parts(reasons.row)
-        shares = D["taste"] * taste.shares
         numeric = [
-            *reasons.terms(term_weights),
-            reasons.theme(self.likeness.compare(rows).themes[0] * shares),
-            reasons.shared_readers(taste.shared_readers(rows)[0] * shares),
-            reasons.opinion(D["taste"] * float(taste.opinion(rows)[0])),
+            *reasons.terms(weights),
+            reasons.theme(self.compared(rows).themes[0] * taste.shares),
+            reasons.shared_readers(taste.shared_readers(rows)[0] * taste.shares),
+            reasons.opinion(float(taste.opinion(rows)[0])),
+            *more,
         ]
         numeric = sorted((part for part in numeric if part.value), key=lambda part: -abs(part.value))
-        return [*rules, *numeric, replace(base, value=base.value + D["taste"] * taste.base)]
+        parts = [*rules, *numeric, replace(base, value=base.value + taste.base)]
+        found, said = self.explanation(reasons.row, parts, recommended), {part.text for part in rules}
+        for position, part in enumerate(numeric, len(rules)):
+            if part.text in said:
+                parts[position] = replace(part, text=f"More for {part.words[0]}, beyond the rules' weights")
+        return replace(found, parts=tuple(parts))
+
+    def _is_set(self, row: int) -> bool:
+        return work(self.catalog.items[row].title).is_set

@@ -91,6 +91,8 @@ class NumericReasons:
         ranked = sorted(backers or holders.tolist(), key=lambda n: (-np.sign(value) * self.history.values[n], -n))
         books = cite(self.history, ranked[:_BOOKS])
         text = f"{phrase}: {you_gave(books)}" if books else phrase
+        if backers and 2 * len(backers) <= len(holders):
+            text += f", though you {_verdict(value)} only {len(backers)} of {len(holders)}"
         return Part(kind if backers else "rest", value, text, books=books, words=(name,))
 
     def _words(self, kind: str, columns: Rows, values: Floats) -> Part:

@@ -1,6 +1,7 @@
 """The numeric evidence of `default`: kernel ridge regression of the ratings on the items' likeness."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -9,23 +10,26 @@ from relprof.data.index import Floats, Rows
 from relprof.data.sparse import solve
 from relprof.learners.likeness import WEIGHTING, Comparison, Likeness
 
-T = dict(aud=0.4, gap=2.4, vgap=1.6, pop=0.033, vpop=0.1, noise=1.0)
+_SHARED_READERS = 0.35  # beside the slots' weights in likeness.py
+# The usual weights of the three features, and their variance between readers.
+_USUAL, _VARIANCE = np.array([2.0, 0.033, 0]), np.array([2.6, 0.01, 1])
 _BACKGROUND = 4_096  # items that stand in for dislikes
 _BACKGROUND_DOUBT = 3.0
 _STEPS = 12
 
 
 class Taste:
-    """A score is the base, plus each rated item's `share` times its likeness to the item, plus the crowd's part."""
+    """A score is the base, plus each rated item's `share` times its likeness to the item, plus the crowd's part.
 
-    def __init__(self, history: History, likeness: Likeness) -> None:
+    All of it is multiplied by `unit`.
+    """
+
+    def __init__(self, history: History, likeness: Likeness, unit: float) -> None:
         self.history, self.likeness, self.crowd = history, likeness, history.crowd
         features = self._features(history.rows)
-        usual = np.array([T["gap"], T["pop"], 0])
-        spread = np.array([T["vgap"], T["vpop"], 1]) ** 2
-        self._audiences = self.crowd and self.crowd.audiences(history.rows)
-        self.shares = self._solve(features * np.sqrt(spread), history.leanings - features @ usual)
-        self.feature_weights = usual + spread * (self.shares @ features)
+        self._audiences: Any = self.crowd and self.crowd.audiences(history.rows)
+        self.shares = unit * self._solve(features * np.sqrt(_VARIANCE), history.leanings - features @ _USUAL)
+        self.feature_weights = unit * _USUAL + _VARIANCE * (self.shares @ features)
 
     @property
     def base(self) -> float:
@@ -43,7 +47,7 @@ class Taste:
         """For each item and each rated one, how much the same people read both."""
         if self.crowd is None:
             return np.zeros((len(rows), len(self.history)))
-        return T["aud"] * (self.crowd.audiences(rows) @ self._audiences.T).toarray()
+        return _SHARED_READERS * (self.crowd.audiences(rows) @ self._audiences.T).toarray()
 
     def score(self, rows: Rows, comparison: Comparison) -> Floats:
         if self.crowd is None:
@@ -64,7 +68,7 @@ class Taste:
         return float(np.log1p(self.crowd.opinions(self.history.rows)[0]).mean()) if self.crowd and self.history else 0
 
     def _solve(self, features: Floats, targets: Floats) -> Floats:
-        noise, pairs, audiences = T["noise"] / self.history.weights, self.likeness.pairs, self._audiences
+        noise, pairs, audiences = 1 / self.history.weights, self.likeness.pairs, self._audiences
         if pairs is not None:
             kernel = pairs + features @ features.T
             if self.crowd:
@@ -79,7 +83,7 @@ class Taste:
             shares = scaled * scale
             product = self.likeness.times(shares) + features @ (shares @ features)
             if self.crowd:
-                product += T["aud"] * (audiences @ (shares @ audiences))
+                product += _SHARED_READERS * (audiences @ (shares @ audiences))
             return scaled + scale * product
 
         return scale * solve(times, scale * targets, 2 * _STEPS)

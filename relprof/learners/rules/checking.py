@@ -72,14 +72,14 @@ class _Checker:
         while tied := [goal for goal in waiting if _variables(goal) & bound]:
             bound |= _variables(*tied)
             waiting = [goal for goal in waiting if goal not in tied]
-        for goal in waiting:
-            raise _error(goal, f"This rule is unsafe: nothing ties {goal} to {self.item}, the item being judged.")
-        for goal in lookups:
-            other = goal.args[0]
+        if waiting:
+            raise _error(waiting[0], f"This rule is unsafe: nothing ties {waiting[0]} to the item judged, {self.item}.")
+        for literal in lookups:
+            other = literal.args[0]
             is_rated = isinstance(other, Var) and "rated" in self.kinds.get(other, ())
-            if self._predicate(goal)[1].kinds[0] == "item" and other != self.item and not is_rated:
+            if self._predicate(literal)[1].kinds[0] == "item" and other != self.item and not is_rated:
                 raise _error(
-                    goal, f"This rule is unsafe: {other} must be an item that you rated, as in liked({other})."
+                    literal, f"This rule is unsafe: {other} must be an item that you rated: add liked({other})."
                 )
         for goal in goals:
             if isinstance(goal, Not | AtLeast):

@@ -105,12 +105,13 @@ def starter_theory(traits: Traits, has_crowd: bool) -> dict[Draft, float]:
     def about(slots: list[int], **weights: float) -> list[tuple[Count, float]]:
         return [(Count(slot, grade), weight) for slot in slots for grade, weight in weights.items()]
 
+    near = 0.12 if "tags" in traits.kinds else 0.08  # resemblance tells more when it includes tags
     starters = [
         *about(people[:1], favourite=0.17, avoided=-0.15, loved=0.17, hated=-0.2),
-        *about(series, liked=0.24, disliked=-0.23),
+        *about(series, liked=0.24, disliked=-0.25),
         *([(Count("crowd", "above", 2), 0.15), (Count("crowd", "below", 2), -0.18)] if has_crowd else []),
-        (Count("resembles", "disliked", 5), -0.09),
-        (Count("resembles", "loved", 4), 0.09),
+        (Count("resembles", "disliked", 5), -near),
+        (Count("resembles", "loved", 4), near),
         *about(people[1:], favourite=0.12, avoided=-0.12),
         (Count("resembles", "liked", 8), 0.06),
         (Count("resembles", "hated", 2), -0.04),

@@ -13,11 +13,11 @@ _INFINITIVES = {"are": "be ", "are not": "not be ", "do not": "not "}
 
 
 def reading(clause: Clause, language: Language, source: str = "ratings") -> str:
-    """`You rate books higher when they are by Jane Austen.` The source is "ratings", "reader" or "others"."""
+    """`You rate books higher when they are by Jane Austen.` The source is "ratings", "reader" or "guess"."""
     needs, likes = conditions(clause.body, clause.head.args[0], language), clause.head.predicate == "likes"
     if source == "reader":
         return f"You {'like' if likes else 'dislike'} {language.noun}s that {needs}."
-    who = "You" if source == "ratings" else "Most people"
+    who = "You" if source == "ratings" else "A first guess: you"
     return f"{who} rate {language.noun}s {'higher' if likes else 'lower'} when they {needs}."
 
 
@@ -98,7 +98,7 @@ class _Reader:
         yours = [phrase for phrase in phrases if phrase.startswith("you ")]
         others = [phrase for phrase in phrases if phrase not in yours]
         words = [f"{how_many} {noun}s" if how_many else _a(noun), listing(yours, most=100)]
-        return " ".join(filter(None, [*words, others and f"(among those that {listing(others, most=100)})"]))
+        return " ".join(filter(None, [*words, f"(among those that {listing(others, most=100)})" if others else ""]))
 
     def _crowd(self, range_: Interval) -> str:
         unit = "stars" if self.language.scale.is_stars else "points"

@@ -31,12 +31,12 @@ from relprof.logic.terms import Clause, Literal, literals_in
 
 _SHORTLIST = 200
 _STEPS = {
-    "add_clause": ("add clause", "suggests a new rule"),
-    "generalize": ("generalize", "was missed by a rule, which is now wider"),
-    "specialize": ("specialize", "went against a rule, which is now narrower"),
-    "add_literal": ("add positive literals", "went against a rule, which now asks for more"),
-    "add_negation": ("add negated literal", "went against a rule, which now has an exception"),
-    "drop_clause": ("drop clause", "cost a rule its place"),
+    "add_clause": ("add clause", "there is a new rule"),
+    "generalize": ("generalize", "a rule is made wider"),
+    "specialize": ("specialize", "a rule is made narrower"),
+    "add_literal": ("add positive literals", "a rule asks for more"),
+    "add_negation": ("add negated literal", "a rule has an exception"),
+    "drop_clause": ("drop clause", "a rule is dropped"),
 }
 
 
@@ -58,6 +58,7 @@ class RulesModel(Model):
         self.search = Search(self.reasoner, max_clauses, max_literals)
         self.steering = Steering((), self.language)
         self._fitted: _Fitted | None = None
+        self._compared: tuple[History, bytes, Comparison] | None = None
         self._scored: tuple[_Fitted, bytes, Floats] | None = None
 
     def learn(self, history: History) -> Sequence[Revision]:
@@ -90,7 +91,7 @@ class RulesModel(Model):
         # Callers ask for the scores and the verdicts of the same items in turn.
         asked = self.fitted, rows.tobytes()
         if self._scored is None or self._scored[0] is not asked[0] or self._scored[1] != asked[1]:
-            scores = [self.score_block(block, self.reasoner.likeness.compare(block)) for block in blocks(rows)]
+            scores = [self.score_block(block, self.compared(block)) for block in blocks(rows)]
             self._scored = *asked, np.concatenate([np.zeros(0), *scores])
         return self._scored[2].copy()
 
@@ -102,7 +103,7 @@ class RulesModel(Model):
     def ranking(self, allowed: Flags) -> Ranking:
         """Rules leave many ties, and cannot be run on a whole catalogue, so interest picks the items to judge."""
         order = Interest(self.history, self.reasoner.likeness).scores() + self.head_start()
-        return rerank(order, allowed, lambda rows, _: self.score(rows), _SHORTLIST, slack=None)
+        return rerank(order, allowed, lambda rows, _: self.score(rows), _SHORTLIST, lambda _: -OUTRANKS / 2)
 
     def head_start(self) -> Floats | float:
         """What gets the items that the reader's own rules may be asking for judged first."""
@@ -114,11 +115,18 @@ class RulesModel(Model):
     def explain_rank(self, row: int) -> Explanation:
         return self.explanation(row, self.parts(row), recommended=True)
 
+    def compared(self, rows: Rows) -> Comparison:
+        """Items against the rated ones. An explanation needs the same comparison several times."""
+        asked = self.history, rows.tobytes()
+        if self._compared is None or self._compared[:2] != asked:
+            self._compared = *asked, self.reasoner.likeness.compare(rows)
+        return self._compared[2]
+
     def parts(self, row: int) -> list[Part]:
-        fitted, rows = self.fitted, np.array([row])
-        reasons = Reasons(fitted.facts, row)
+        fitted, rows, comparison = self.fitted, np.array([row]), self.compared(np.array([row]))
+        reasons = Reasons(fitted.facts, row, self.reasoner.resembled(rows, comparison)[0])
         own = np.flatnonzero(self.steering.judge(fitted.facts, rows)[0])
-        learned = np.flatnonzero(self.reasoner.judge(fitted.drafts, rows, self.reasoner.likeness.compare(rows))[0])
+        learned = np.flatnonzero(self.reasoner.judge(fitted.drafts, rows, comparison)[0])
         return [
             *(self._own_part(self.steering.clauses[n], float(self.steering.weights[n]), row) for n in own),
             *(reasons.part(fitted.drafts[n], float(fitted.weights[n]), fitted.fires[n] > 0) for n in learned),
@@ -153,9 +161,7 @@ class RulesModel(Model):
         likes = [(n, draft) for n, draft in enumerate(fitted.drafts) if draft.sign > 0]
         steps = {c: _steps_to(c) for _, draft in likes for c in draft.conditions}
         tried = list(dict.fromkeys(step for each in steps.values() for step in each))
-        verdicts = self.reasoner.judge(
-            [Draft("likes", (c,)) for c in tried], rows, self.reasoner.likeness.compare(rows)
-        )
+        verdicts = self.reasoner.judge([Draft("likes", (c,)) for c in tried], rows, self.compared(rows))
         holds = dict(zip(tried, verdicts[0], strict=True))
         distances = [(sum(not holds[step] for c in draft.conditions for step in steps[c]), n) for n, draft in likes]
         _, position = min((pair for pair in distances if pair[0]), default=(0, None))
@@ -190,10 +196,10 @@ class RulesModel(Model):
 
     def _rule(self, position: int) -> Rule:
         draft = self.fitted.drafts[position]
-        clause, origin = self.language.clause(draft), "learned" if draft.is_own else "starter"
-        source = "ratings" if draft.is_own or self.fitted.fires[position].sum() >= FAIR_TRIAL else "others"
+        clause, weight = self.language.clause(draft), float(self.fitted.weights[position])
+        source = "ratings" if draft.is_own or self.fitted.fires[position].sum() >= FAIR_TRIAL else "guess"
         rule = Rule(
-            clause, english.reading(clause, self.language, source), origin, float(self.fitted.weights[position])
+            clause, english.reading(clause, self.language, source), "learned" if draft.is_own else "starter", weight
         )
         return self._with_record(rule, self.fitted.fires[position])
 
@@ -217,12 +223,13 @@ class RulesModel(Model):
         return rules
 
     def _revision(self, step: Step, so_far: History) -> Revision:
-        before, after = (draft and self.language.clause(draft) for draft in (step.before, step.after))
+        before, after = (self.language.clause(draft) if draft else None for draft in (step.before, step.after))
         clause, (name, effect) = after or before, _STEPS[step.name]
         assert clause
         item = self.catalog.items[so_far.rows[-1]]
-        why = f"{item.short_title} {effect} (right on {step.right} of {step.covered}): {english.reading(clause, self.language)}"
-        return Revision(name, before and str(before), after and str(after), why, item.id)
+        record = f", right on {step.right} of {step.covered}" if step.covered else ""
+        why = f"After {item.short_title} {effect}{record}: {english.reading(clause, self.language)}"
+        return Revision(name, str(before) if before else None, str(after) if after else None, why, item.id)
 
     # The reader's say
 

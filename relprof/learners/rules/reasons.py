@@ -1,11 +1,11 @@
 """Why a learned clause fires on an item: the books and words behind each of its conditions."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from relprof.data.index import Flags
 from relprof.explain.explanation import Part
 from relprof.explain.wording import Cited, cite, counted, quoted, term_phrase, titles, you_gave
 from relprof.learners.rules.drafts import Condition, Count, Draft, Term
@@ -26,11 +26,12 @@ class _Evidence(NamedTuple):
 class Reasons:
     """The evidence about one item."""
 
-    def __init__(self, facts: Facts, row: int) -> None:
+    def __init__(self, facts: Facts, row: int, resembled: list[int]) -> None:
+        self._resembled = resembled
         self.facts, self.row, self.language = facts, row, facts.language
         self.history, self.item, self.vocabulary = facts.history, facts.catalog.items[row], facts.catalog.vocabulary
 
-    def part(self, draft: Draft, weight: float, covered: np.ndarray) -> Part:
+    def part(self, draft: Draft, weight: float, covered: Flags) -> Part:
         """`covered` flags the rated items on which the clause fires."""
         found = [self._evidence(condition, draft.sign) for condition in draft.conditions]
         texts, books = [each.text for each in found], tuple(book for each in found for book in each.books)
@@ -38,15 +39,12 @@ class Reasons:
         if not draft.family:
             right = np.flatnonzero(covered & (self.history.liked == (draft.sign > 0)))
             books = cite(self.history, self._strongest(right.tolist(), draft.sign)[:_BOOKS])
-            text += f": you {draft.side[:-1]}d {len(right)} of your {counted(int(covered.sum()), f'such {self.language.noun}')}"
+            such = counted(int(covered.sum()), f"such {self.language.noun}")
+            text += f": you {draft.side[:-1]}d {len(right)} of your {such}"
             text += f", among them {titles(books[:2])}"
         proof = tuple(str(goal) for each in found for goal in each.proof)
         words = tuple(word for each in found for word in each.words)
         return Part("rule", weight, text, str(self.language.clause(draft)), proof, books, words)
-
-    @cached_property
-    def _resembled(self) -> list[int]:
-        return self.facts.resembled(np.array([self.row]))[0]
 
     def _evidence(self, condition: Condition, sign: int) -> _Evidence:
         match condition:

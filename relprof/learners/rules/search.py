@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from relprof.data.history import History
-from relprof.data.index import Floats
+from relprof.data.index import Flags, Floats
 from relprof.learners.rules import weights
 from relprof.learners.rules.drafts import LEAST_RIGHT, Draft, Term, starter_theory
 from relprof.learners.rules.reasoner import Move, Reasoner
@@ -21,7 +21,7 @@ _TWINS = 0.7  # the cosine from which two clauses cover the same items, as those
 _FIRMNESS = {"starter": 150, "names": 60, "tags": 70, "text": 300, "dull": 3000}
 _DOUBT = {"starter": 6, "own": 9}
 _LITERAL_DOUBT = {"names": 4, "tags": 4, "text": 6, "dull": 9}
-FAIR_TRIAL = 4  # items on which a starter clause must fire before its record counts against it
+FAIR_TRIAL = 8  # items on which a starter clause must fire before its record counts against it
 
 
 class Step(NamedTuple):
@@ -159,7 +159,7 @@ class Search:
         return kind if self.traits.is_topical(commonest) else "dull"
 
 
-def _sound(drafts: Sequence[Draft], fires: Floats, fitted: Floats, history: History) -> np.ndarray:
+def _sound(drafts: Sequence[Draft], fires: Floats, fitted: Floats, history: History) -> Flags:
     """Whether each weight has its clause's sign, and each clause a fair record.
 
     A learned clause must be right more often than not. A starter clause stays until it does clearly worse than chance.
@@ -169,7 +169,7 @@ def _sound(drafts: Sequence[Draft], fires: Floats, fitted: Floats, history: Hist
     covered, liked, like_rate = fires @ history.weights, fires @ likes, likes.sum() / history.weights.sum()
     right, chance = np.where(signs > 0, liked, covered - liked), np.where(signs > 0, like_rate, 1 - like_rate)
     proven = (right >= LEAST_RIGHT - 1e-9) & (2 * right >= covered) & (fitted * signs >= _LEAST_WEIGHT)
-    refuted = (covered >= FAIR_TRIAL) & (right < 0.7 * chance * covered)
+    refuted = (covered >= FAIR_TRIAL) & (right < 0.6 * chance * covered)
     return (fitted * signs > 0) & np.where(learned, proven, ~refuted)
 
 

@@ -67,7 +67,7 @@ def separation(kept: Floats, dropped: Floats, targets: Floats, importance: Float
     sizes = kept @ importance, dropped @ importance
     if not min(sizes):
         return 0.0
-    gap = (kept / sizes[0] - dropped / sizes[1]) @ (targets * importance)
+    gap = float((kept / sizes[0] - dropped / sizes[1]) @ (targets * importance))
     return float(max(gap, 0) ** 2 / (2 * _NOISE * (1 / sizes[0] + 1 / sizes[1])))
 
 

@@ -1,0 +1,274 @@
+"""Time every job through every interface, beside the peers that do the same job, at three sizes.
+
+    python benchmarks/speed.py catalog.csv [--sizes small usual large] [--learner default]
+
+The catalogue only lends its word statistics to made_up.py. Each column runs in a process of its own, and its last row
+is that process's peak memory. Times are medians in ms. The peers need the `peers` dependency group.
+"""
+
+import argparse
+import json
+import os
+import re
+import resource
+import subprocess
+import sys
+import time
+import warnings
+from functools import cache
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import made_up
+import numpy as np
+
+import relprof
+from relprof.formats import write_table
+
+SIZES = {  # items, one reader's ratings, readers evaluated, trains
+    "small": (1_000, 20, 2, 100),
+    "usual": (10_000, 140, 8, 1_000),
+    "large": (100_000, 1_400, 80, 10_000),
+}
+JOBS = ("import", "learn", "rate", "unrate", "recommend", "explain", "evaluate", "induce", "peak MB")
+REPEATS = 7
+EVALUATED_RATINGS = 100
+RELPROF = [sys.executable, "-m", "relprof"]
+
+
+def timed(work, inputs=(None,)):
+    times = []
+    for each in inputs:
+        start = time.perf_counter()
+        work(each)
+        times.append(1000 * (time.perf_counter() - start))
+    return median(times)
+
+
+def peak(who=resource.RUSAGE_SELF):
+    return resource.getrusage(who).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def prepare(folder, real, size):
+    items, ratings, readers, trains = SIZES[size]
+    write_table(folder / "items.csv", made_up.items(real, items))
+    catalog = relprof.Catalog.read(folder / "items.csv")
+    history = made_up.history(catalog, ratings + REPEATS)
+    (folder / "history.json").write_text(json.dumps([history[:ratings], history[ratings:]]))
+    write_table(
+        folder / "mine.csv", ({"user": "me", "item": item, "rating": stars} for item, stars in history[:ratings])
+    )
+    others = ((n, *pair) for n in range(1, readers + 1) for pair in made_up.history(catalog, EVALUATED_RATINGS, n))
+    write_table(folder / "others.csv", ({"user": n, "item": item, "rating": stars} for n, item, stars in others))
+    made_up.trains(folder / "trains", trains)
+
+
+def python(folder, learner, history, more):
+    from relprof.evaluate import evaluate
+    from relprof.logic import Learner, Task, induce
+
+    def learned(_=None):
+        profile = relprof.Profile(catalog, learner)
+        profile.rate_many(history)
+        profile.predict([more[0][0]])
+        return profile
+
+    def rate(pair):
+        profile.rate(*pair)
+        profile.predict([pair[0]])
+
+    def learn_trains(_):
+        task = Task.read(folder / "trains")
+        induce(Learner(task.background), task.examples)
+
+    relprof.Catalog([{"id": 1, "title": "Loads the stemmer"}])
+    made = []
+    yield "import", timed(lambda _: made.append(relprof.Catalog.read(folder / "items.csv")))
+    catalog = made[0]
+    profile = learned()
+    yield "learn", timed(learned, range(3))
+    yield "rate", timed(rate, more)
+    yield "recommend", timed(lambda _: profile.recommend(10), more)
+    yield "explain", timed(lambda pair: profile.explain(int(pair[0]) // 2), more)
+    yield "unrate", timed(lambda pair: profile.unrate(pair[0]), more[:3])
+    yield "evaluate", timed(lambda _: evaluate(catalog, folder / "others.csv", [learner], k=0, community=False))
+    yield "induce", timed(learn_trains)
+    yield "peak MB", peak()
+
+
+def command_line(folder, learner, history, more):
+    def run(*words):
+        environment = os.environ | {"RELPROF_DB": str(folder / "store.db")}
+        subprocess.run([*RELPROF, *map(str, words)], check=True, capture_output=True, env=environment)
+
+    yield "import", timed(lambda _: run("import", "items", folder / "items.csv"))
+    run("settings", "--learner", learner)
+    run("import", "ratings", folder / "mine.csv", "--scale", "1-5")
+    yield "learn", timed(lambda _: run("rules", "me"))
+    yield "rate", timed(lambda pair: run("rate", "me", *pair), more[:3])
+    yield "recommend", timed(lambda _: run("recommend", "me"), more[:3])
+    yield "explain", timed(lambda pair: run("explain", "me", pair[0]), more[3:6])
+    yield "unrate", timed(lambda pair: run("unrate", "me", pair[0]), more[:3])
+    options = "--ratings", folder / "others.csv", "--scale", "1-5", "-k", 0, "--no-community"
+    yield "evaluate", timed(lambda _: run("evaluate", learner, *options))
+    yield "induce", timed(lambda _: run("induce", folder / "trains"))
+    yield "peak MB", peak(resource.RUSAGE_CHILDREN)
+
+
+def http(folder, learner, history, more):
+    """On the store that the command line made. A list of recommendations comes with its explanations worded."""
+    from http_load import Client, serving
+
+    with serving(folder / "store.db", "served.db") as (port, _, _):
+        client = Client(port)
+        client.recommend("me")
+        yield "rate", timed(lambda pair: client.rate("me", *pair), more)
+        yield "recommend", timed(lambda _: client.recommend("me"), more)
+        yield "explain", timed(lambda pair: client.explain("me", str(int(pair[0]) // 2)), more)
+        yield "unrate", timed(lambda pair: client.ask("DELETE", "me", f"ratings/{pair[0]}"), more[:3])
+    if client.failures:
+        sys.exit("\n".join(client.failures))
+    yield "peak MB", peak(resource.RUSAGE_CHILDREN)
+
+
+def vectors(folder):
+    import pandas as pd
+    from nltk.stem.snowball import SnowballStemmer
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
+
+    stem = cache(SnowballStemmer("english").stem)
+
+    def stems(text):
+        return [stem(word) for word in re.findall(r"\w\w+", text.lower()) if word not in ENGLISH_STOP_WORDS]
+
+    def read():
+        table = pd.read_csv(folder / "items.csv", dtype=str).fillna("")
+        texts = table["title"] + " " + table["authors"] + " " + table["annotation"] + " " + table["tags"]
+        return TfidfVectorizer(analyzer=stems, sublinear_tf=True).fit_transform(texts)
+
+    return read
+
+
+def examples(matrix, pairs):
+    """The rated rows over the columns that at least two of them hold, and their labels. An id is its row."""
+    rated = matrix[[int(item) for item, _ in pairs]]
+    seen = np.flatnonzero(np.bincount(rated.indices) >= 2)
+    return rated[:, seen], np.array([stars > 3 for _, stars in pairs], int), seen
+
+
+def scikit_learn(folder, learner, history, more):
+    """Logistic regression, which must fit again for each change."""
+    import pandas as pd
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.model_selection import cross_val_score
+
+    def fit(pairs):
+        rated, liked, seen = examples(matrix, pairs)
+        weights = np.zeros(matrix.shape[1])
+        weights[seen] = LogisticRegression(C=3).fit(rated, liked).coef_[0]
+        return weights
+
+    def evaluate(_):
+        for _, rows in pd.read_csv(folder / "others.csv").groupby("user"):
+            rated, liked, _ = examples(matrix, list(zip(rows["item"], rows["rating"], strict=True)))
+            cross_val_score(LogisticRegression(C=3), rated, liked, scoring="roc_auc")
+
+    read, made = vectors(folder), []
+    yield "import", timed(lambda _: made.append(read()))
+    matrix = made[0]
+    weights = fit(history)
+    yield "learn", timed(lambda _: fit(history), more)
+    yield "rate", timed(lambda pair: fit([*history, pair]), more)
+    yield "unrate", timed(lambda _: fit(history[1:]), more)
+    yield "recommend", timed(lambda _: np.argpartition(-(matrix @ weights), 10)[:10], more)
+    yield "evaluate", timed(evaluate)
+    yield "peak MB", peak()
+
+
+def rule_learner(fit):
+    """A batch rule learner, for which learning, rating and unrating are all one fit."""
+
+    def column(folder, learner, history, more):
+        import pandas as pd
+
+        rated, liked, seen = examples(vectors(folder)(), history)
+        frame = pd.DataFrame(rated.toarray() > 0, columns=[f"w{column}" for column in seen])
+        fit(frame.iloc[:, :5], liked)  # loads the library
+        spent = timed(lambda _: fit(frame, liked))
+        yield from {"learn": spent, "rate": spent, "unrate": spent, "peak MB": peak()}.items()
+
+    return column
+
+
+@rule_learner
+def ripper(frame, liked):
+    from wittgenstein import RIPPER
+
+    RIPPER(random_state=0).fit(frame, liked, pos_class=1)
+
+
+@rule_learner
+def figs(frame, liked):
+    from imodels import FIGSClassifier
+
+    FIGSClassifier(max_rules=12).fit(frame * 1, liked)
+
+
+def river(folder, learner, history, more):
+    """Online logistic regression. It cannot unrate, and scores items one at a time."""
+    from river.linear_model import LogisticRegression
+
+    matrix, model = vectors(folder)(), LogisticRegression()
+
+    def features(row):
+        entries = slice(*matrix.indptr[row : row + 2])
+        return dict(zip(matrix.indices[entries].tolist(), matrix.data[entries].tolist(), strict=True))
+
+    def rate(pair):
+        model.learn_one(features(int(pair[0])), pair[1] > 3)
+
+    yield "learn", timed(lambda _: [rate(pair) for pair in history])
+    yield "rate", timed(rate, more)
+    yield "recommend", timed(lambda _: [model.predict_proba_one(features(row)) for row in range(matrix.shape[0])])
+    yield "peak MB", peak()
+
+
+COLUMNS = {
+    "Python": python, "Command line": command_line, "HTTP": http,
+    "scikit-learn": scikit_learn, "RIPPER": ripper, "FIGS": figs, "river": river,
+}
+
+
+def cell(value):
+    return "" if value is None else f"{value:,.0f}" if value >= 20 else f"{value:.2g}"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("catalog", type=Path)
+    parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES))
+    parser.add_argument("--learner", default="default")
+    parser.add_argument("--skip", nargs="+", choices=COLUMNS, default=[], help="columns to leave out")
+    parser.add_argument("--column", nargs=2, help=argparse.SUPPRESS)
+    given = parser.parse_args()
+    if given.column:
+        warnings.simplefilter("ignore")
+        name, folder = given.column[0], Path(given.column[1])
+        history, more = json.loads((folder / "history.json").read_text())
+        print(json.dumps(dict(COLUMNS[name](folder, given.learner, history, more))))
+        return
+    real, names = relprof.Catalog.read(given.catalog), [name for name in COLUMNS if name not in given.skip]
+    for size in given.sizes:
+        with TemporaryDirectory() as folder:
+            prepare(Path(folder), real, size)
+            commands = ([sys.executable, *sys.argv, "--column", name, folder] for name in names)
+            columns = [json.loads(subprocess.check_output(command)) for command in commands]
+        print("\n{:,} items, {:,} ratings, {:,} readers evaluated, {:,} trains\n".format(*SIZES[size]))
+        print(f"| | {' | '.join(names)} |\n|---|{'--:|' * len(names)}")
+        for job in JOBS:
+            print(f"| {job} | {' | '.join(cell(column.get(job)) for column in columns)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
