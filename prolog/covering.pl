@@ -1,4 +1,4 @@
-:- module(covering, [new_rule/5, finished_rule/5, needless/4, given/2, gain/4, weakly_explained/3]).
+:- module(covering, [new_rule/5, finished_rule/5, needless/4, given/2, gain/4, weakly_explained/3, paced/3]).
 
 /** <module> Making clauses that are short, and keeping only those needed
 
@@ -147,3 +147,17 @@ weakly_explained(Context, Rules, Wanted) :-
 weak(Positives, rule(clause(_, Body), Bits)) :-
     length(Body, Length),
     popcount(Bits /\ Positives) < 4 * (Length + 1).
+
+%!  paced(+Context0, +Rules, -Context) is det.
+%
+%   A theory of many clauses is fitting odd cases, where a wide search costs
+%   much and gains little. So from then on the search is narrower.
+
+paced(Context0, Rules, Context) :-
+    (   Rules = [_, _, _, _|_],
+        Context0.beam > 1
+    ->  Beam is (Context0.beam + 2) // 3,
+        Seeds is (Context0.seeds + 1) // 2,
+        Context = Context0.put(_{beam: Beam, seeds: Seeds})
+    ;   Context = Context0
+    ).

@@ -17,7 +17,7 @@ and Noise is the share of labels that may be wrong.
 literal_price(Noise, Price) :-
     (   Noise =:= 0
     ->  Price = 0.25
-    ;   Price is 0.5 + 4 * Noise
+    ;   Price is 1 + 2 * Noise
     ).
 
 %!  choice_cost(+Noise, +Choice, -Cost) is det.
@@ -34,12 +34,13 @@ choice_cost(Noise, Choice, Cost) :-
 %!  tolerable(+Noise, +P, +N) is semidet.
 %
 %   Wrong labels could account for N, give or take a standard deviation.
+%   They need not be spread evenly, so a clause may have twice its share.
 
 tolerable(Noise, P, N) :-
     (   N =:= 0
     ->  true
     ;   N < P,
-        N =< Noise * (P + N) + sqrt(Noise * (1 - Noise) * (P + N))
+        N =< 2 * Noise * (P + N) + sqrt(Noise * (1 - Noise) * (P + N))
     ).
 
 %!  promise(+Prior, +P, +N, -Gain) is det.

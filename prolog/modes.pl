@@ -116,7 +116,10 @@ few_and_recurring(column(_, _, Count, Values)) :-
 symbolic_kind(Source, Subjects, Column, (Predicate-Position)-Kind) :-
     Column = column(Predicate, Position, Count, Values),
     length(Values, Distinct),
-    (   ( Predicate = _/1 ; subject_of(example, Subjects, Values) )
+    (   (   Predicate = _/1
+        ;   Source == shared, Distinct > 12, Count < 1.5 * Distinct
+        ;   subject_of(example, Subjects, Values)
+        )
     ->  Kind = object
     ;   Source == shared,
         few_and_recurring(Column)
@@ -129,15 +132,25 @@ symbolic_kind(Source, Subjects, Column, (Predicate-Position)-Kind) :-
     ;   Kind = constant
     ).
 
-% For each kind of subject, a dict whose keys are those symbols.
+% For each kind of subject, a dict whose keys are those symbols. Overlap
+% shows in a sample, so a long column gives only its first values.
 subjects(Shared, Own, Targets, Subjects) :-
     findall(Kind-Set,
             ( member(Kind, [example, relation, property]),
-              findall(Value-true, ( subject_column(Kind, Shared, Own, Targets, Values), member(Value, Values), atom(Value) ), All),
+              findall(Value-true,
+                      ( subject_column(Kind, Shared, Own, Targets, Values), early(300, Values, Value), atom(Value) ),
+                      All),
               sort(All, Pairs),
               dict_pairs(Set, subjects, Pairs)
             ),
             Subjects).
+
+early(Most, [First|Values], Value) :-
+    Most > 0,
+    (   Value = First
+    ;   Fewer is Most - 1,
+        early(Fewer, Values, Value)
+    ).
 
 subject_column(example, _, _, Targets, Values) :- member(column(_, 1, _, Values), Targets).
 subject_column(relation, Shared, _, _, Values) :- member(column(_/Arity, 1, _, Values), Shared), Arity > 1.

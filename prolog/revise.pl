@@ -75,8 +75,9 @@ restore(Base, Examples, Clauses) :-
            )).
 
 repair(Base, Concept, Number, Revisions, Rest) :-
-    context(Base, Concept, Context),
+    context(Base, Concept, Context0),
     rules(Base, Concept, Rules0),
+    paced(Context0, Rules0, Context),
     (   getbit(Context.positives, Number) =:= 1
     ->  Faults = [missed]
     ;   findall(covered_by(Clause), ( member(rule(Clause, Bits), Rules0), getbit(Bits, Number) =:= 1 ), Faults)

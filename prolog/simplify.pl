@@ -21,6 +21,9 @@ clauses of both. Given clauses stay.
 :- use_module(theory).
 
 %!  simplify(+Base, -Revisions) is det.
+%
+%   Revisions are as in revise.pl, with the steps `simplify`, and
+%   `unfinished` for a concept whose search ran out of inferences.
 
 simplify(Base, Revisions) :-
     concepts(Base, Concepts),
@@ -29,22 +32,26 @@ simplify(Base, Revisions) :-
 simplify_concept(Base, Concept, Revisions, Rest) :-
     context(Base, Concept, Context),
     rules(Base, Concept, Old),
-    (   within_effort(cheapest(Context, Old, New), Context.effort, done),
-        clauses_apart(Old, New, Removed),
+    cheapest(Context, Old, New, Outcome),
+    (   Outcome == spent
+    ->  Revisions = [revision(unfinished, none, [], [])|Changes]
+    ;   Revisions = Changes
+    ),
+    (   clauses_apart(Old, New, Removed),
         clauses_apart(New, Old, Added),
         Removed-Added \== []-[]
     ->  dependents(Base, Concept, Dependents),
         all_errors(Base, Dependents, Before),
         set_rules(Base, Concept, New),
         settle(Base, Dependents, Before, Later),
-        append([revision(simplify, none, Removed, Added)|Later], Rest, Revisions)
-    ;   Revisions = Rest
+        append([revision(simplify, none, Removed, Added)|Later], Rest, Changes)
+    ;   Changes = Rest
     ).
 
 clauses_apart(Rules, Others, Clauses) :-
     findall(Clause, ( member(rule(Clause, _), Rules), \+ memberchk(rule(Clause, _), Others) ), Clauses).
 
-cheapest(Context, Old, Best) :-
+cheapest(Context, Old, Best, Outcome) :-
     partition(given(Context.given), Old, Given, Learned0),
     explained(Old, Covered),
     ( Context.noise =:= 0 -> Against is Context.negatives /\ \ Covered ; Against = Context.negatives ),
@@ -53,7 +60,13 @@ cheapest(Context, Old, Best) :-
     ( Context.noise =:= 0 -> Seeds is Context.positives /\ Covered ; Seeds = Context.positives ),
     include(beyond_doubt(Context, Shortened), Learned, Sure),
     append(Given, Sure, Start),
-    afresh(Context.put(moves, both), Against, Seeds, 0, Start, Fresh, Tried),
+    Search = afresh(Context.put(moves, both), Against, Seeds, 0, Start, Fresh, Tried),
+    within_effort(Search, Context.effort, Outcome),
+    (   Outcome == spent
+    ->  Fresh = Shortened,
+        Tried = []
+    ;   true
+    ),
     append(Learned, Tried, Pool),
     greedy(Context, Against, Pool, Given, Mixed),
     findall(Cost-Rules,
@@ -92,9 +105,10 @@ afresh(Context, Against0, Seeds0, Misses, Rules0, Rules, Tried) :-
     (   ( Seeds =:= 0 ; Misses >= 2 ; popcount(Wanted) < Context.noise * popcount(Context.positives) / (2 - Misses) )
     ->  Rules = Rules0,
         Tried = []
-    ;   spread_bits(Context.seeds, Seeds, Chosen),
+    ;   paced(Context, Rules0, Paced),
+        spread_bits(Paced.seeds, Seeds, Chosen),
         bits_list(Chosen, Numbers),
-        seeded(Numbers, Context, Wanted, Against, Found),
+        seeded(Numbers, Paced, Wanted, Against, Found),
         append(Found, More, Tried),
         (   best_addition(Context, Wanted-Against, Found, Rule)
         ->  afresh(Context, Against0, Seeds, 0, [Rule|Rules0], Rules, More)

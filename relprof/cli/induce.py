@@ -176,6 +176,8 @@ def _remarks(learner: Learner, task: Task, revisions: list[Revision], stopped: s
     causes = Counter(cause for atom, cause in last.items() if atom in exceptions)
     if causes["effort"]:
         yield f"Exceptions where the search ran out of its budget: {causes['effort']:,}. --set effort=N raises it."
+    if any(each.step == "unfinished" for each in revisions):
+        yield "The search for a shorter theory ran out of its budget. --set effort=N raises it."
     if causes["search"]:
         yield (
             f"Exceptions that no clause within the search's bounds could explain: {causes['search']:,}. "

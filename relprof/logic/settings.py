@@ -76,7 +76,7 @@ class Settings:
     breadth: int | None = None  # for a large vocabulary: how many rare predicates a search follows beyond `p(Example)`
     sample: int = 60  # examples of each label that guide a search; all of them check its result
     seeds: int = 2  # examples that `simplify` tries for each clause
-    effort: int = 200_000_000  # inferences for one revision
+    effort: int = 60_000_000  # inferences for one revision
 
     def __post_init__(self) -> None:
         if not isinstance(self.noise, int | float) or not 0 <= self.noise < 0.5:

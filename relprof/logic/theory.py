@@ -20,6 +20,7 @@ _WHY = {
     "split": f"{_COVERED}, and no one clause could keep this clause's positive examples without it.",
     "drop clause": "After {} this clause is no longer needed.",
     "simplify": "With all the examples in view, this is shorter or fits better.",
+    "unfinished": "The search for a shorter theory ran out of its budget of inferences (`effort`).",
     "search": "No clause within the bounds of the search tells {} from the examples with the other label.",
     "effort": "The search for a clause that gets {} right ran out of its budget of inferences (`effort`).",
     "noise": "No change that pays for itself gets {} right, so its label is put down to noise.",
@@ -35,7 +36,8 @@ class Revision:
     """One change to the theory.
 
     `step` is one of the paper's six: "generalize", "add clause", "positive exception", "add literals",
-    "add negation", "negative exception". Or it is "split", "drop clause" or "simplify".
+    "add negation", "negative exception". Or it is "split", "drop clause", "simplify", or "unfinished" if simplifying
+    ran out of its budget.
     """
 
     step: str
