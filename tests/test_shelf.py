@@ -11,6 +11,8 @@ BOOKS = {
     "box": ("Fire Saga Boxed Set (Fire Saga, #1-3)", "Ann", "A dragon wakes."),
     "bundle": ("The Fire Saga Collection", "Ann", "A dragon wakes."),
     "pair": ("Embers / Other Tale", "Ann", "A dragon wakes."),
+    "more": ("Embers and Other Stories", "Ann", "A dragon wakes."),
+    "taste": ("Embers Free Preview", "Ann", "A dragon wakes."),
     "namesake": ("Embers", "Bob", "A dragon sleeps."),
     "other": ("Harbour", "Cat", "A ship sails."),
 }

@@ -16,7 +16,7 @@ _PLACE = re.compile(
     rf"(?P<name>.*?[^\s,])(?:,? ?#|,? (?:book|vol\.?|volume) )(?P<first>{_NUMBER})(?: ?[-–] ?#?(?P<last>{_NUMBER}))?",
     re.IGNORECASE,
 )
-_LONGEST_BRACKET = 300
+_LONGEST_BRACKET, _LONG_TITLE = 300, 45
 
 
 def as_id(given: object) -> str:
@@ -71,8 +71,15 @@ class Item:
         return self.fields.get("title") or self.id
 
     @property
-    def short_title(self) -> str:
+    def bare_title(self) -> str:
+        """The title without its series."""
         return split_title(self.title)[0]
+
+    @property
+    def short_title(self) -> str:
+        """The title for a sentence: without its series, and if it is long, without its subtitle."""
+        title = self.bare_title
+        return title.partition(": ")[0] if len(title) > _LONG_TITLE else title
 
     @property
     def authors(self) -> tuple[str, ...]:

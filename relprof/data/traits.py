@@ -66,8 +66,9 @@ class Traits:
         counts = index.counts[: min(index.settled, 50_000)]
         holders = np.bincount(counts.indices, minlength=counts.shape[1])
         repeats = np.bincount(counts.indices[counts.data > 1], minlength=counts.shape[1]) / np.maximum(holders, 1)
-        usual = repeats[(holders >= 20) & (repeats > 0)]
-        return (holders < 20) | (repeats >= (np.median(usual) if len(usual) >= 200 else 0))
+        excess = repeats - 1.5 * holders / counts.shape[0]  # a common word recurs by chance alone
+        usual = excess[(holders >= 20) & (repeats > 0)]
+        return (holders < 20) | (len(usual) < 200 or excess >= 1.25 * np.median(usual))
 
     @cached_property
     def theme_columns(self) -> tuple[Rows, Rows]:

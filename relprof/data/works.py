@@ -10,7 +10,12 @@ from relprof.data.text import name_key
 _SET = re.compile(
     r"(?:^|_)(?:box(?:ed)?_?set|collection|omnibus|trilogy|quartet|bundle|(?:books|volumes)_\d+_\d+)(?:_|$)"
 )
-_EDITION = re.compile(r"\s*[(\[:][^(\[:]*\b(?:edition|illustrated|annotated|unabridged|classics|a novel)\b.*", re.I)
+_EDITION = re.compile(
+    r"\s*[(\[:][^(\[:]*\b(?:edition|illustrated|annotated|unabridged|classics|adaptation|a novel|graphic novel$).*"
+    r"|\W+(?:free )?(?:preview|sampler)\b.*|,? (?:and|&) (?:other|selected) .*",
+    re.IGNORECASE,
+)
+_SLASH = re.compile(r" / |(?<=[^\W\d]{2})/(?=[^\W\d]{2})")
 _ARTICLE = re.compile(r"^(?:the|an?)_")
 
 
@@ -38,6 +43,6 @@ class Work(NamedTuple):
 def work(title: str) -> Work:
     short, places = split_title(title)
     whole = _key(_EDITION.sub("", short) or short)
-    contents = frozenset([whole, *map(_key, short.rpartition(": ")[2].split(" / ") if " / " in short else ())])
+    contents = frozenset([whole, *map(_key, _SLASH.split(short.rpartition(": ")[2]) if _SLASH.search(short) else ())])
     is_set = any(place.last > place.first for place in places) or bool(_SET.search(whole))
     return Work(whole, contents, tuple(place._replace(series=_key(place.series)) for place in places), is_set)

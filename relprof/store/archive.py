@@ -165,7 +165,7 @@ class Restoration:
         self._catalog.set_status(withheld["private"], "private")
 
     def _check_same(self, given: Item, known: Item) -> None:
-        same_title = search.title_key(given.short_title) == search.title_key(known.short_title)
+        same_title = search.title_key(given.bare_title) == search.title_key(known.bare_title)
         if not same_title and not any(given.fields.get(k, 0) == known.fields.get(k) for k in ("isbn", "goodreads_id")):
             raise InputError(
                 f"the id {given.id!r} is {given.title!r} there and {known.title!r} in this store. "

@@ -45,7 +45,7 @@ def keys(item: Item, slots: Mapping[str, str]) -> tuple[str, str]:
     """The item's title less its series, and all the words that it can be found by."""
     named = dict.fromkeys(["authors", *(slot for slot, kind in slots.items() if kind == "names")])
     names = (name for slot in named for name in item.fields.get(slot, ()))
-    return title_key(item.short_title), f" {folded(' '.join([item.title, *names]))} "
+    return title_key(item.bare_title), f" {folded(' '.join([item.title, *names]))} "
 
 
 def label(item: Item) -> str:
@@ -78,7 +78,7 @@ def candidates(db: Database, text: str) -> list[str]:
 def is_meant(text: str, item: Item, slots: Mapping[str, str]) -> bool:
     """Whether a search's only find is safe to act on: a mistyped id, or an author's first name, is not."""
     words, found_by = title_key(text).split(), keys(item, slots)[1]
-    title = title_key(item.short_title).split()
+    title = title_key(item.bare_title).split()
     whole_words = all(f" {word} " in found_by for word in words)
     return words == title or (whole_words and not text.isdigit() and not set(title).isdisjoint(words))
 

@@ -18,7 +18,7 @@ _LEAST_WEIGHT = 0.01
 _TWINS = 0.7  # the cosine from which two clauses cover the same items, as those for `sci-fi` and `science-fiction` do
 # How many ratings it takes to move a weight halfway from its usual value. There are few names and tags, and they tell
 # much; among thousands of words many look good by chance.
-_FIRMNESS = {"starter": 150, "names": 60, "tags": 70, "text": 300, "dull": 3000}
+_FIRMNESS = {"starter": 150, "names": 60, "tags": 70, "text": 200, "dull": 3000}
 _DOUBT = {"starter": 6, "own": 9}
 _LITERAL_DOUBT = {"names": 4, "tags": 4, "text": 6, "dull": 9}
 FAIR_TRIAL = 8  # items on which a starter clause must fire before its record counts against it
