@@ -32,7 +32,10 @@ lower_repair(Context, Number, Clause, MostCost, change(Step, [Lower], [Repaired]
     context(Base, Concept, LowerContext),
     unfolded(Lower, Open),
     findall(Cost-Goals,
-            ( candidate(LowerContext, Context, Clause, Lower, Number-Arguments, Goals), goals_cost(Goals, Cost), Cost =< MostCost ),
+            ( candidate(LowerContext, Context, Clause, Lower, Number-Arguments, Goals),
+              goals_cost(Goals, Cost),
+              Cost =< MostCost
+            ),
             Candidates),
     sort(Candidates, Cheapest),
     member(_-Goals, Cheapest),

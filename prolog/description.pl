@@ -29,7 +29,9 @@ most(numbers_paired, 12).
 %   Facts describe example Number, keeping only the Names of its own facts.
 
 cut_description(Base, language(Modes, Predicates, Depth), Names, Number, Facts) :-
-    findall(Fact, ( member(Name, Names), own_facts(Base, Number, Name, Values), typed_fact(Modes, Name, Values, Fact) ), Own),
+    findall(Fact,
+            ( member(Name, Names), own_facts(Base, Number, Name, Values), typed_fact(Modes, Name, Values, Fact) ),
+            Own),
     (   Predicates == []
     ->  Facts = Own
     ;   example(Base, Number, Concept, Arguments),

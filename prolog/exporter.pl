@@ -30,9 +30,9 @@ program_text(program(Concepts, Clauses, Excluded, Rules, External), Text) :-
     maplist(theory_steps(Excluded), Clauses, Theory),
     maplist(rule_entry, Rules, Plain),
     append(Plain, Theory, Entries),
-    findall(Predicate, ( member(Predicate, Concepts) ; member(Entry, Entries), mentioned(Entry, Predicate) ), Mentioned),
+    findall(Predicate, ( member(Entry, Entries), mentioned(Entry, Predicate) ), Mentioned, Concepts),
     sort(Mentioned, Predicates),
-    findall(Key-Entry, ( member(Entry, Entries), Entry = entry(Name, Arguments, _), length(Arguments, Arity), group(Concepts, Name/Arity, Key) ), Keyed),
+    maplist(keyed(Concepts), Entries, Keyed),
     keysort(Keyed, Grouped),
     with_output_to(string(Text),
                    ( format(":- encoding(utf8).~n"),
@@ -43,8 +43,10 @@ program_text(program(Concepts, Clauses, Excluded, Rules, External), Text) :-
                    )).
 
 % The concepts come first, and the clauses of one predicate stay together.
-group(Concepts, Predicate, Rank-Predicate) :-
-    ( memberchk(Predicate, Concepts) -> Rank = 0 ; Rank = 1 ).
+keyed(Concepts, Entry, (Rank-Name/Arity)-Entry) :-
+    Entry = entry(Name, Arguments, _),
+    length(Arguments, Arity),
+    ( memberchk(Name/Arity, Concepts) -> Rank = 0 ; Rank = 1 ).
 
 theory_steps(Excluded, Clause, entry(Name, Arguments, Steps)) :-
     Clause = clause(lit(Name, _), _),

@@ -67,7 +67,8 @@ base(Id, Base) :-
 free_base(Id) :-
     retract(live_base(Id, base(Module, Trie))),
     !,
-    forall(( current_predicate(Module:Name/Arity), functor(Head, Name, Arity) ), retractall(Module:Head)),
+    forall(( current_predicate(_, Module:Head), \+ predicate_property(Module:Head, imported_from(_)) ),
+           retractall(Module:Head)),
     trie_destroy(Trie),
     assertz(spare_module(Module)).
 free_base(_).

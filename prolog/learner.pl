@@ -57,7 +57,11 @@ reply(simplify, Base, Outcome) :-
 reply(coverage, Base, Coverage) :-
     concepts(Base, Concepts),
     findall(Clause-Numbers,
-            ( member(Concept, Concepts), rules(Base, Concept, Rules), member(rule(Clause, Bits), Rules), bits_list(Bits, Numbers) ),
+            ( member(Concept, Concepts),
+              rules(Base, Concept, Rules),
+              member(rule(Clause, Bits), Rules),
+              bits_list(Bits, Numbers)
+            ),
             Coverage).
 reply(judge(Clauses, Cases), Base, Verdicts) :-
     maplist(judged(Base, Clauses), Cases, Verdicts).
@@ -119,7 +123,9 @@ clause_proof(Base, Scope, lit(Concept, Arguments), [Clause, Instance, Below]) :-
     proofs_below(Base, Scope, Instance, Below).
 
 proofs_below(Base, Scope, clause(_, Body), Proofs) :-
-    findall(Proof, ( member(Literal, Body), positive_literal(Literal), once(deduction(Base, Scope, Literal, Proof)) ), Proofs).
+    findall(Proof,
+            ( member(Literal, Body), positive_literal(Literal), once(deduction(Base, Scope, Literal, Proof)) ),
+            Proofs).
 
 deduction(Base, Scope, lit(Name, Arguments), Proof) :-
     recall(Base, concept(Name), _),

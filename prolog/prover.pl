@@ -175,8 +175,9 @@ step_goal(test(Operator, X, Y), _, _, _, Goal) :-
     test_goal(Operator, X, Y, Goal).
 step_goal(not(Steps), Base, Reach, Scope, \+ Goal) :-
     steps_goal(Steps, Base, Reach, Scope, Goal).
-step_goal(at_least(Count, X, Steps), Base, Reach, Scope, ( findall(X, Goal, Xs), sort(Xs, Set), length(Set, N), N >= Count )) :-
-    steps_goal(Steps, Base, Reach, Scope, Goal).
+step_goal(at_least(Count, X, Steps), Base, Reach, Scope, Counting) :-
+    steps_goal(Steps, Base, Reach, Scope, Goal),
+    Counting = ( findall(X, Goal, Xs), sort(Xs, Set), length(Set, N), N >= Count ).
 
 unequal([], X, Other, X \== Other).
 unequal([Next|Others], X, Other, ( X \== Other, More )) :-

@@ -20,6 +20,7 @@ skipped and counted. What cannot be used throws refusal(at(Line, Problem)).
 :- op(500, fy, #).                              % Aleph's mode declarations use it
 
 most_alternatives(256).
+most_characters(20_000).                        % in a rule
 
 %!  read_background(+Base, +Text, -Counts) is det.
 %
@@ -49,9 +50,11 @@ each_term(Text, Convert, Lines) :-
                        close(Stream)).
 
 terms(Stream, Convert, Lines) :-
-    read_term(Stream, Term, [module(reader), double_quotes(string), quasi_quotations(_)]),
+    read_term(Stream, Term, [module(reader), double_quotes(string), quasi_quotations(Quoted)]),
     (   Term == end_of_file
     ->  Lines = []
+    ;   Quoted \== []
+    ->  refuse(compound, Term)
     ;   line_count(Stream, Line),
         call(Convert, Term, Result),
         Lines = [Line-Result|More],
@@ -101,6 +104,8 @@ background_term(Base, Term, fact) :-
 background_term(Base, Term, Kind) :-
     ( Term = (Head0 :- Body0) -> true ; Head0 = Term, Body0 = true ),
     ( Body0 == true, ground(Head0) -> Kind = fact ; Kind = rule ),
+    most_characters(Longest),
+    ( write_length(Term, _, [max_length(Longest), max_depth(Longest)]) -> true ; refuse(too_large, Head0) ),
     term_variables(Term, Variables),
     literal(Variables, Head0, Head),
     most_alternatives(Most),
@@ -165,7 +170,11 @@ position([Variable|Variables], Term, N0, N) :-
 % One solution for each alternative of a body with disjunctions.
 goals(Term, _, _) :- var(Term), !, refuse(built_in, call(Term)).
 goals(true, _, []) :- !.
-goals((First, Second), Known, Goals) :- !, goals(First, Known, Left), goals(Second, Known, Right), append(Left, Right, Goals).
+goals((First, Second), Known, Goals) :-
+    !,
+    goals(First, Known, Left),
+    goals(Second, Known, Right),
+    append(Left, Right, Goals).
 goals((Either ; Or), Known, Goals) :- !, ( goals(Either, Known, Goals) ; goals(Or, Known, Goals) ).
 goals(not(Term), Known, Goals) :- !, goals(\+ Term, Known, Goals).
 goals(\+ Term, Known, Goals) :- !, findall(not(Inner), goals(Term, Known, Inner), Goals).

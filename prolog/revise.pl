@@ -15,7 +15,7 @@ search ran out of inferences, and `noise` if the label is taken to be wrong.
 
 :- set_prolog_flag(optimise, true).
 
-:- use_module(library(apply), [foldl/4]).
+:- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, selectchk/3]).
 :- use_module(bitsets).
 :- use_module(blame).
@@ -67,10 +67,12 @@ repair_if_wrong(Base, Concept, Number, Revisions, Rest) :-
 
 restore(Base, Examples, Clauses) :-
     forall(member(Example, Examples), enrol(Base, Example, _, _, _, _)),
-    forall(( member(clause(lit(Concept, Head), _), Clauses), length(Head, Arity) ), declare_concept(Base, Concept, Arity)),
+    forall(( member(clause(lit(Concept, Head), _), Clauses), length(Head, Arity) ),
+           declare_concept(Base, Concept, Arity)),
     concepts(Base, Concepts),
     forall(member(Concept, Concepts),
-           ( findall(Rule, ( member(Clause, Clauses), Clause = clause(lit(Concept, _), _), rule(Base, Concept, Clause, Rule) ), Rules),
+           ( findall(Clause, ( member(Clause, Clauses), Clause = clause(lit(Concept, _), _) ), Own),
+             maplist(rule(Base, Concept), Own, Rules),
              set_rules(Base, Concept, Rules)
            )).
 

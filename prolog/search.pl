@@ -34,11 +34,22 @@ other_weight(0.25).
 %     - moves: `add` literals, `negate` them, or `both`;
 %     - steps: the most extensions to add.
 
-best_clause(Task, Roots, Clause) :-
+best_clause(Task0, Roots, Clause) :-
+    with_breadth(Task0, Task),
     literal_price(Task.noise, Price),
     ( Task.noise =:= 0 -> Floor = -1000 ; Floor = Price ),
     foldl(best_from(Task), Roots, best(Floor, none, []), Best),
     best_found(Best, Clause).
+
+% A description in a large vocabulary, such as a text's words, needs a focus.
+with_breadth(Task0, Task) :-
+    (   Task0.breadth == auto
+    ->  own_names(Task0.base, Task0.seed, Names),
+        length(Names, Count),
+        ( Count > 30 -> Breadth = 4 ; Breadth = all ),
+        Task = Task0.put(breadth, Breadth)
+    ;   Task = Task0
+    ).
 
 best_found(best(_, node(Parent, _, _), Goals), Clause) :-
     extended(Parent, Goals, Clause).

@@ -70,7 +70,10 @@ cheapest(Context, Old, Best, Outcome) :-
     append(Learned, Tried, Pool),
     greedy(Context, Against, Pool, Given, Mixed),
     findall(Cost-Rules,
-            ( member(Rules0, [Shortened, Fresh, Mixed]), needless(Context, Rules0, Rules, _), theory_cost(Context, Rules, Cost) ),
+            ( member(Rules0, [Shortened, Fresh, Mixed]),
+              needless(Context, Rules0, Rules, _),
+              theory_cost(Context, Rules, Cost)
+            ),
             Costed),
     keysort(Costed, [_-Best|_]).
 

@@ -119,7 +119,11 @@ dependents(Base, Concept, Names) :-
     settings(Base, Settings),
     foldl(with_dependent, Settings.uses, [Concept], Reached),
     findall(Name,
-            ( member(Name-_, Settings.uses), Name \== Concept, memberchk(Name, Reached), recall(Base, labels(Name), _) ),
+            ( member(Name-_, Settings.uses),
+              Name \== Concept,
+              memberchk(Name, Reached),
+              recall(Base, labels(Name), _)
+            ),
             Names).
 
 with_dependent(Name-Lower, Reached0, Reached) :-
@@ -294,7 +298,8 @@ context(Base, Concept, Context) :-
     recall(Base, concepts, Concepts),
     exclude(barred(Base, Settings.hidden, Concept, Concepts, Lower), Defined, Predicates),
     Language = language(Modes, Predicates, Settings.depth),
-    Context = Settings.put(_{base: Base, concept: Concept, positives: Positives, negatives: Negatives, language: Language}).
+    Context = Settings.put(_{base: Base, concept: Concept, positives: Positives,
+                             negatives: Negatives, language: Language}).
 
 % No clause may come to depend on its own concept, or on one not declared below it.
 barred(Base, Hidden, Concept, Concepts, Lower, Name/Arity) :-

@@ -167,6 +167,8 @@ def _remarks(learner: Learner, task: Task, revisions: list[Revision], stopped: s
         yield f"{stopped}: this is the theory after {len(learner.examples):,} of {len(task.examples):,} examples."
     if task.contradictions:
         yield f"Left out, as they have both labels: {'; '.join(task.contradictions[:20])}."
+    if learner.read["skipped"] and not learner.predicates:
+        yield "The background has only directives. Files that it loads are not read: put their facts in it."
     if all(each.positive for each in task.examples):
         yield "There is no negative example, so no literal is needed."
     for name in sorted({each.atom.predicate for each in task.examples} & {name for name, _ in learner.predicates}):

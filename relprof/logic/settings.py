@@ -144,7 +144,7 @@ class Settings:
             "uses": [Wire(f"-({quote(name)},{to_wire(lower)})") for name, lower in self.hierarchy(given).items()],
             "modes": modes,
             "hidden": [*self.hidden, *(each.predicate for each in self.abstractions)],
-            "breadth": "all" if self.breadth is None else self.breadth,
+            "breadth": "auto" if self.breadth is None else self.breadth,
             "given": list(given),
         }
         return to_wire([Wire(f"-({name},{to_wire(value)})") for name, value in values.items()])

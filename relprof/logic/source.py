@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import accumulate
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
@@ -15,8 +16,12 @@ from relprof.logic.engine import Refusal
 from relprof.logic.terms import Clause, Literal
 
 MAX_BYTES = 100_000_000
+MAX_NESTING = 500  # Prolog's reader recurses in C, and far deeper brackets would crash the process
 
 _ENDED = re.compile(r"\.$|\*/$|(^|\.\s*)%")
+_NOT_CODE = re.compile(r"""\b0'\\?.|'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|%[^\n]*|/\*.*?(?:\*/|\Z)""", re.DOTALL)
+_AS_ROUND = bytes.maketrans(b"[]{}", b"()()")
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
 _PROBLEMS = {
     "compound": "compound terms and lists are not supported, and {} has one. Give each part a name and a fact.",
     "string": "strings are not supported, and {} has one. Write 'an atom' in single quotes.",
@@ -34,6 +39,10 @@ class Source:
 
     text: str
     name: str = "the text"
+
+    def __post_init__(self) -> None:
+        if len(self.text) > MAX_NESTING and _nesting(self.text) > MAX_NESTING:
+            raise InputError(f"{self.name} has brackets nested more than {MAX_NESTING} deep, or never closed.")
 
     @classmethod
     def read(cls, path: str | PathLike[str]) -> Source:
@@ -74,6 +83,13 @@ class Source:
 
 Knowledge: TypeAlias = str | PathLike[str] | Source | Iterable[str | Literal | Clause]
 """Prolog text, the `Path` of a file of it, or facts and rules one by one."""
+
+
+def _nesting(text: str) -> int:
+    """How deep the brackets go, to within one."""
+    code = _NOT_CODE.sub("", text) if any(mark in text for mark in ("'", '"', "%", "/*")) else text
+    brackets = code.encode(errors="replace").translate(_AS_ROUND, _NOT_BRACKETS).replace(b"()", b"")
+    return max(accumulate(1 if bracket == ord("(") else -1 for bracket in brackets), default=0)
 
 
 def _with_full_stop(text: str) -> str:

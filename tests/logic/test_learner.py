@@ -127,6 +127,8 @@ def test_abstractions_map_facts_and_labels_to_symbols(in_swipl, tmp_path):
         (lambda it: it.add_background("red(b).\nred(c"), "line 2: syntax error"),
         (lambda it: it.add_background("red(b).\np(X) :- q(X).\nq(X) :- p(X)."), "line 3: recursion"),
         (lambda it: it.add_background("red(b).\np(X) :- shell(X)."), "line 2: shell.* is built into Prolog"),
+        (lambda it: it.add_background(f"p({'f(' * 10**5}a{')' * 10**5})."), "nested more than"),
+        (lambda it: it.add_background(f"p(X) :- {'q(X), ' * 10**4}true."), "too large"),
         (lambda it: it.add_background("p(X) :- X."), "built into Prolog"),
     ],
 )

@@ -13,11 +13,12 @@
 
 with_base(Facts, Examples, Base, Goal) :-
     setup_call_cleanup(new_base(test, Base),
-                       once(( forall(( member(Fact, Facts), Fact =.. [Name|Arguments] ), add_fact(Base, Name, Arguments)),
-                              forall(( member(Atom, Examples), Atom =.. [Name|Arguments] ), add_example(Base, Name, Arguments, [], _)),
-                              Goal
-                            )),
+                       once(( fill(Base, Facts, Examples), Goal )),
                        free_base(test)).
+
+fill(Base, Facts, Examples) :-
+    forall(( member(Fact, Facts), Fact =.. [Name|Arguments] ), add_fact(Base, Name, Arguments)),
+    forall(( member(Atom, Examples), Atom =.. [Name|Arguments] ), add_example(Base, Name, Arguments, [], _)).
 
 %!  clause_from(+Written, -Clause) is det.
 %

@@ -13,7 +13,8 @@ generalized(Written, Facts, Clauses) :-
 
 random_facts(Facts) :-
     findall(Fact,
-            ( member(Fact, [car(t, a), car(t, b), car(t, c), long(a), long(b), red(b), red(c), next(a, b), next(b, c), next(c, a)]),
+            ( member(Fact, [car(t, a), car(t, b), car(t, c), long(a), long(b), red(b), red(c),
+                            next(a, b), next(b, c), next(c, a)]),
               maybe(0.7)
             ; member(Car, [a, b, c]),
               ( random_between(1, 4, N), Fact = size(Car, N) ; random_member(S, [box, tank]), Fact = shape(Car, S) )
@@ -22,7 +23,7 @@ random_facts(Facts) :-
 
 % The facts with variables for objects: the most specific clause that covers them.
 bottom(Facts, Clause) :-
-    maplist([Fact, Goal]>>( Fact =.. [Name|Values], maplist(term_for, Values, Terms), Goal = lit(Name, Terms) ), Facts, Body),
+    findall(lit(Name, Terms), ( member(Fact, Facts), Fact =.. [Name|Values], maplist(term_for, Values, Terms) ), Body),
     normalized(clause(lit(f, [v(0)]), Body), Clause).
 
 term_for(Value, Term) :-
