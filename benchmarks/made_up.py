@@ -1,4 +1,4 @@
-"""Inputs of any size that nothing was tuned on: items from a real catalogue's word statistics, readers and trains."""
+"""Inputs of any size that nothing was tuned on: items from a real catalogue's word statistics, and readers."""
 
 import numpy as np
 

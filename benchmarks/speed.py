@@ -22,6 +22,7 @@ from tempfile import TemporaryDirectory
 
 import made_up
 import numpy as np
+from induce import random_trains
 
 import relprof
 from relprof.formats import write_table
@@ -61,7 +62,10 @@ def prepare(folder, real, size):
     )
     others = ((n, *pair) for n in range(1, readers + 1) for pair in made_up.history(catalog, EVALUATED_RATINGS, n))
     write_table(folder / "others.csv", ({"user": n, "item": item, "rating": stars} for n, item, stars in others))
-    made_up.trains(folder / "trains", trains)
+    facts, labelled = random_trains(trains)
+    (folder / "trains").mkdir()
+    (folder / "trains/bk.pl").write_text(facts)
+    (folder / "trains/exs.pl").write_text("".join(f"{'pos' if e.positive else 'neg'}({e.atom}).\n" for e in labelled))
 
 
 def python(folder, learner, history, more):
@@ -235,8 +239,13 @@ def river(folder, learner, history, more):
 
 
 COLUMNS = {
-    "Python": python, "Command line": command_line, "HTTP": http,
-    "scikit-learn": scikit_learn, "RIPPER": ripper, "FIGS": figs, "river": river,
+    "Python": python,
+    "Command line": command_line,
+    "HTTP": http,
+    "scikit-learn": scikit_learn,
+    "RIPPER": ripper,
+    "FIGS": figs,
+    "river": river,
 }
 
 

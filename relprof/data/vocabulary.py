@@ -3,6 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -22,6 +23,12 @@ class _Memo(dict[str, tuple[int, ...]]):
     def __missing__(self, piece: str) -> tuple[int, ...]:
         self[piece] = columns = self._find(piece)
         return columns
+
+
+@lru_cache(maxsize=64)
+def _words(language: str | None, text: str) -> list[tuple[str, str]]:
+    """An explanation looks up several words of one text."""
+    return [(word, word.lower()) for word in Analyzer(language).words(text)]
 
 
 class Vocabulary:
@@ -85,12 +92,10 @@ class Vocabulary:
     def written(self, item: Item, column: int) -> str:
         """A term as this item spells it."""
         slot, term = self.slot(column), self.terms[column]
-        if self.slots[slot] == "text":
-            stems = self.analyzer.stems
-            found = (word for word in self.analyzer.words(item.values(slot)) if stems.get(word.lower()) == term)
-        else:
-            found = (name for name in item.values(slot) if name_key(name) == term)
-        return next(found, self.labels[column])
+        if self.slots[slot] != "text":
+            return next((name for name in item.values(slot) if name_key(name) == term), self.labels[column])
+        stems, words = self.analyzer.stems, _words(self.analyzer.language, item.values(slot))
+        return next((word for word, lower in words if stems.get(lower) == term), self.labels[column])
 
     def _memo(self, slot: str) -> _Memo:
         first_new, met = len(self), Counter[str]()

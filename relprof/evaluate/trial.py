@@ -21,7 +21,8 @@ from relprof.evaluate.baseline import Majority
 from relprof.evaluate.others import Others
 from relprof.evaluate.plan import Plan
 from relprof.learners.base import Learner
-from relprof.profile import Profile, Record
+from relprof.profile import Profile
+from relprof.profile.core import Record
 from relprof.runner.population import name_of, within
 from relprof.store import SavedProfile, settings
 

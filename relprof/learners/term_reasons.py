@@ -10,11 +10,10 @@ from relprof.data.history import History
 from relprof.data.index import Floats, Rows
 from relprof.data.traits import traits
 from relprof.explain.explanation import Explanation, Part
-from relprof.explain.wording import cite, counted, quoted, sentence, you_gave
+from relprof.explain.wording import cite, counted, quoted, sentence, term_phrase, you_gave
 
 _TERMS_A_SIDE = 5
 _BOOKS_A_TERM = 3
-_NAME_PHRASES = {"authors": "By {}", "series": "In the series {}"}
 
 
 class _Term(NamedTuple):
@@ -70,19 +69,10 @@ def _term(history: History, row: int, column: int, value: float, holders: Rows) 
     ranked = holders[np.lexsort((-holders, -strength, -history.weights[holders], history.rows[holders] == row))]
     backers = ranked[history.liked[ranked] == (value > 0)].tolist()
     books = cite(history, (backers or ranked.tolist())[:_BOOKS_A_TERM])
-    text = f"{_phrase(history, slot, word)}: {you_gave(books)}"
+    text = f"{term_phrase(history, slot, word)}: {you_gave(books)}"
     return _Term(
         history.catalog.slots[slot], word, value, backers, Part("term", value, text, books=books, words=(word,))
     )
-
-
-def _phrase(history: History, slot: str, word: str) -> str:
-    match history.catalog.slots[slot]:
-        case "text":
-            return f"“{word}” in the {slot}"
-        case "tags":
-            return f"Tagged “{word}”" if slot == "tags" else f"Has “{word}” among its {slot}"
-    return _NAME_PHRASES[slot].format(word) if slot in _NAME_PHRASES else f"Has {word} among its {slot}"
 
 
 def _reason(history: History, terms: Sequence[_Term]) -> str:

@@ -18,7 +18,7 @@ from relprof.data.index import Floats
 from relprof.data.scale import Scale
 from relprof.errors import InputError
 from relprof.explain.wording import counted, listing
-from relprof.profile import Record
+from relprof.profile.core import Record
 from relprof.runner.population import Population, stars
 from relprof.store import SavedProfile, settings
 from relprof.store.matched import MatchedRatings

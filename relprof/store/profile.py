@@ -13,8 +13,9 @@ from relprof.explain.change import Change, difference
 from relprof.explain.explanation import Explanation
 from relprof.learners import as_learner
 from relprof.learners.base import Learner, Model
-from relprof.profile import Profile, Record
-from relprof.shelf import Pick
+from relprof.profile import Profile
+from relprof.profile.core import Record
+from relprof.profile.shelf import Pick
 from relprof.store import journal, settings
 from relprof.store.catalog import StoredCatalog
 from relprof.store.database import Database, StoreError

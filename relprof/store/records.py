@@ -12,7 +12,8 @@ from relprof.data.history import Rating
 from relprof.data.items import ItemId, as_id
 from relprof.errors import InputError, NotFoundError, suggest
 from relprof.learners.edits import Edit
-from relprof.profile import Profile, Record
+from relprof.profile import Profile
+from relprof.profile.core import Record
 from relprof.store import settings
 from relprof.store.database import Database, new_version, to_json
 from relprof.store.settings import Settings

@@ -1,6 +1,5 @@
 """Items and ratings as ground facts of the rules' language, for proofs, for readers' rules and for export."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
@@ -38,19 +37,19 @@ class Facts:
         found = {position for column in self.names(row, slot) for position in self.holders(column).tolist()}
         return sorted(found - {self.reasoner.positions.get(row)})
 
-    def leads(self, slot: str) -> Counter[int]:
-        """For each name in a slot, how many more of its items were liked than disliked."""
-        sample, number = self.reasoner.likeness.sample, self.catalog.vocabulary.slot_names.index(slot)
-        votes = self.grades["liked"].astype(int) - self.grades["disliked"]
-        leads, here = sample.by_column(votes[sample.owners]), self.catalog.index.slot_numbers[sample.columns] == number
-        return Counter(dict(zip(sample.columns[here].tolist(), leads[here].astype(int).tolist(), strict=True)))
+    def lead(self, column: int) -> int:
+        """How many more of the items with a name were liked than disliked."""
+        holders = self.holders(column)
+        return int(self.grades["liked"][holders].sum() - self.grades["disliked"][holders].sum())
 
     def concept(self, name: str) -> list[int]:
         """The names of which `favourite_author/1` or the like holds, the clearest first."""
         role, _, slot = self.language.predicates[name]
         sign = 1 if role == "favourite" else -1
-        ranked = sorted(self.leads(slot).items(), key=lambda pair: -sign * pair[1])
-        return [column for column, lead in ranked if sign * lead > 0]
+        sample, number = self.reasoner.likeness.sample, self.catalog.vocabulary.slot_names.index(slot)
+        votes = sign * (self.grades["liked"].astype(int) - self.grades["disliked"])
+        leads = sample.by_column(votes[sample.owners]) * (self.catalog.index.slot_numbers[sample.columns] == number)
+        return sample.columns[np.argsort(-leads, kind="stable")[: np.count_nonzero(leads > 0)]].tolist()
 
     def of_reader(self, wanted: Collection[str]) -> Iterator[Literal]:
         for name, predicate in self.language.predicates.items():

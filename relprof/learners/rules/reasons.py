@@ -91,8 +91,7 @@ class Reasons:
         facts, columns = self.facts, self.facts.names(self.row, slot)
         is_concept = grade in ("favourite", "avoided")
         if is_concept:
-            leads = facts.leads(slot)
-            columns = [max(columns, key=lambda column: sign * leads[column])]
+            columns = [max(columns, key=lambda column: sign * facts.lead(column))]
         graded = facts.grades[("liked" if sign > 0 else "disliked") if is_concept else grade]
         own = None if is_concept else facts.reasoner.positions.get(self.row)
         holders = {column: [n for n in facts.holders(column).tolist() if graded[n] and n != own] for column in columns}

@@ -1,104 +1,40 @@
 """One reader: their ratings, one learner, and the verbs that people call."""
 
-import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from datetime import timedelta
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
-from numbers import Integral, Real
+from numbers import Integral
 from types import MappingProxyType
 from typing import Any
-from weakref import WeakSet
 
 import numpy as np
 
-from relprof import doubts
-from relprof.data.catalog import Catalog
-from relprof.data.community import Community
-from relprof.data.crowd import Crowd
 from relprof.data.history import History, Rating, Time, as_time
 from relprof.data.index import Flags, Floats
-from relprof.data.items import Item, ItemId, as_id
-from relprof.data.scale import Scale
-from relprof.errors import InputError, NotFoundError, RelprofError
-from relprof.explain.change import Change, Revision, difference
+from relprof.data.items import Item, ItemId
+from relprof.errors import InputError, NotFoundError
+from relprof.explain.change import Change
 from relprof.explain.explanation import Counterfactual, Explanation, WhyNot
 from relprof.explain.recommendation import Recommendation, Recommendations
 from relprof.explain.theory import Rule, Theory
 from relprof.explain.wording import counted
-from relprof.learners import as_learner, edits
-from relprof.learners.base import Keyword, Learner, Model
+from relprof.learners import edits
+from relprof.learners.base import Keyword, Model
 from relprof.learners.edits import Edit
-from relprof.shelf import Pick, Shelf, explain_pick
+from relprof.profile import doubts
+from relprof.profile.core import Core
+from relprof.profile.shelf import Pick, Shelf, explain_pick
 
 Items = Iterable[ItemId | Item]
 
-_FIRST_SEARCH_FOR_DOUBLE = 8  # ratings; fewer than this match strangers too
 
-
-@dataclass(frozen=True)
-class Record:
-    """All that a reader has told a profile. Everything else can be learned again from it."""
-
-    ratings: Mapping[str, Rating]  # in order of arrival
-    edits: tuple[Edit, ...] = ()
-    read: frozenset[str] = frozenset()  # read but not rated
-
-
-class Profile:
+class Profile(Core):
     """What one reader likes, as one learner sees it. Safe to use from threads, and to pickle.
 
     `user` names the reader in `community`, whose own rows then never count. Without it, a community reader who gave
     nearly all the same ratings is taken to be them. `half_life`, in days or as a timedelta, fades old ratings.
     """
-
-    def __init__(
-        self,
-        catalog: Catalog,
-        learner: str | Learner = "default",
-        scale: tuple[float, float] = (1, 5),
-        community: Community | None = None,
-        *,
-        like_from: float | None = None,
-        half_life: timedelta | float | None = None,
-        user: ItemId | None = None,
-    ) -> None:
-        if not isinstance(catalog, Catalog):
-            raise InputError(f"A profile needs a Catalog, not a {type(catalog).__name__}. Try Catalog.read(path).")
-        if not isinstance(community, Community | None):
-            raise InputError(f"community must be a Community, not a {type(community).__name__}.")
-        if not isinstance(scale, Sequence) or len(scale) != 2:
-            raise InputError(f"A scale is its lowest and highest rating, such as (1, 10), not {scale!r}.")
-        self.catalog, self.community = catalog, community
-        self.learner = as_learner(learner)
-        self.scale = Scale(scale[0], scale[1], like_from)
-        self.half_life = _as_duration(half_life)
-        self.user = None if user is None else as_id(user)
-        self._begin(Record({}))
-
-    def _begin(self, record: Record, saved: Any = None) -> None:
-        self._lock = threading.RLock()
-        self._unworded: WeakSet[Recommendation] = WeakSet()
-        self._adopt(record, saved)
-
-    def _adopt(self, record: Record, saved: Any = None) -> None:
-        """Take on a record, and what `_save` gave for it. Learning waits for the first question."""
-        self._word_recommendations()
-        self._record, self._saved = record, saved
-        self._learned: Model | None = None
-        self._basis: object = None
-        self._shelf: Shelf | None = None
-
-    def __getstate__(self) -> dict[str, Any]:
-        with self._lock:
-            settings = {name: value for name, value in vars(self).items() if not name.startswith("_")}
-            return settings | {"_record": self._record, "_saved": self._save()}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._begin(self._record, self._saved)
 
     def __repr__(self) -> str:
         return f"<Profile of {counted(len(self.ratings), 'rating')}, learner {self.learner.name}>"
@@ -250,103 +186,6 @@ class Profile:
     def _worded(self, edit: Edit) -> str:
         return edit.text if edit.kind == "veto" else f"“{self._model().reading(edit)}”"
 
-    # What a store overrides
-
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        with self._lock:
-            yield
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        with self._lock:
-            yield
-
-    def _keep(self, old: Record, change: Change) -> None:
-        """Called once the record has changed. If it fails, the change is undone."""
-
-    # Learning
-
-    @contextmanager
-    def _asking(self) -> Iterator[Model]:
-        with self._reading():
-            try:
-                yield self._model()
-            except RelprofError:
-                raise
-            except BaseException:
-                self._learned = None  # it may have been stopped halfway
-                raise
-
-    def _change(self, record: Record, summary: str) -> Change:
-        old = self._record
-        if record.edits == old.edits and record.read == old.read and _values(record) == _values(old):
-            return Change(f"{summary} It was so already.")
-        self._word_recommendations()
-        try:
-            change = Change(summary, tuple(self._move_to(record)))
-            self._keep(old, change)
-        except BaseException:
-            self._adopt(old)
-            raise
-        return change
-
-    def _move_to(self, record: Record) -> Sequence[Revision]:
-        model, old, ratings = self._model(), self._record, _values(record)
-        self._record = record
-        if record.read != old.read:
-            self._shelf = None
-        if record.edits != old.edits:
-            before = model.theory()
-            model.steer(record.edits)
-            return difference(before, model.theory(), "You asked for it.")
-        known = len(model.history)
-        if ratings[:known] == model.history.ratings and not self._finds_new_double(model.history, ratings):
-            return model.learn(model.history.extended(ratings[known:]))
-        before = model.theory()
-        self._adopt(record)
-        return difference(before, self._model().theory(), "The ratings were learned again.")
-
-    def _model(self) -> Model:
-        """The model of the present record, catalogue and community."""
-        basis = self.catalog.edition, self.community, self.learner, self.scale, self.half_life
-        if self._learned is None or basis != self._basis:
-            self._learned = self._replay(_values(self._record), self._saved)
-            self._basis, self._saved, self._shelf = basis, None, None
-        return self._learned
-
-    def _replay(self, ratings: Sequence[Rating], saved: Any = None) -> Model:
-        start = History(self.catalog, self.scale, self.half_life, self._crowd(ratings))
-        model, history = self.learner.start(start), start.extended(ratings)
-        if saved and saved["basis"] == _stamp(history):
-            model.resume(history, saved["state"])
-        else:
-            model.learn(history)
-        model.steer(self._record.edits)
-        return model
-
-    def _save(self) -> Any:
-        """What has been learned, as JSON data. It is used again only on the same catalogue and community."""
-        if self._learned is None:
-            return self._saved
-        model = self._model()
-        return {"basis": _stamp(model.history), "state": model.state()}
-
-    def _crowd(self, ratings: Sequence[Rating]) -> Crowd | None:
-        if not self.community:
-            return None
-        crowd = self.community.crowd(self.catalog, self.user)
-        if self.user is None and (searched := ratings[: _searched(len(ratings))]):
-            rows = self.catalog.rows(rating.item for rating in searched)
-            return self.community.crowd(self.catalog, crowd.double(rows, np.array([r.value for r in searched])))
-        return crowd
-
-    def _finds_new_double(self, history: History, ratings: Sequence[Rating]) -> bool:
-        if history.crowd is None or self.user is not None or _searched(len(ratings)) == _searched(len(history)):
-            return False
-        crowd = self._crowd(ratings)
-        return crowd is not None and crowd.own != history.crowd.own
-
     # Recommending
 
     def _allowed(self, history: History, candidates: Items | None, exclude: Items) -> Flags:
@@ -387,11 +226,6 @@ class Profile:
         with self._lock:
             return explain_pick(model, pick)
 
-    def _word_recommendations(self) -> None:
-        """Lists that callers still hold must be explained by the model that made them, before it moves on."""
-        while self._unworded:
-            _ = self._unworded.pop().explanation
-
     def _item(self, item: ItemId | Item) -> Item:
         return self.catalog.items[self.catalog.row(item)]
 
@@ -402,28 +236,6 @@ class Profile:
         return Rating(self.catalog.ids[self.catalog.row(item)], self.scale.checked(value), as_time(*time or [None]))
 
 
-def _values(record: Record) -> tuple[Rating, ...]:
-    return tuple(record.ratings.values())
-
-
-def _stamp(history: History) -> list[Any]:
-    return [len(history), *history.catalog.edition, history.crowd and history.crowd.stamp]
-
-
-def _searched(count: int) -> int:
-    """How many ratings are compared with the community's: a power of two, so that it is seldom done."""
-    return 1 << count.bit_length() - 1 if count >= _FIRST_SEARCH_FOR_DOUBLE else 0
-
-
 def _check_count(name: str, value: int, least: int) -> None:
     if not isinstance(value, Integral) or value < least:
         raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
-
-
-def _as_duration(half_life: timedelta | float | None) -> timedelta | None:
-    days = half_life / timedelta(days=1) if isinstance(half_life, timedelta) else half_life
-    if days is None:
-        return None
-    if not isinstance(days, Real) or not 1e-6 < days < 1e6:
-        raise InputError(f"A half-life must be a positive number of days or a timedelta, not {half_life!r}.")
-    return timedelta(days=days)
