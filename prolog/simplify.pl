@@ -121,13 +121,17 @@ afresh(Context, Against0, Seeds0, Misses, Rules0, Rules, Tried) :-
         )
     ).
 
+% A rule that covers all that is wanted leaves the other seeds little to find.
 seeded([], _, _, _, []).
 seeded([Seed|Seeds], Context, Wanted, Against, Found) :-
     (   new_rule(Context, Seed, Wanted, Against, Rule)
-    ->  Found = [Rule|More]
-    ;   Found = More
+    ->  Found = [Rule|More],
+        Rule = rule(_, Bits),
+        ( Wanted /\ \ Bits =:= 0 -> Others = [] ; Others = Seeds )
+    ;   Found = More,
+        Others = Seeds
     ),
-    seeded(Seeds, Context, Wanted, Against, More).
+    seeded(Others, Context, Wanted, Against, More).
 
 remaining(Context, Against0, Rules, Wanted-Against) :-
     explained(Rules, Covered),
