@@ -25,7 +25,7 @@ def run(script, folder):
     return done.stdout
 
 
-@pytest.mark.parametrize("page", filter(blocks, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
 def test_a_pages_python_runs(page, tmp_path):
     (tmp_path / "page.py").write_text("\n".join(blocks(page)), encoding="utf-8")
     run("page.py", tmp_path)

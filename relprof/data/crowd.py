@@ -56,6 +56,12 @@ class Crowd:
     def stamp(self) -> list[int | None]:
         return [self.shared.stamp, self.own]
 
+    @cached_property
+    def size(self) -> int:
+        """How many others have rated an item of the catalogue."""
+        active = np.diff(self.shared.by_reader.indptr) > 0
+        return int(active.sum() - (self.own is not None and active[self.own]))
+
     def opinions(self, rows: Rows) -> tuple[Floats, Floats]:
         """How many rated each row, and how far above their own averages, as a share of the scale."""
         raters, gaps = (total.take(rows, mode="clip") for total in self.shared.totals)

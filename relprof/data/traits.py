@@ -112,7 +112,7 @@ class _Subjects(dict[int, tuple[int, ...]]):
 
     def __missing__(self, column: int) -> tuple[int, ...]:
         kind, term = self._vocabulary.slots[self._vocabulary.slot(column)], self._vocabulary.terms[column]
-        same = sorted(self._vocabulary.word_columns(term)) if kind == "text" else [column]
+        same = sorted(self._vocabulary.word_columns(term)) if kind == "text" else [int(column)]
         is_chore = (kind != "names" and not self._common.isdisjoint(same)) or (kind == "tags" and _CHORE.search(term))
         self[column] = found = () if is_chore else tuple(same)
         return found

@@ -19,7 +19,7 @@ _DEVOTED = {"series": 8.5, "names": 14.0}  # for having had all its items
 _RARE = 0.02  # smooths the shares of items that hold a term
 _CROWD, _CROWD_PLACE = 11.0, 30  # what the crowd's suggestion at that place scores
 _CONTENT_BESIDE_CROWD = 0.6
-_HALF_TRUSTED = 100  # readers
+_HALF_TRUSTED, _HALF_KNOWN = 100, 6  # other readers, ratings
 _POPULARITY = 2.5
 _LARGEST_BATCH = 512
 
@@ -29,8 +29,9 @@ class Interest:
         self.history, self.likeness, self.catalog = history, likeness, history.catalog
         lukewarm = (history.leanings > -0.9) & history.liked.any()
         self._picked = np.where(history.liked, 1, _LUKEWARM * lukewarm) * history.weights
-        others = 0 if history.crowd is None else len(history.crowd.shared.readers) - (history.crowd.own is not None)
-        self._trust = others / (others + _HALF_TRUSTED)  # a handful of others say little
+        others = 0 if history.crowd is None else history.crowd.size
+        # A handful of others say little, and so does a handful of items about who is like this reader.
+        self._trust = others / (others + _HALF_TRUSTED) * len(history) / (len(history) + _HALF_KNOWN)
 
     def scores(self, more: Floats | float = 0.0) -> Floats:
         """For every row. `more` is added to the terms' weights."""

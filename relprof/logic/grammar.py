@@ -107,14 +107,14 @@ def _tree(text: str) -> Any:
         return _parser().parse(text)
     except UnexpectedCharacters as error:
         problem = f"Unexpected {error.char!r}. {_HINTS.get(error.char, '')}".strip()
-        raise ClauseError(problem, error.line, error.column) from None
+        place = error.line, error.column
     except UnexpectedToken as error:
         token, accepted = error.token, error.accepts or error.expected
         expected = " or ".join(words for name, words in _EXPECTED.items() if name in accepted)
+        problem, place = f"Expected {expected}, but found {token[:40]!r}.", (error.line, error.column)
         if token.type == "$END":
-            problem = f"The text ends too soon: expected {expected}."
-            raise ClauseError(problem, token.end_line, token.end_column) from None
-        raise ClauseError(f"Expected {expected}, but found {token[:40]!r}.", error.line, error.column) from None
+            problem, place = f"The text ends too soon: expected {expected}.", (token.end_line, token.end_column)
+    raise ClauseError(problem, *place)  # out here, as lark's own error could not be pickled with it
 
 
 def _position(node: Any) -> tuple[int, int]:

@@ -75,3 +75,16 @@ def test_reranking_gives_each_allowed_row_once_with_falling_scores():
     )
     assert list(rows) == [row for row in np.argsort(-rough - bonus) if allowed[row]]
     assert scores == pytest.approx((rough + bonus)[list(rows)])
+
+
+def test_explaining_to_one_reader_leaves_anothers_scores_alone():
+    def scores(catalog):
+        profile = Profile(catalog, "rules")
+        profile.rate_many(READERS["sea-stories"])
+        return profile.score(catalog.ids).tolist()
+
+    shared = sample.catalog()
+    other = Profile(shared)
+    other.rate_many((item.id, 5) for item in shared if "sea" in item.tags)
+    str(other.recommend(20))
+    assert scores(shared) == scores(sample.catalog())
