@@ -23,6 +23,7 @@ def test_parts_add_up_with_nothing_left_over(books, community, keep):
         plain = profile.explain(found.item)
         assert sum(part.value for part in plain.parts) == pytest.approx(profile.score([found.item])[0], abs=1e-4)
         assert sum(part.value for part in found.explanation.parts) == pytest.approx(found.score, abs=1e-4)
+        assert found.explanation.liked == plain.liked
         assert not any(part.text.startswith("Considered after") for part in found.explanation.parts)
         assert all(profile.ratings[book.item.id] == book.rating for book in found.explanation.books)
 

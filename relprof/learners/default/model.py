@@ -89,40 +89,38 @@ class DefaultModel(RulesModel):
         return [Keyword(vocabulary.labels[column], vocabulary.slot(column), weight) for column, weight in telling]
 
     def explain(self, row: int) -> Explanation:
-        reasons = NumericReasons(self.fitted.facts, row)
+        reasons = NumericReasons(self.fitted.facts, self.evidence.taste, row)
         weights = reasons.of_item(self.evidence.taste.term_weights)
         if (apart := self.evidence.contrast) is not None:
             weights += apart[reasons.columns]
         return self._explanation(reasons, weights, [], recommended=False)
 
     def explain_rank(self, row: int) -> Explanation:
-        reasons, interest = NumericReasons(self.fitted.facts, row), self.evidence.interest
+        reasons, interest = NumericReasons(self.fitted.facts, self.evidence.taste, row), self.evidence.interest
         more = [Part("rest", _BOXED_SET, "A set of several books")] if self._is_set(row) else []
         if interest.crowd_scores is not None:
             word = reasons.popularity if interest.is_popularity else reasons.also_read
             more.append(word(float(interest.crowd_scores[row])))
-        weights = reasons.of_item(self.evidence.taste.term_weights + interest.term_weights)
+        picks = reasons.of_item(interest.term_weights)
+        weights = reasons.of_item(self.evidence.taste.term_weights) + picks
         found = self._explanation(reasons, weights, more, recommended=True)
-        reason = found.reason
+
+        reason, score_alone = found.reason, found.score - picks @ reasons.values - sum(part.value for part in more)
+        if self.history.liked.all():
+            score_alone = self.score(np.array([row]))[0]  # it has a contrast, which the ranking leaves out
         if not self.history.liked.any() and found.parts[0].value < OUTRANKS:
             basis = "unlike what you disliked" if self.history else "early in the catalogue"
             reason = f"You have liked nothing yet, so this is simply {'popular' if interest.is_popularity else basis}."
-        return replace(found, reason=reason, liked=bool(self.predict(np.array([row]))[0]))
+        return replace(found, reason=reason, liked=bool(score_alone > 0))
 
     def _explanation(
         self, reasons: NumericReasons, weights: Floats, more: list[Part], recommended: bool
     ) -> Explanation:
-        rows, taste = np.array([reasons.row]), self.evidence.taste
         *rules, base = self.parts(reasons.row)
-        numeric = [
-            *reasons.terms(weights),
-            reasons.theme(self.compared(rows).themes[0] * taste.shares),
-            reasons.shared_readers(taste.shared_readers(rows)[0] * taste.shares),
-            reasons.opinion(float(taste.opinion(rows)[0])),
-            *more,
-        ]
+        themes = self.compared(np.array([reasons.row])).themes[0]
+        numeric = [*reasons.terms(weights), reasons.theme(themes), reasons.shared_readers(), reasons.opinion(), *more]
         numeric = sorted((part for part in numeric if part.value), key=lambda part: -abs(part.value))
-        parts = [*rules, *numeric, replace(base, value=base.value + taste.base)]
+        parts = [*rules, *numeric, replace(base, value=base.value + self.evidence.taste.base)]
         found, said = self.explanation(reasons.row, parts, recommended), {part.text for part in rules}
         for position, part in enumerate(numeric, len(rules)):
             if part.text in said:

@@ -8,6 +8,7 @@ from relprof.data.index import Floats, Rows
 from relprof.data.sparse import locate
 from relprof.explain.explanation import Part
 from relprof.explain.wording import cite, counted, quoted, term_phrase, titles, you_gave
+from relprof.learners.default.taste import Taste
 from relprof.learners.likeness import WEIGHTING
 from relprof.learners.rules.facts import Facts
 
@@ -17,7 +18,8 @@ _BOOKS, _WORDS = 3, 3
 class NumericReasons:
     """The evidence about one item."""
 
-    def __init__(self, facts: Facts, row: int) -> None:
+    def __init__(self, facts: Facts, taste: Taste, row: int) -> None:
+        self.taste, self._audience = taste, taste.shared_readers(np.array([row]))[0]
         self.facts, self.row, self.history = facts, row, facts.history
         self.likeness, self.vocabulary, self.item = (
             facts.reasoner.likeness,
@@ -43,8 +45,8 @@ class NumericReasons:
             if values[kinds == kind].any():
                 yield self._words(kind, self.columns[kinds == kind], values[kinds == kind])
 
-    def theme(self, contributions: Floats) -> Part:
-        creators = self.likeness.traits.creators
+    def theme(self, likeness: Floats) -> Part:
+        contributions, creators = likeness * self.taste.shares, self.likeness.traits.creators
         slot = "" if creators is None else self.vocabulary.slot_names[creators]
         others = np.ones(len(self.history), bool)
         others[self.facts.namesakes(self.row, slot) if slot else []] = False
@@ -54,7 +56,8 @@ class NumericReasons:
         text = f"Its {slot} take on the same subjects as those of {titles(books)}, which you {_verdict(value)}"
         return Part("book", value, text, books=books)
 
-    def shared_readers(self, contributions: Floats) -> Part:
+    def shared_readers(self) -> Part:
+        contributions = self._audience * self.taste.shares
         value = float(contributions.sum())
         if not (books := cite(self.history, self._heaviest(contributions, value)[:2])):
             return Part("rest", value, "Who else has read it")
@@ -63,15 +66,12 @@ class NumericReasons:
         )
 
     def also_read(self, value: float) -> Part:
-        crowd = self.history.crowd
-        assert crowd
-        overlap = (crowd.audiences(np.array([self.row])) @ crowd.audiences(self.history.rows).T).toarray()[0]
-        if value < 0 or not (books := cite(self.history, self._heaviest(overlap, 1)[:2])):
+        if value < 0 or not (books := cite(self.history, self._heaviest(self._audience, 1)[:2])):
             return Part("rest", value, "What readers like you pick up")
         return Part("crowd", value, f"Readers of {titles(books)}, which you liked, also read it", books=books)
 
-    def opinion(self, value: float) -> Part:
-        crowd = self.history.crowd
+    def opinion(self) -> Part:
+        crowd, value = self.history.crowd, float(self.taste.opinion(np.array([self.row]))[0])
         raters, gap = (float(each[0]) for each in crowd.opinions(np.array([self.row]))) if crowd else (0, 0)
         if gap * value <= 0:
             return Part("rest", value, f"Rated by {counted(int(raters), 'other reader')}")

@@ -27,7 +27,7 @@ class Taste:
     def __init__(self, history: History, likeness: Likeness, unit: float) -> None:
         self.history, self.likeness, self.crowd = history, likeness, history.crowd
         features = self._features(history.rows)
-        self._audiences: Any = self.crowd and self.crowd.audiences(history.rows)
+        self._by_reader: Any = self.crowd and self.crowd.audiences(history.rows).T.tocsr()
         self.shares = unit * self._solve(features * np.sqrt(_VARIANCE), history.leanings - features @ _USUAL)
         self.feature_weights = unit * _USUAL + _VARIANCE * (self.shares @ features)
 
@@ -47,7 +47,7 @@ class Taste:
         """For each item and each rated one, how much the same people read both."""
         if self.crowd is None:
             return np.zeros((len(rows), len(self.history)))
-        return _SHARED_READERS * (self.crowd.audiences(rows) @ self._audiences.T).toarray()
+        return _SHARED_READERS * (self.crowd.audiences(rows) @ self._by_reader).toarray()
 
     def score(self, rows: Rows, comparison: Comparison) -> Floats:
         if self.crowd is None:
@@ -68,7 +68,7 @@ class Taste:
         return float(np.log1p(self.crowd.opinions(self.history.rows)[0]).mean()) if self.crowd and self.history else 0
 
     def _solve(self, features: Floats, targets: Floats) -> Floats:
-        noise, pairs, audiences = 1 / self.history.weights, self.likeness.pairs, self._audiences
+        noise, pairs, by_reader = 1 / self.history.weights, self.likeness.pairs, self._by_reader
         if pairs is not None:
             kernel = pairs + features @ features.T
             if self.crowd:
@@ -83,7 +83,7 @@ class Taste:
             shares = scaled * scale
             product = self.likeness.times(shares) + features @ (shares @ features)
             if self.crowd:
-                product += _SHARED_READERS * (audiences @ (shares @ audiences))
+                product += _SHARED_READERS * ((by_reader @ shares) @ by_reader)
             return scaled + scale * product
 
         return scale * solve(times, scale * targets, 2 * _STEPS)
