@@ -39,6 +39,11 @@ def test_no_other_edition_or_set_and_the_series_in_order(profile):
     assert "another edition" in profile.why_not("box").reason
 
 
+def test_skipped_books_come_in_order(profile):
+    profile.rate("four", 5)
+    assert ids(profile.recommend(10, candidates=["three", "two", "one"])) == ["one", "two", "three"]
+
+
 def test_a_rated_set_rules_out_its_books(profile):
     profile.rate("box", 5)
     assert not {"one", "two", "three"} & set(ids(profile.recommend(10)))

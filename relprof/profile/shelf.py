@@ -129,15 +129,16 @@ class Shelf:
         return self._books[row]
 
     def _unread_before(self, row: int) -> list[int]:
-        """The numbered books of a series after the furthest one read and before this one, in order."""
+        """The numbered books of a series that come before this one: from the furthest read, unless it fills a gap."""
         creators, book = self._book(row)
         if not book.places or "series" not in self.catalog.slots:
             return []
         series, number, _ = book.places[0]
         furthest = max(self._furthest.get((creator, series), 0) for creator in creators or ("",))
-        if number <= furthest + 1:
+        start = furthest if number > furthest else 0
+        if number <= start + 1:
             return []
-        earlier = (other for place, other in self._in_order(series, row) if furthest < place < number)
+        earlier = (other for place, other in self._in_order(series, row) if start < place < number)
         return [other for other in earlier if not creators or not set(creators).isdisjoint(self._book(other).creators)]
 
     def _in_order(self, series: str, member: int) -> list[tuple[float, int]]:
