@@ -15,6 +15,7 @@ import subprocess
 import sys
 import time
 import warnings
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from pathlib import Path
 from statistics import median
@@ -52,6 +53,7 @@ def peak(who=resource.RUSAGE_SELF):
 
 
 def prepare(folder, real, size):
+    real = relprof.Catalog.read(real)
     items, ratings, readers, trains = SIZES[size]
     write_table(folder / "items.csv", made_up.items(real, items))
     catalog = relprof.Catalog.read(folder / "items.csv")
@@ -267,10 +269,11 @@ def main():
         history, more = json.loads((folder / "history.json").read_text())
         print(json.dumps(dict(COLUMNS[name](folder, given.learner, history, more))))
         return
-    real, names = relprof.Catalog.read(given.catalog), [name for name in COLUMNS if name not in given.skip]
+    names = [name for name in COLUMNS if name not in given.skip]
     for size in given.sizes:
         with TemporaryDirectory() as folder:
-            prepare(Path(folder), real, size)
+            with ProcessPoolExecutor(1) as apart:  # a child's peak memory starts from its parent's
+                apart.submit(prepare, Path(folder), given.catalog, size).result()
             commands = ([sys.executable, *sys.argv, "--column", name, folder] for name in names)
             columns = [json.loads(subprocess.check_output(command)) for command in commands]
         print("\n{:,} items, {:,} ratings, {:,} readers evaluated, {:,} trains\n".format(*SIZES[size]))

@@ -47,21 +47,19 @@ class Likeness:
         self.slot_weights = by_slot(catalog, _SLOT_WEIGHTS)
         self.pairs: Floats | None = np.zeros((0, 0))
         self._weighted = csr_array((0, 0), dtype=np.float32)
+        self._column_weights = np.zeros(0, np.float32)
         self._words, tags = map(len, self.traits.theme_columns)
         self._theme_room = np.zeros((0, self._words + tags), np.float32)
 
     def __len__(self) -> int:
         return self.sample.size
 
-    @property
-    def column_weights(self) -> Floats:
-        return self.slot_weights[self.catalog.index.slot_numbers[self.sample.columns]]
-
     def extend(self, rows: Rows) -> Iterator[Comparison]:
         """Take on more rated items, and compare each with all of them."""
         known, index = len(self), self.catalog.index
         self.sample = sample = self.sample.extended(index, WEIGHTING, rows)
-        values = sample.values * self.column_weights.astype(np.float32)[sample.places]
+        self._column_weights = self.slot_weights.astype(np.float32)[index.slot_numbers[sample.columns]]
+        values = sample.values * self._column_weights[sample.places]
         self._weighted = csr_array((values, sample.places, sample.ends), shape=(len(self), len(sample.columns)))
         if len(self) > len(self._theme_room):
             self._theme_room = np.resize(self._theme_room, (len(self) + len(self) // 4, self._theme_room.shape[1]))
@@ -98,7 +96,7 @@ class Likeness:
 
     def times(self, shares: Floats) -> Floats:
         """The matrix of all rated pairs times a vector, without making the matrix."""
-        terms = self._weighted @ self.sample.by_column(self.sample.values * shares[self.sample.owners])
+        terms = self._weighted @ (self.term_weights(shares) / self._column_weights)
         theme = shares.astype(np.float32) @ self._theme_room[: len(self)]
         return terms + self.theme_products(theme[None])[0]
 

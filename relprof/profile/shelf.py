@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
-from itertools import product
+from itertools import islice, product
+from operator import itemgetter
 from typing import NamedTuple
 
 from relprof.data.catalog import Catalog
@@ -15,6 +16,7 @@ from relprof.data.works import Work, work
 from relprof.explain.explanation import Explanation, Part
 from relprof.learners.base import Model, Ranking
 
+_PAGE = 10  # picks put in order at a time, so that a shorter list is always the start of a longer one
 _REMEMBERED = 10_000  # books
 _creator_key = lru_cache(maxsize=50_000)(name_key)
 
@@ -95,6 +97,22 @@ class Shelf:
         self, ranking: Ranking, allowed: Flags, where: Callable[[Item], bool] | None, per_author: int | None
     ) -> Iterator[Pick]:
         """Follow a ranking. A series earns its places with any of its books, and fills them in reading order."""
+        earned = self._earned(ranking, allowed, where, per_author)
+        while page := list(islice(earned, _PAGE)):
+            # Books that the reader skipped are not moved up as the next one is, but they do come in order.
+            slots = defaultdict(list)
+            for slot, pick in enumerate(page):
+                for place in self._book(pick.row).work.places[:1]:
+                    slots[place.series].append((slot, place.first, pick.row))
+            for books in slots.values():
+                for (slot, _, held), (_, _, row) in zip(books, sorted(books, key=itemgetter(1)), strict=True):
+                    earner = held if (moved := page[slot].instead_of) is None else moved
+                    page[slot] = Pick(row, page[slot].score, None if row == earner else earner)
+            yield from page
+
+    def _earned(
+        self, ranking: Ranking, allowed: Flags, where: Callable[[Item], bool] | None, per_author: int | None
+    ) -> Iterator[Pick]:
         listed, taken = _Pile(), set[int]()
         displaced: dict[int, int] = {}
 
@@ -129,16 +147,15 @@ class Shelf:
         return self._books[row]
 
     def _unread_before(self, row: int) -> list[int]:
-        """The numbered books of a series that come before this one: from the furthest read, unless it fills a gap."""
+        """The numbered books of a series after the furthest one read and before this one, in order."""
         creators, book = self._book(row)
         if not book.places or "series" not in self.catalog.slots:
             return []
         series, number, _ = book.places[0]
         furthest = max(self._furthest.get((creator, series), 0) for creator in creators or ("",))
-        start = furthest if number > furthest else 0
-        if number <= start + 1:
+        if number <= furthest + 1:
             return []
-        earlier = (other for place, other in self._in_order(series, row) if start < place < number)
+        earlier = (other for place, other in self._in_order(series, row) if furthest < place < number)
         return [other for other in earlier if not creators or not set(creators).isdisjoint(self._book(other).creators)]
 
     def _in_order(self, series: str, member: int) -> list[tuple[float, int]]:
