@@ -1,6 +1,6 @@
 """Time and peak memory of a large store, with each stage in a process of its own.
 
-    python benchmarks/store_scale.py catalog.csv /tmp/large.db [--items 1000000] [--readers 50000] [--ratings 6000000]
+    python benchmarks/store_scale.py catalog.csv large.db [--items 1000000] [--readers 50000] [--ratings 6000000]
 
 The rows come from made_up.py. The times of the two imports include making up their rows.
 """

@@ -15,7 +15,7 @@ _SHARED_READERS = 0.35  # beside the slots' weights in likeness.py
 _USUAL, _VARIANCE = np.array([2.0, 0.033, 0]), np.array([2.6, 0.01, 1])
 _BACKGROUND = 4_096  # items that stand in for dislikes
 _BACKGROUND_DOUBT = 3.0
-_STEPS = 12
+_STEPS, _LONG_STEPS = 12, 20  # of conjugate gradients
 
 
 class Taste:
@@ -86,7 +86,7 @@ class Taste:
                 product += _SHARED_READERS * ((by_reader @ shares) @ by_reader)
             return scaled + scale * product
 
-        return scale * solve(times, scale * targets, 2 * _STEPS)
+        return scale * solve(times, scale * targets, _LONG_STEPS)
 
 
 def contrast(history: History) -> Floats:
