@@ -121,11 +121,7 @@ class DefaultModel(RulesModel):
         numeric = [*reasons.terms(weights), reasons.theme(themes), reasons.shared_readers(), reasons.opinion(), *more]
         numeric = sorted((part for part in numeric if part.value), key=lambda part: -abs(part.value))
         parts = [*rules, *numeric, replace(base, value=base.value + self.evidence.taste.base)]
-        found, said = self.explanation(reasons.row, parts, recommended), {part.text for part in rules}
-        for position, part in enumerate(numeric, len(rules)):
-            if part.text in said:
-                parts[position] = replace(part, text=f"More for {part.words[0]}, beyond the rules' weights")
-        return replace(found, parts=tuple(parts))
+        return self.explanation(reasons.row, parts, recommended)
 
     def _is_set(self, row: int) -> bool:
         return work(self.catalog.items[row].title).is_set
