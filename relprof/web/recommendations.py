@@ -60,6 +60,8 @@ def _recommend(who: Address, wishes: bodies.Wishes) -> Response:
     candidates, exclude = narrowed(profile.catalog, wishes)
     where = None if (first, last) == (-inf, inf) else is_of_those_years
     count = wishes.offset + wishes.n
-    count += wishes.n > 0 and count <= limits.RANK  # one more tells whether there is a next page
     found = profile.recommend(count, candidates=candidates, exclude=exclude, where=where, per_author=wishes.per_author)
-    return unchecked(page("recommendations", found[wishes.offset :], wishes.n, wishes.offset))
+    # To look for one more would mean ranking ten more, so a full page is taken to have a next one.
+    has_next = wishes.n > 0 and len(found) == count <= limits.RANK
+    shown = page("recommendations", found[wishes.offset :], wishes.n, wishes.offset)
+    return unchecked(shown | {"next": count if has_next else None})
