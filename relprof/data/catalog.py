@@ -75,6 +75,11 @@ class Catalog:
         """Changes whenever an existing item's vector may have, which is when profiles must learn again."""
         return self.index.settled, self.corrections
 
+    @property
+    def creator_slot(self) -> str | None:
+        """The first slot of people's names, such as authors or directors."""
+        return next((slot for slot, kind in self.slots.items() if kind == "names" and slot != "series"), None)
+
     def row(self, item: ItemId | Item) -> int:
         key = item.id if isinstance(item, Item) else as_id(item)
         if key not in self._rows:

@@ -33,8 +33,8 @@ class Traits:
         self.edition = catalog.edition, len(catalog.slots)
         self.kinds = list(catalog.slots.values())
         self.name_slots = [number for number, kind in enumerate(self.kinds) if kind == "names"]
-        names = catalog.vocabulary.slot_names
-        self.creators = next((number for number in self.name_slots if names[number] != "series"), None)
+        slot = catalog.creator_slot
+        self.creators = None if slot is None else catalog.vocabulary.slot_names.index(slot)
         self.names = lru_cache(maxsize=20_000)(self._names_of)
         self._subjects, self._columns = _Subjects(catalog), len(catalog.vocabulary)
         self._theme = lru_cache(maxsize=8_192)(self._theme_of)

@@ -76,7 +76,7 @@ class Shelf:
 
     def __init__(self, catalog: Catalog, rows: Iterable[int] = ()) -> None:
         self.catalog, self.size = catalog, 0
-        self._slot = next((s for s, kind in catalog.slots.items() if kind == "names" and s != "series"), "authors")
+        self._slot = catalog.creator_slot or "authors"
         self._had = _Pile()
         self._furthest: dict[tuple[str, str], float] = {}  # by creator and series
         self._books: dict[int, _Book] = {}

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from relprof.data.catalog import Catalog
 from relprof.data.scale import Scale
+from relprof.explain.word_clauses import noun
 from relprof.learners.rules.drafts import CROWD_STEPS, Condition, Count, Draft, Term
 from relprof.logic.facts import clashes
 from relprof.logic.terms import AtLeast, Clause, Goal, Interval, Literal, Not, Var
@@ -30,7 +31,7 @@ def singular(slot: str) -> str:
 class Language:
     def __init__(self, catalog: Catalog, scale: Scale) -> None:
         self.vocabulary, self.scale = catalog.vocabulary, scale
-        self.noun = "book" if "authors" in catalog.slots else "item"
+        self.noun = noun(catalog)
         self.predicates = {
             **{grade: Predicate("grade", ("rated",)) for grade in GRADES},
             "resembles": Predicate("resembles", ("item", "rated")),

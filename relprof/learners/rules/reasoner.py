@@ -25,9 +25,14 @@ class Move(NamedTuple):
 
 def grades(history: History) -> dict[str, Flags]:
     """Which ratings are evidence, and of what."""
-    liked, disliked = (side & (history.weights >= _FADED) for side in (history.liked, ~history.liked))
-    loved, hated = liked & (history.shares >= _LOVED), disliked & (history.shares <= _HATED)
-    return {"loved": loved, "liked": liked, "disliked": disliked, "hated": hated}
+    fresh = history.weights >= _FADED
+    return {grade: flags & fresh for grade, flags in _graded(history.liked, history.shares).items()}
+
+
+def _graded(liked: Flags, shares: Floats) -> dict[str, Flags]:
+    """For all ratings or for one, however old."""
+    loved, hated = liked & (shares >= _LOVED), ~liked & (shares <= _HATED)
+    return {"loved": loved, "liked": liked, "disliked": ~liked, "hated": hated}
 
 
 def _closeness(comparison: Comparison) -> Floats:
@@ -170,8 +175,8 @@ class Reasoner:
             self._events += [f"fade({number},{resembling[number]})" for number in new]
 
     def _rated(self, number: int, crowd: int, resembling: list[int], lost: Sequence[str] = ()) -> str:
-        liked, share = self.history.liked[number], self.history.shares[number]
-        given = ("liked", "loved")[: 1 + (share >= _LOVED)] if liked else ("disliked", "hated")[: 1 + (share <= _HATED)]
+        graded = _graded(self.history.liked[number], self.history.shares[number])
+        given = [grade for grade, holds in graded.items() if holds]
         earlier = [other for other in self._linked(number) if other < number]
         item = self._item(self.history.rows.item(number), earlier, crowd)
         return f"rated({item},[{','.join(given)}],{resembling},[{','.join(lost)}])"
