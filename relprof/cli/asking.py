@@ -137,7 +137,7 @@ def _holders(catalog: "Catalog", wanted: Iterable[tuple[str, str]]) -> set[str]:
         try:
             columns += veto(catalog, slot, name).columns(catalog)
         except InputError:
-            slots = ", ".join(each for each, kind in catalog.slots.items() if kind != "text")
+            slots = ", ".join(catalog.name_slots)
             names = f", or a name in one of these slots: {slots}" * bool(slots)
             raise InputError(f"Cannot filter by {slot}={name!r}. Give one word that is no stop word{names}.") from None
     return {catalog.ids[row] for column in columns for row in catalog.index.holders(column)}

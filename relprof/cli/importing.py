@@ -32,7 +32,8 @@ def items(
         typer.Option(
             "--slot",
             metavar="NAME[=KIND]",
-            help="A column to learn from; KIND is text, names or tags. Default: title, authors, annotation and tags.",
+            help="A column to learn from; KIND is text, names, tags or number. "
+            "Default: title, authors, annotation and tags.",
         ),
     ] = None,
     columns: Columns = None,

@@ -78,7 +78,7 @@ def add(
             title = store.catalog[item_id].title
             raise InputError(f"The id {item_id!r} is taken by {title!r}. `relprof item correct` changes that item.")
         values = _parsed(fields, [*store.catalog.slots])
-        store.catalog.add({"id": item_id} | {name: value for name, value in values.items() if value})
+        store.catalog.add({"id": item_id} | {name: value for name, value in values.items() if value != ""})
         _confirm(store, "Added", [store.catalog[item_id]], as_json)
 
 

@@ -9,11 +9,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relprof import formats
-from relprof.data.index import Flags, Index, Rows
+from relprof.data.index import Buffer, Flags, Floats, Index, Rows
 from relprof.data.items import Item, ItemId, as_id
 from relprof.data.text import Analyzer
 from relprof.data.vocabulary import Vocabulary
 from relprof.errors import InputError, NotFoundError
+from relprof.formats.cells import BadCell, parse_number, to_cell
 
 Slots = Sequence[str] | Mapping[str, str]
 Given = Item | Mapping[str, Any]
@@ -25,8 +26,8 @@ _BATCH = 20_000  # items analysed at a time
 class Catalog:
     """Items by id, from a list of items or dicts or from a DataFrame. Iterating gives the items, in order.
 
-    `slots` picks among title, authors, annotation and tags, or maps your own slots to "text", "names" or "tags".
-    A catalogue with titles gets one more slot, `series`, taken from them.
+    `slots` picks among title, authors, annotation, tags and year, or maps your own slots to "text", "names", "tags"
+    or "number". A catalogue with titles gets one more slot, `series`, taken from them.
     """
 
     def __init__(self, items: Any = (), slots: Slots | None = None, language: str | None = "english") -> None:
@@ -38,7 +39,9 @@ class Catalog:
         self.items: MutableSequence[Item] = []  # by row; a store puts a lazy sequence here
         self.ids: list[str] = []
         self.offered: Flags = np.zeros(0, bool)  # by row: may it be recommended?
+        self.public: Flags = np.zeros(0, bool)  # by row: False for an item that is private to a reader
         self.corrections = 0
+        self._numbers = {slot: Buffer(np.zeros(0)) for slot, kind in self.slots.items() if kind == "number"}
         self._rows: dict[str, int] = {}
         stream = iter(records)
         while batch := list(islice(stream, _BATCH)):
@@ -80,6 +83,17 @@ class Catalog:
         """The first slot of people's names, such as authors or directors."""
         return next((slot for slot, kind in self.slots.items() if kind == "names" and slot != "series"), None)
 
+    @property
+    def name_slots(self) -> list[str]:
+        """The slots of names or tags, whose values are matched whole."""
+        return [slot for slot, kind in self.slots.items() if kind in ("names", "tags")]
+
+    def numbers(self, slot: str) -> Floats:
+        """A number slot's values by row, NaN where an item has none."""
+        if slot not in self._numbers:
+            raise InputError(f"{slot!r} is no number slot. This catalogue has {', '.join(self._numbers) or 'none'}.")
+        return self._numbers[slot].values
+
     def row(self, item: ItemId | Item) -> int:
         key = item.id if isinstance(item, Item) else as_id(item)
         if key not in self._rows:
@@ -102,12 +116,15 @@ class Catalog:
             ids.add(item.id)
         counts = self.vocabulary.count(new)
         self.items.extend(new)
-        self.attach([item.id for item in new], counts, np.full(len(new), offered))
+        self.attach([item.id for item in new], counts, self._numbers_of(new), offered)
 
-    def attach(self, ids: Sequence[str], counts: csr_array, offered: Flags) -> None:
+    def attach(self, ids: Sequence[str], counts: csr_array, numbers: Floats, offered: bool) -> None:
         """Index items that are analysed already and stand at the end of `items`."""
         self.index.append(counts)
-        self.offered = np.concatenate([self.offered, offered])
+        for known, more in zip(self._numbers.values(), numbers.T, strict=True):
+            known.append(more)
+        self.offered = np.concatenate([self.offered, np.full(len(ids), offered)])
+        self.public = np.concatenate([self.public, np.ones(len(ids), bool)])
         self._rows.update(zip(ids, range(len(self), len(self) + len(ids)), strict=True))
         self.ids += ids
 
@@ -116,6 +133,8 @@ class Catalog:
         item = self.normalized(given)
         row = self.row(item)
         self.index.replace(row, self.vocabulary.count([item]))
+        for known, number in zip(self._numbers.values(), self._numbers_of([item])[0], strict=True):
+            known.values[row] = number
         self.items[row] = item
         self.corrections += 1
 
@@ -127,7 +146,7 @@ class Catalog:
         self.offered[self.row(item)] = True
 
     def normalized(self, given: Given) -> Item:
-        """The item as the catalogue keeps it: a string in each text slot, a tuple of names in the others."""
+        """The item as the catalogue keeps it: in each slot a string, a tuple of names, or a number if it has one."""
         fields = given.to_dict() if isinstance(given, Item) else dict(given)
         if fields.get("id") in (None, ""):
             raise InputError(f"An item needs an id, and this one has only {', '.join(fields) or 'nothing'}.")
@@ -135,11 +154,23 @@ class Catalog:
             fields.setdefault("annotation", fields.pop("description"))
         for slot, kind in ({"title": "text", "authors": "names"} | self.slots).items():
             if slot in fields:
-                fields[slot] = _slot_value(fields[slot], kind)
+                try:
+                    fields[slot] = _slot_value(fields[slot], kind)
+                except BadCell as cause:
+                    raise InputError(f"In the slot {slot!r} of item {fields['id']!r}, {cause}.") from None
+                if fields[slot] is None:
+                    del fields[slot]
         return Item(**fields)
 
+    def _numbers_of(self, items: Sequence[Item]) -> Floats:
+        """A row for each item, and a column for each number slot."""
+        by_slot = [[item.fields.get(slot, np.nan) for item in items] for slot in self._numbers]
+        return np.array(by_slot, float).reshape(len(by_slot), len(items)).T
 
-def _slot_value(value: Any, kind: str) -> str | tuple[str, ...]:
+
+def _slot_value(value: Any, kind: str) -> str | tuple[str, ...] | float | None:
+    if kind == "number":
+        return parse_number(to_cell(value))
     if kind == "text":
         return "" if value is None else str(value)
     if isinstance(value, str):

@@ -32,7 +32,7 @@ class Weighting:
     unit: Literal["none", "slot", "item"] = "slot"
 
 
-class _Buffer:
+class Buffer:
     """An array with room to spare, so that appending does not copy it."""
 
     def __init__(self, values: NDArray[Any]) -> None:
@@ -47,7 +47,7 @@ class _Buffer:
         self.values = self._room[:needed]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Buffer, (self.values,)
+        return Buffer, (self.values,)
 
 
 class Index:
@@ -59,15 +59,15 @@ class Index:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
-        self._ends = _Buffer(np.zeros(1, np.int32))
-        self._columns = _Buffer(np.zeros(0, np.int32))
-        self._counts = _Buffer(np.zeros(0, np.uint16))
+        self._ends = Buffer(np.zeros(1, np.int32))
+        self._columns = Buffer(np.zeros(0, np.int32))
+        self._counts = Buffer(np.zeros(0, np.uint16))
         self._forget()
 
     def _forget(self) -> None:
         self._frequency: NDArray[np.intp] | None = None
         self._postings: csc_array | None = None
-        self._weights: dict[Weighting, _Buffer] = {}
+        self._weights: dict[Weighting, Buffer] = {}
         self._views: dict[object, Any] = {}
 
     def __getstate__(self) -> dict[str, Any]:
@@ -98,12 +98,12 @@ class Index:
         start, stop = ends[row : row + 2]
         ends[row + 1 :] += counts.nnz - (stop - start)
 
-        def spliced(old: _Buffer, new: NDArray[Any]) -> _Buffer:
-            return _Buffer(np.concatenate([old.values[:start], new.astype(old.values.dtype), old.values[stop:]]))
+        def spliced(old: Buffer, new: NDArray[Any]) -> Buffer:
+            return Buffer(np.concatenate([old.values[:start], new.astype(old.values.dtype), old.values[stop:]]))
 
         self._columns = spliced(self._columns, counts.indices)
         self._counts = spliced(self._counts, np.minimum(counts.data, _MOST_OCCURRENCES))
-        self._ends = _Buffer(ends)
+        self._ends = Buffer(ends)
         self._forget()
 
     def row(self, row: int) -> tuple[NDArray[np.int32], NDArray[np.uint16]]:
@@ -149,7 +149,7 @@ class Index:
             for start in range(0, len(self), _BLOCK):
                 stop = min(start + _BLOCK, len(self))
                 weights[ends[start] : ends[stop]] = self._weigh(weighting, start, stop)
-            self._weights[weighting] = _Buffer(weights)
+            self._weights[weighting] = Buffer(weights)
         return self._matrix(weighting, self._weights[weighting])
 
     def holders(self, column: int) -> Rows:
@@ -163,7 +163,7 @@ class Index:
         positions = np.flatnonzero(columns[ends[settled] :] == column) + ends[settled]
         return np.concatenate([old, ends[settled:].searchsorted(positions, "right") + settled - 1])
 
-    def _matrix(self, key: object, values: _Buffer) -> csr_array:
+    def _matrix(self, key: object, values: Buffer) -> csr_array:
         if key not in self._views:
             parts = values.values, self._columns.values, self._ends.values
             self._views[key] = csr_array(parts, shape=(len(self), len(self.vocabulary)))

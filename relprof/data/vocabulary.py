@@ -76,7 +76,8 @@ class Vocabulary:
 
     def count(self, items: Sequence[Item]) -> csr_array:
         """Analyse items into one row of term counts each, numbering the terms that are new."""
-        memos = [(slot, kind == "text", self._memo(slot).__getitem__) for slot, kind in self.slots.items()]
+        with_terms = {slot: kind for slot, kind in self.slots.items() if kind != "number"}
+        memos = [(slot, kind == "text", self._memo(slot).__getitem__) for slot, kind in with_terms.items()]
         columns: list[int] = []
         ends = [0]
         for item in items:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
+from math import isfinite
 from operator import mul
 from typing import Any, Self
 
@@ -22,6 +23,8 @@ _PARTICLES = frozenset({"da", "de", "del", "della", "den", "der", "di", "dos", "
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+[eE]\+\d+")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)")
 _GROUPED_NUMBER = re.compile(r"\d{1,3}([, .'\u00a0\u202f]\d{3})+")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_DECIMAL = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 _AROUND_ISBN = re.compile(r"^isbn(-?1[03])?:?|[-\s\[\]']|\.0$", re.IGNORECASE)
 _LONG_ISBN = re.compile(r"97[89][0-9]{10}")
 _SHORT_ISBN = re.compile(r"[0-9]{6,9}[0-9X]")
@@ -136,6 +139,17 @@ def parse_whole(cell: str) -> int | None:
         text = re.sub(r"\D", "", text)
     found = re.fullmatch(r"([-+]?\d{1,18})([.,]0+)?", text)
     return int(found[1]) if found else None
+
+
+def parse_number(cell: str) -> int | float | None:
+    """A finite number, or None for a missing one. A comma is decimal unless it parts groups of three digits."""
+    text = clean(cell).replace("−", "-")
+    if is_missing(text):
+        return None
+    digits = text.replace(",", "" if _THOUSANDS.fullmatch(text) else ".")
+    if not _DECIMAL.fullmatch(digits) or not isfinite(number := float(digits)):
+        raise BadCell(f"{shown(text)} is not a number")
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
 def parse_year(cell: str) -> int | None:

@@ -5,7 +5,17 @@ from typing import Any
 
 from relprof.errors import InputError
 from relprof.formats.books import BOOK_COLUMNS, BookCells
-from relprof.formats.cells import BadCell, check_size, clean, is_missing, parse_id, plain_text, shown, split_names
+from relprof.formats.cells import (
+    BadCell,
+    check_size,
+    clean,
+    is_missing,
+    parse_id,
+    parse_number,
+    plain_text,
+    shown,
+    split_names,
+)
 from relprof.formats.columns import (
     ITEM_COLUMNS,
     RATING_COLUMNS,
@@ -22,24 +32,27 @@ from relprof.formats.table import ABSENT, Reading, Table
 
 Slots = Iterable[str] | Mapping[str, str]
 
-KINDS = ("text", "names", "tags")
+KINDS = ("text", "names", "tags", "number")
 USUAL_SLOTS = {"title": "text", "authors": "names", "annotation": "text", "tags": "tags"}
+_KNOWN_KINDS = USUAL_SLOTS | {"year": "number"}
 DETAILS = ("isbn", "goodreads_id", "year")
 
 
 def slot_kinds(slots: Slots) -> dict[str, str]:
-    """Slots as a mapping of name to kind. In a list, the usual slots have their usual kinds and others are text."""
+    """Slots as a mapping of name to kind. In a list, `year` is a number and an unusual slot is text."""
     if isinstance(slots, Mapping):
         kinds = dict(slots)
     else:
-        kinds = {name: USUAL_SLOTS.get(name, "text") for name in ([slots] if isinstance(slots, str) else slots)}
+        kinds = {name: _KNOWN_KINDS.get(name, "text") for name in ([slots] if isinstance(slots, str) else slots)}
     if not kinds:
         raise InputError("A catalogue needs at least one slot.")
     for name, kind in kinds.items():
         if not isinstance(name, str) or not name.strip() or name == "id":
             raise InputError(f"{name!r} cannot be the name of a slot.")
         if kind not in KINDS:
-            raise InputError(f"The slot {name!r} has the kind {kind!r}. The kinds are 'text', 'names' and 'tags'.")
+            raise InputError(f"The slot {name!r} has the kind {kind!r}. The kinds are {', '.join(KINDS)}.")
+        if kind == "number" and name in ("title", "authors", "series"):
+            raise InputError(f"The slot {name!r} cannot hold a number.")
     if "description" in kinds and "annotation" not in kinds:
         return {"annotation" if name == "description" else name: kind for name, kind in kinds.items()}
     return kinds
@@ -48,8 +61,9 @@ def slot_kinds(slots: Slots) -> dict[str, str]:
 class ItemTable(Reading):
     """The items of one source.
 
-    An item is a dict of "id", every slot (a string for text, a tuple of strings otherwise), "title" if the source has
-    titles, and whichever of "isbn" (thirteen digits), "goodreads_id" and "year" the row has.
+    An item is a dict of "id", every slot (a string for text, a number or None for a number, a tuple of strings
+    otherwise), "title" if the source has titles, and whichever of "isbn" (thirteen digits), "goodreads_id" and "year"
+    the row has.
     """
 
     def __init__(self, table: Table, slots: dict[str, str] | None, chosen: Mapping[str, str], skip_bad: bool) -> None:
@@ -106,11 +120,22 @@ class ItemTable(Reading):
         for slot, kind in self.slots.items():
             if (slot, kind) == ("authors", "names"):
                 item[slot] = book.authors(cells)
+            elif kind == "number":
+                item[slot] = self._number(cells, slot)
             elif kind != "text":
                 item[slot] = split_names(book.cell(cells, slot), kind)
             elif slot != "title":
                 item[slot] = _text(book.cell(cells, slot))
         return item
+
+    def _number(self, cells: Sequence[str], slot: str) -> float | None:
+        cell = self._book.cell(cells, slot)
+        if slot == "year" and ((year := self._book.year(cells)) or any(map(str.isdecimal, cell))):
+            return year  # it may come from a date, and some sites write a year of their own for "unknown"
+        try:
+            return parse_number(cell)
+        except BadCell as cause:
+            raise BadCell(f"{cause} (column {self.columns[slot]!r})") from None
 
     def _id(self, cells: Sequence[str]) -> str:
         if self._site:

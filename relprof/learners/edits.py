@@ -32,7 +32,7 @@ class Edit:
 def veto(catalog: Catalog, what: str, name: str) -> Edit:
     """A veto of one word, or of one name in a slot."""
     slot = _SLOT_OF.get(what, f"{what}s" if f"{what}s" in catalog.slots else what)
-    choices = ["word", *(each for each, kind in catalog.slots.items() if kind != "text")]
+    choices = ["word", *catalog.name_slots]
     if slot not in choices:
         raise InputError(f"There is no {what!r} to veto in this catalogue. Choose from {', '.join(choices)}.")
     if not isinstance(name, str):

@@ -47,7 +47,8 @@ def describe(catalog: Catalog, row: int, only: Container[int] | None = None, *, 
             predicate = WORD + term if term.isascii() and term.isalnum() else quote(WORD + term)
             places[predicate] = f"{places.get(predicate, '')},[{slots[slot]},{word}]"
             occurrences.append(f"[{word},{count}]")
-    groups = [f"{quote(SLOT + name)}-[[{book},{slot}]]" for name, slot in zip(names, slots, strict=True)]
+    worded = [(name, slot) for name, slot in zip(names, slots, strict=True) if catalog.slots[name] != "number"]
+    groups = [f"{quote(SLOT + name)}-[[{book},{slot}]]" for name, slot in worded]
     groups += [f"{predicate}-[[{book}]{rows}]" for predicate, rows in places.items()]
     groups += [f"{OCC}-[{','.join(occurrences)}]"] if occurrences else []
     return Description(f"[{','.join(groups)}]")

@@ -1,4 +1,4 @@
-"""Analysed text in the file: the vocabulary in pieces, and the term counts in blocks of rows."""
+"""Analysed text in the file: the vocabulary in pieces, and the term counts and numbers in blocks of rows."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -7,13 +7,14 @@ from itertools import groupby, islice
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from relprof.data.index import Index, Rows
+from relprof.data.catalog import Catalog
+from relprof.data.index import Floats, Rows
 from relprof.data.vocabulary import Vocabulary
 from relprof.store.database import Database, to_json
 
 BLOCK = 20_000  # rows at most
 
-_TYPES = "<i4", "<i4", "<u2"  # of a block's lengths, columns and counts
+_TYPES = "<i4", "<i4", "<u2", "<f8"  # of a block's lengths, columns, counts and numbers
 
 
 class Analysis:
@@ -21,6 +22,7 @@ class Analysis:
 
     def __init__(self, db: Database, vocabulary: Vocabulary) -> None:
         self._db, self._vocabulary = db, vocabulary
+        self._number_slots = [slot for slot, kind in vocabulary.slots.items() if kind == "number"]
         self._last_piece = self._terms = self._stems = 0  # how much of the vocabulary is in the file
 
     def load_terms(self) -> None:
@@ -56,36 +58,36 @@ class Analysis:
             self._db.run("INSERT INTO vocabulary VALUES (NULL, ?, ?, ?, ?, ?)", slots, *lists).lastrowid or 0
         )
 
-    def rows_from(self, first_row: int) -> Iterator[csr_array]:
+    def rows_from(self, first_row: int) -> Iterator[tuple[csr_array, Floats]]:
         """The saved rows from this one on. The small blocks of items that came one by one are joined."""
         found = self._db.run("SELECT * FROM blocks WHERE first_row >= ? ORDER BY first_row", first_row)
         for _, blocks in groupby(found, key=lambda block: block[0] // BLOCK):
-            _, *parts = zip(*blocks, strict=True)
-            yield self._matrix([b"".join(part) for part in parts])
+            yield self._decoded([block[1:] for block in blocks])
 
-    def save_rows(self, first_row: int, counts: csr_array) -> None:
-        parts = np.diff(counts.indptr), counts.indices, np.minimum(counts.data, np.iinfo(np.uint16).max)
+    def save_rows(self, first_row: int, counts: csr_array, numbers: Floats) -> None:
+        parts = np.diff(counts.indptr), counts.indices, np.minimum(counts.data, np.iinfo(np.uint16).max), numbers
         blobs = (part.astype(kind).tobytes() for part, kind in zip(parts, _TYPES, strict=True))
-        self._db.run("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?, ?)", first_row, *blobs)
+        self._db.run("INSERT OR REPLACE INTO blocks VALUES (?, ?, ?, ?, ?)", first_row, *blobs)
 
-    def replace_rows(self, rows: Rows, counts: csr_array) -> None:
+    def replace_rows(self, rows: Rows, counts: csr_array, numbers: Floats) -> None:
         """Rewrite each block that holds any of these rows, once."""
         starts = np.array(self._db.column("SELECT first_row FROM blocks ORDER BY first_row"))
         homes = starts[starts.searchsorted(rows, "right") - 1]
         for start in np.unique(homes).tolist():
-            found = self._db.run("SELECT lengths, columns, counts FROM blocks WHERE first_row = ?", start)
-            old, here = self._matrix(found.fetchall()[0]), np.flatnonzero(homes == start)
+            found = self._db.run("SELECT lengths, columns, counts, numbers FROM blocks WHERE first_row = ?", start)
+            (old, old_numbers), here = self._decoded(found.fetchall()), np.flatnonzero(homes == start)
             order = np.arange(old.shape[0])
             order[rows[here] - start] = len(order) + np.arange(len(here))
-            self.save_rows(start, vstack([old, counts[here]], format="csr")[order])
+            old_numbers[rows[here] - start] = numbers[here]
+            self.save_rows(start, vstack([old, counts[here]], format="csr")[order], old_numbers)
 
-    def keep_only(self, index: Index, rows: Rows) -> None:
+    def keep_only(self, catalog: Catalog, rows: Rows) -> None:
         """Write the file anew with these rows, and with no term or word that only the others had."""
         self.drop_stray_stems()
         chunks = [(start, rows[start : start + BLOCK]) for start in range(0, len(rows), BLOCK)]
         used = np.zeros(len(self._vocabulary), bool)
         for _, chunk in chunks:
-            used[index.counts[chunk].indices] = True
+            used[catalog.index.counts[chunk].indices] = True
         columns, renumbered = np.flatnonzero(used).tolist(), np.cumsum(used) - 1
         terms = {self._vocabulary.terms[column] for column in columns}
         self._db.run("DELETE FROM vocabulary")
@@ -94,10 +96,16 @@ class Analysis:
             columns, {word: stem for word, stem in self._vocabulary.analyzer.stems.items() if stem in terms}
         )
         for start, chunk in chunks:
-            old = index.counts[chunk]
-            self.save_rows(start, csr_array((old.data, renumbered[old.indices], old.indptr), shape=old.shape))
+            old, numbers = catalog.index.counts[chunk], [catalog.numbers(slot)[chunk] for slot in self._number_slots]
+            counts = csr_array((old.data, renumbered[old.indices], old.indptr), shape=old.shape)
+            self.save_rows(start, counts, np.array(numbers).T)
 
-    def _matrix(self, blobs: Sequence[bytes]) -> csr_array:
-        lengths, columns, counts = (np.frombuffer(blob, kind) for blob, kind in zip(blobs, _TYPES, strict=True))
+    def _decoded(self, blocks: Sequence[Sequence[bytes]]) -> tuple[csr_array, Floats]:
+        """Blocks end to end. One that is older than some number slots lacks their columns, which are the last."""
+        joined = (b"".join(part) for part in zip(*blocks, strict=True))
+        lengths, columns, counts, values = (np.frombuffer(*part) for part in zip(joined, _TYPES, strict=True))
         ends = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
-        return csr_array((counts, columns, ends), shape=(len(lengths), len(self._vocabulary)))
+        sizes, widths = np.array([(len(block[0]) // 4, len(block[3]) // len(block[0]) // 2) for block in blocks]).T
+        numbers = np.full((len(lengths), len(self._number_slots)), np.nan)
+        numbers[np.arange(numbers.shape[1]) < np.repeat(widths, sizes)[:, None]] = values
+        return csr_array((counts, columns, ends), shape=(len(lengths), len(self._vocabulary))), numbers

@@ -78,11 +78,11 @@ class StoredCatalog(Catalog):
     def status(self, item: ItemId | Item) -> Status:
         """Whether it is offered, withdrawn, or private: known only from a reader's own ratings."""
         with self._db.reading():
-            return self._db.value("SELECT status FROM items WHERE number = ?", self.numbers[self.row(item)])
+            return self._db.value("SELECT status FROM items WHERE number = ?", self.rowids[self.row(item)])
 
     def set_status(self, items: Iterable[ItemId | Item], status: Status) -> None:
         with self._db.writing():
-            rows = [(status, self.numbers[row]) for row in self.rows(items)]
+            rows = [(status, self.rowids[row]) for row in self.rows(items)]
             if self._db.run_many("UPDATE items SET status = ?1 WHERE number = ?2 AND status != ?1", rows):
                 self._db.set_state(offers=new_version())
                 self._catch_up()
@@ -150,9 +150,9 @@ class StoredCatalog(Catalog):
                     gone.difference_update(self._db.column(f"SELECT DISTINCT item FROM {table}"))
             if gone:
                 rows = self.rows(gone)
-                self._analysis.keep_only(self.index, np.delete(np.arange(len(self.ids)), rows))
-                self._db.run_many("DELETE FROM fields WHERE item = ?", ([self.numbers[row]] for row in rows))
-                self._db.run_many("DELETE FROM items WHERE number = ?", ([self.numbers[row]] for row in rows))
+                self._analysis.keep_only(self, np.delete(np.arange(len(self.ids)), rows))
+                self._db.run_many("DELETE FROM fields WHERE item = ?", ([self.rowids[row]] for row in rows))
+                self._db.run_many("DELETE FROM items WHERE number = ?", ([self.rowids[row]] for row in rows))
                 self._rebuild()
 
     def _make_public(self, items: Sequence[Item]) -> None:
@@ -169,27 +169,28 @@ class StoredCatalog(Catalog):
     def _append(self, items: Sequence[Item], status: Status) -> None:
         if not items:
             return
-        first = self.numbers[-1] + 1 if self.numbers else 0
+        first = self.rowids[-1] + 1 if self.rowids else 0
         numbered = list(enumerate(items, first))
         self._db.run_many("INSERT INTO fields VALUES (?, ?)", ((n, encoded(item)) for n, item in numbered))
         rows = ((n, item.id, status, *search.keys(item, self.slots)) for n, item in numbered)
         self._db.run_many("INSERT INTO items VALUES (?, ?, ?, ?, ?)", rows)
-        counts = self._count(items)
-        self._analysis.save_rows(len(self.ids), counts)
+        counts, numbers = self._count(items), self._numbers_of(items)
+        self._analysis.save_rows(len(self.ids), counts, numbers)
         self._db.set_state(additions=new_version())
-        self.attach([item.id for item in items], counts, np.full(len(items), status == "offered"))
-        self.numbers.extend(range(first, first + len(items)))
+        self.attach([item.id for item in items], counts, numbers, status == "offered")
+        self.public[-len(items) :] = status != "private"
+        self.rowids.extend(range(first, first + len(items)))
         self._seen = dict(self._db.state)
 
     def _replace(self, items: Sequence[Item]) -> None:
         """Change items in the file. Memory follows with `_rebuild`."""
         if not items:
             return
-        numbered = [(self.numbers[self.row(item)], item) for item in items]
+        numbered = [(self.rowids[self.row(item)], item) for item in items]
         self._db.run_many("UPDATE fields SET json = ? WHERE item = ?", ((encoded(item), n) for n, item in numbered))
         rows = ((*search.keys(item, self.slots), n) for n, item in numbered)
         self._db.run_many("UPDATE items SET title_key = ?, search_key = ? WHERE number = ?", rows)
-        self._analysis.replace_rows(self.rows(items), self._count(items))
+        self._analysis.replace_rows(self.rows(items), self._count(items), self._numbers_of(items))
 
     def _count(self, items: Sequence[Item]) -> csr_array:
         self.word_recommendations()
@@ -231,20 +232,22 @@ class StoredCatalog(Catalog):
         if seen is None or seen["corrections"] != state["corrections"]:
             self._start_over()
         self._analysis.load_terms()
-        last = self.numbers[-1] if self.numbers else -1
+        last = self.rowids[-1] if self.rowids else -1
         found = self._db.run("SELECT number, id FROM items WHERE number > ? ORDER BY number", last)
-        for counts in self._analysis.rows_from(len(self.ids)):
-            numbers, ids = zip(*found.fetchmany(counts.shape[0]), strict=True)
-            self.numbers.extend(numbers)
-            self.attach(ids, counts, np.ones(len(ids), bool))
-        self.offered = np.ones(len(self.ids), bool)
-        self.offered[self.rows(self._db.column("SELECT id FROM items WHERE status != 'offered'"))] = False
+        for counts, numbers in self._analysis.rows_from(len(self.ids)):
+            rowids, ids = zip(*found.fetchmany(counts.shape[0]), strict=True)
+            self.rowids.extend(rowids)
+            self.attach(ids, counts, numbers, True)
+        hidden = dict(self._db.run("SELECT id, status FROM items WHERE status != 'offered'"))
+        self.offered, self.public = np.ones((2, len(self.ids)), bool)
+        self.offered[self.rows(hidden)] = False
+        self.public[self.rows(item for item, status in hidden.items() if status == "private")] = False
         self._seen = dict(state)
 
     def _start_over(self) -> None:
         state = self._db.state
         super().__init__(slots=json.loads(state["slots"]) or None, language=state["language"])
         self.corrections = state["corrections"]
-        self.numbers = array("i")  # by row: the item's number in the file, which never changes
+        self.rowids = array("i")  # by row: the item's number in the file, which never changes
         self._analysis = Analysis(self._db, self.vocabulary)
         self.items = self._lazy = LazyItems(self._db, self.ids, self.slots)  # type: ignore[assignment]

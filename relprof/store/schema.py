@@ -87,6 +87,10 @@ def _create(connection: Connection) -> None:
     connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
 
 
+def _to_format_2(connection: Connection) -> None:
+    connection.execute("ALTER TABLE blocks ADD numbers BLOB NOT NULL DEFAULT x''")
+
+
 # Step n takes a file from format n to n + 1, and an empty file is format 0. To change the format, append a step.
 # The steps that a file needs run in one transaction.
-MIGRATIONS: list[Callable[[Connection], None]] = [_create]
+MIGRATIONS: list[Callable[[Connection], None]] = [_create, _to_format_2]

@@ -33,7 +33,7 @@ class Snapshot:
         who = np.repeat(np.arange(len(readers), dtype=np.int32), [len(blob) // 4 for blob in items])
         numbers = np.frombuffer(b"".join(items), "<i4")
         is_rated = np.bincount(numbers) > 0
-        ids = [catalog.ids[row] for row in np.array(catalog.numbers).searchsorted(np.flatnonzero(is_rated)).tolist()]
+        ids = [catalog.ids[row] for row in np.array(catalog.rowids).searchsorted(np.flatnonzero(is_rated)).tolist()]
         what = (np.cumsum(is_rated, dtype=np.int32) - 1)[numbers]
         return Community.from_arrays(readers, ids, who, what, np.frombuffer(b"".join(stars), "<f4"))
 

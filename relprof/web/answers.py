@@ -26,7 +26,7 @@ class Overview(BaseModel):
     offered: int
     readers: int
     ratings: int
-    slots: dict[str, Literal["text", "names", "tags"]]
+    slots: dict[str, Literal["text", "names", "tags", "number"]]
     learners: list[str]
     scale: Scale = Field(description="The scale of a new reader.")
     demo: bool = Field(description="Whether all is forgotten when the server stops.")

@@ -25,7 +25,7 @@ def _holders(catalog: Catalog, filters: list[str]) -> dict[str, set[str]]:
         try:
             trait = veto(catalog, what.strip(), name.strip())
         except InputError:
-            slots = "".join(f", {slot}:NAME" for slot, kind in catalog.slots.items() if kind != "text")
+            slots = "".join(f", {slot}:NAME" for slot in catalog.name_slots)
             raise InputError(f"Cannot filter by {text!r}. Write word:WORD (one, and no stop word){slots}.") from None
         for column in trait.columns(catalog):
             found[trait.slot].update(catalog.ids[row] for row in catalog.index.holders(column).tolist())

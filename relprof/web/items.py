@@ -127,5 +127,6 @@ _FITS: dict[str | None, tuple[str, Callable[[Any], bool]]] = {
     "text": ("text", lambda value: isinstance(value, str)),
     "names": _NAMES,
     "tags": _NAMES,
+    "number": ("a number", lambda value: isinstance(value, str | int | float)),
     None: ("text, a finite number, a truth value or a list of text", _is_plain),
 }

@@ -104,7 +104,7 @@ def test_migrations_run_once_and_all_or_none(store, path, monkeypatch):
     monkeypatch.setattr(schema, "MIGRATIONS", [*steps, lambda connection: connection.execute("DROP TABLE absent")])
     with pytest.raises(StoreError):
         relprof.open(path)
-    assert sql(path, "SELECT value, user_version FROM ratings, pragma_user_version") == [(5, 1)]
+    assert sql(path, "SELECT value, user_version FROM ratings, pragma_user_version") == [(5, len(steps) - 1)]
     monkeypatch.setattr(schema, "MIGRATIONS", steps)
     for _ in range(2):
         with relprof.open(path) as migrated:

@@ -43,7 +43,7 @@ class Language:
             one = singular(slot)
             if kind == "text":
                 self._declare(f"slot_{slot}", Predicate("slot", ("item", "text"), slot))
-            else:
+            elif kind != "number":
                 self._declare(one, Predicate("has", ("item", "name"), slot))
             if kind == "names":
                 self._declare(f"same_{one}", Predicate("same", ("item", "rated"), slot))

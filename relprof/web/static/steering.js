@@ -68,7 +68,7 @@ function ruleForm(reader) {
 }
 
 function vetoForm(reader) {
-  const named = Object.entries(reader.store.slots).filter(([, kind]) => kind !== "text").map(([slot]) => singular(slot));
+  const named = Object.entries(reader.store.slots).filter(([, kind]) => kind === "names" || kind === "tags").map(([slot]) => singular(slot));
   const what = select("What to veto", [...named, "word"]);
   const field = h("input", { required: true, maxlength: 200, autocomplete: "off", placeholder: "Name or word", "aria-label": "Name to veto" });
   return editor(field, (name) => reader.edit("vetoes", { what: what.value, name: name.trim() }),
