@@ -11,12 +11,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from relprof.errors import InputError, RelprofError
+from relprof.errors import InputError, RelprofError, SetupError
 from relprof.store import schema
+from relprof.store.connection import BRIEF_WAIT_MS, Connection
 
 _SMALLEST_DATABASE = 512  # bytes; SQLite takes a file of one byte for empty, and would overwrite it
-_BRIEF_WAIT_MS = 5_000  # for the locks that SQLite takes by itself, as when it recovers after a crash
-_PRAGMAS = ("synchronous = FULL", "secure_delete = ON", "cache_size = -32000", "journal_size_limit = 16000000")
+_OLDEST_SQLITE = 3, 35  # for RETURNING
 
 
 class StoreError(RelprofError):
@@ -39,25 +39,31 @@ class Database:
     """One connection, which threads use in turn. Every statement runs within `reading` or `writing`."""
 
     def __init__(self, path: Path, create: bool, timeout: float) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise SetupError(
+                f"A store needs SQLite {'.'.join(map(str, _OLDEST_SQLITE))} or later, and this Python has "
+                f"{sqlite3.sqlite_version}. Use a newer build of Python, such as one from uv or conda-forge."
+            )
         self.path, self.timeout = path, timeout
-        self.lock = threading.RLock()
         self.state: dict[str, Any] = {}  # the one row of the table `state`, as this transaction sees it
         self.on_begin: list[Callable[[], None]] = []  # brings what is held in memory up to date
         self.depth = 0
         self.is_writing = False
         self._on_rollback: list[Callable[[], None]] = []
         self._after_commit: dict[Callable[[], None], None] = {}
-        self._process: int | None = os.getpid()
-        with self._translated():
-            self._check_path(create)
-            self._connection = sqlite3.connect(
-                path.absolute(), _BRIEF_WAIT_MS / 1000, isolation_level=None, check_same_thread=False
-            )
+        self._is_closed = self._log_has_traces = False
+        self._check_path(create)
+        self._connection = Connection(path, timeout)
+        with self.lock, self._translated():
             try:
                 self._prepare()
             except BaseException:
                 self._connection.close()
                 raise
+
+    @property
+    def lock(self) -> "threading.RLock":
+        return self._connection.lock
 
     def _check_path(self, create: bool) -> None:
         try:
@@ -73,14 +79,12 @@ class Database:
 
     def _prepare(self) -> None:
         outdated = self._format() < len(schema.MIGRATIONS)  # before anything is written
-        for pragma in _PRAGMAS:
-            self.run(f"PRAGMA {pragma}")
         if self.value("PRAGMA journal_mode") != "wal":
             self._insist("PRAGMA journal_mode = WAL", self.timeout)
         if outdated:
             self._insist("BEGIN IMMEDIATE", self.timeout)
             for step in schema.MIGRATIONS[self._format() :]:  # another process may have been quicker
-                step(self._connection)
+                step(self._connection.get())
             self.run(f"PRAGMA user_version = {len(schema.MIGRATIONS)}")
             self.run("COMMIT")
 
@@ -99,18 +103,17 @@ class Database:
 
     def close(self) -> None:
         with self.lock:
-            if self._process == os.getpid():
-                self._connection.close()
-            self._process = None
+            self._connection.close()
+            self._is_closed = True
 
     # Statements
 
     def run(self, sql: str, *values: Any) -> sqlite3.Cursor:
-        return self._connection.execute(sql, values)
+        return self._connection.get().execute(sql, values)
 
     def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> int:
         """Gives the number of rows changed."""
-        return self._connection.executemany(sql, rows).rowcount
+        return self._connection.get().executemany(sql, rows).rowcount
 
     def value(self, sql: str, *values: Any) -> Any:
         """The first value of the first row, or None."""
@@ -187,6 +190,9 @@ class Database:
             self._on_rollback, self._after_commit = [], {}
         for step in steps:
             step()
+        if self._log_has_traces:
+            with suppress(sqlite3.OperationalError):  # the change itself is saved
+                self._empty_log(0)
 
     @contextmanager
     def _part(self) -> Iterator[None]:
@@ -215,7 +221,7 @@ class Database:
         del self._on_rollback[first:]
 
     def _check_unbroken(self) -> None:
-        if not self._connection.in_transaction:
+        if not self._connection.get().in_transaction:
             raise StoreError("An earlier failure undid this transaction. Nothing of it was saved.")
 
     def _catch_up(self) -> None:
@@ -227,20 +233,30 @@ class Database:
             catch_up()
 
     def _insist(self, sql: str, patience: float) -> None:
-        """Wait for other writers here, because SQLite's own waiting is deaf to Ctrl-C and favours newcomers."""
-        deadline = time.monotonic() + patience
-        self.run("PRAGMA busy_timeout = 0")
-        try:
-            while True:
+        with self._attempts(patience) as attempts:
+            for is_last in attempts:
                 try:
                     self.run(sql).fetchall()
                     return
                 except sqlite3.OperationalError as error:
-                    if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() >= deadline:
+                    if _code(error) != sqlite3.SQLITE_BUSY or is_last:
                         raise
+
+    @contextmanager
+    def _attempts(self, patience: float) -> Iterator[Iterator[bool]]:
+        """Wait for others here, because SQLite's own waiting is deaf to Ctrl-C and favours newcomers."""
+
+        def until(deadline: float) -> Iterator[bool]:
+            while time.monotonic() < deadline:
+                yield False
                 time.sleep(random.SystemRandom().uniform(0.0005, 0.004))
+            yield True
+
+        self.run("PRAGMA busy_timeout = 0")
+        try:
+            yield until(time.monotonic() + patience)
         finally:
-            self.run(f"PRAGMA busy_timeout = {_BRIEF_WAIT_MS}")
+            self.run(f"PRAGMA busy_timeout = {BRIEF_WAIT_MS}")
 
     # Erasing
 
@@ -252,30 +268,35 @@ class Database:
             self.run(f"INSERT INTO {table} SELECT * FROM moving")
             self.run("DROP TABLE moving")
 
-    def empty_log(self) -> None:
-        """Older copies of pages linger in the write-ahead log. If it is in use, they go when the store is closed."""
-        with suppress(sqlite3.OperationalError):
-            self.run("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+    def empty_log_soon(self) -> None:
+        """Older copies of pages linger in the write-ahead log. Clear it after the first commit that finds it idle."""
+        self._log_has_traces = True
 
     def rewrite(self) -> None:
-        """Scrub the whole file, and give back its free space."""
+        """Scrub the whole file and its log, and give back the free space."""
+        self.empty_log_soon()
         try:
             self._insist("VACUUM", self.timeout)
+            if not self._empty_log(self.timeout):
+                raise sqlite3.OperationalError("another process is still reading it")
         except sqlite3.OperationalError as error:
             raise StoreError(
                 f"The data is deleted, but {self.path} could not be rewritten to clear its last traces: {error}. "
                 "Compact the store once that is put right."
             ) from error
-        finally:
-            self.empty_log()
+
+    def _empty_log(self, patience: float) -> bool:
+        """A checkpoint that waited for readers by itself would hold the write lock meanwhile."""
+        with self._attempts(patience) as attempts:
+            self._log_has_traces = all(self.value("PRAGMA wal_checkpoint(TRUNCATE)") for _ in attempts)  # 1 if busy
+        return not self._log_has_traces
 
     # Errors
 
     @contextmanager
     def _translated(self) -> Iterator[None]:
-        if self._process != os.getpid():
-            why = "was opened by another process. Open it again in this one" if self._process else "is closed"
-            raise StoreError(f"The store {self.path} {why}.")
+        if self._is_closed:
+            raise StoreError(f"The store {self.path} is closed.")
         try:
             yield
         except UnicodeEncodeError as error:

@@ -1,10 +1,10 @@
 """A Profile whose every change is saved before it is confirmed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import takewhile
-from typing import Any, Unpack
+from typing import Any, NamedTuple, Unpack
 
 from relprof.data.community import Community
 from relprof.data.history import Rating
@@ -19,10 +19,16 @@ from relprof.profile.shelf import Pick
 from relprof.store import journal, settings
 from relprof.store.catalog import StoredCatalog
 from relprof.store.database import Database, StoreError
-from relprof.store.records import Key, Records, among_others, as_row, worth_saving
+from relprof.store.records import Key, Records, SavedProfile, among_others, as_row, worth_saving
 from relprof.store.snapshot import Snapshot
 
 _SETTINGS = ("learner", "scale", "half_life")
+
+
+class _Step(NamedTuple):
+    old: Record
+    new: Record
+    change: Change
 
 
 class _Sharer(Profile):
@@ -67,6 +73,7 @@ class StoredProfile(_Sharer):
         self._settings: settings.Settings = {}
         self._model_in_file: Any = None
         self._has_relearned = False
+        self._unsaved: list[_Step] | None = None  # within a transaction
         self._catch_up()
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -82,29 +89,70 @@ class StoredProfile(_Sharer):
 
     def configure(self, **choices: Unpack[settings.Choices]) -> Change:
         """Choose the `learner`, `scale`, `like_from` or `half_life`. A new scale leaves the ratings as they are."""
-        with self._db.writing():
-            self._catch_up()
-            chosen, own = settings.chosen(self._settings, choices), self._records.own_settings(self._key)
-            summary = f"Chose {settings.describe(chosen) or 'nothing'}."
-            if self._version is not None and own | chosen == own:
-                return Change(f"{summary} It was so already.")
-            scale = settings.scale_of(self._settings | chosen)
-            for rating in self._record.ratings.values():
-                if not scale.low <= rating.value <= scale.high:
-                    title = self.catalog[rating.item].title
-                    raise InputError(f"The rating of {title!r}, {rating.value:g}, is outside the scale of {scale}.")
-            before = None
-            with suppress(SetupError):  # without Prolog, a reader must still be able to move to a numeric learner
-                before = self._model().theory() if self._record.ratings else None
-            number = self._records.touch(self._key, chosen)
-            if "scale" in chosen:
-                self._snapshot.refresh()
-            self._catch_up()
-            after = self._model().theory() if self._record.ratings else None
-            change = Change(summary, difference(before, after, "The settings changed."))
-            journal.write(self._db, number, change)
-            self._keep_model(number)
+        with self._db.lock:
+            with self._reading():
+                chosen, own = settings.chosen(self._settings, choices), self._records.own_settings(self._key)
+                change, model = Change(f"Chose {settings.describe(chosen) or 'nothing'}."), None
+                if self._version is not None and own | chosen == own:
+                    return Change(f"{change.summary} It was so already.")
+                self._check_scale(self._settings | chosen, self._record.ratings.values())
+                if self._record.ratings:
+                    change, model = self._try(chosen, change)
+                seen = self._footing, self._version
+            with self._db.writing():
+                self._catch_up()
+                self._check_scale(self._settings | chosen, self._record.ratings.values())
+                number = self._records.touch(self._key, chosen)
+                if seen == (self._footing, self._version):
+                    self._records.set_model(number, model)
+                else:
+                    change = Change(change.summary)
+                journal.write(self._db, number, change)
+                if "scale" in chosen:
+                    self._snapshot.refresh()
+                self._db.on_rollback(self._forget)
+                self._catch_up()
             return change
+
+    def _try(self, chosen: settings.Settings, change: Change) -> tuple[Change, Any]:
+        """Learn under other settings. Gives the change with its revisions, and the model to save."""
+        before, record = None, Record({}) if self._db.is_writing else self._record
+        trial = SavedProfile(*self._key, self._settings | chosen, record).load(self.catalog, self.community)
+        after = trial.theory  # even with no ratings, this finds a learner that cannot be used
+        if self._db.is_writing:
+            return change, None
+        with suppress(SetupError):  # without Prolog, a reader must still be able to move to a numeric learner
+            before = self._model().theory()
+        return Change(change.summary, difference(before, after, "The settings changed.")), trial._save()
+
+    def _check_scale(self, given: settings.Settings, ratings: Iterable[Rating]) -> None:
+        scale = settings.scale_of(given)
+        for rating in ratings:
+            if not scale.low <= rating.value <= scale.high:
+                title = self.catalog[rating.item].title
+                raise InputError(f"The rating of {title!r}, {rating.value:g}, is outside the scale of {scale}.")
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """The ratings and edits made within it are learned first, and then saved together or not at all."""
+        with self._db.lock:
+            if self._unsaved is not None:
+                yield
+                return
+            try:
+                with self._db.reading():
+                    self._catch_up()
+                    self._unsaved, self._now = [], datetime.now(UTC)
+                    yield
+                    model = self._save() if self._unsaved else None
+                if self._unsaved:
+                    self._commit(self._unsaved, model)
+            except BaseException:
+                if self._unsaved:
+                    self._forget()
+                raise
+            finally:
+                self._unsaved = None
 
     def history(self, limit: int | None = None, offset: int = 0) -> journal.Journal:
         """What the reader did and what it changed in the theory, latest first."""
@@ -124,50 +172,31 @@ class StoredProfile(_Sharer):
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
-        with self._lock:
+        with self._db.lock:
             with self._db.reading():
                 self._catch_up()
                 yield
-                is_new = self._has_relearned and self._version is not None and self._has_news()
-            if is_new and (self._db.is_writing or not self._db.depth):
-                self._offer_model()
+                is_saved = self._version is not None and self._unsaved is None
+                model = self._news() if is_saved and self._has_relearned else None
+            if model and (self._db.is_writing or not self._db.depth):
+                self._offer_model(model)
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        with self._lock:
-            if self._learned is None:  # other processes need not wait while this one learns the past
-                with self._db.reading():
-                    self._catch_up()
-                    self._model()
-            with self._db.writing():
-                self._catch_up()
-                self._now = datetime.now(UTC)
-                yield
+    _writing = transaction
+
+    def _change(self, record: Record, summary: str) -> Change:
+        """Within the store's transaction other writers are waiting, so learning is left to the next question."""
+        if not self._db.is_writing:
+            return super()._change(record, summary)
+        old, change = self._record, Change(summary)
+        if record == old:
+            return super()._change(old, summary)
+        self._adopt(record)
+        self._keep(old, change)
+        return change
 
     def _keep(self, old: Record, change: Change) -> None:
-        new, records = self._record, self._records
-        self._db.on_rollback(self._forget)
-        number = records.touch(self._key)
-        latest_first = reversed(tuple(new.ratings.values()))  # whatever changed has moved to the end
-        given = list(takewhile(lambda rating: old.ratings.get(rating.item) is not rating, latest_first))[::-1]
-        removed = old.ratings.keys() - new.ratings.keys() if len(new.ratings) < len(old.ratings) else ()
-        if given:
-            records.append_ratings(number, [as_row(rating) for rating in given])
-        if new.edits != old.edits:
-            records.set_edits(number, new.edits)
-        if new.read is not old.read:
-            records.mark_read(number, new.read - old.read, old.read - new.read)
-        self._version = records.find(self._key)[1]
-        self._keep_model(number)
-        for item in removed:
-            records.remove_rating(number, item)
-            journal.erase(self._db, number, item)
-            self._snapshot.remove(self._key.reader, item)
-            records.scrub()
-        if not removed:
-            journal.write(self._db, number, change, given[0].item if len(given) == 1 else None)
-        if given:
-            self._snapshot.fall_behind(len(given))
+        assert self._unsaved is not None
+        self._unsaved.append(_Step(old, self._record, change))
 
     def _checked(self, row: Sequence[Any]) -> Rating:
         """A new rating without a time is dated now, so that a half-life can fade it one day."""
@@ -180,40 +209,79 @@ class StoredProfile(_Sharer):
         self._has_relearned |= model is not before
         return model
 
+    # Saving
+
+    def _commit(self, steps: Sequence[_Step], model: Any) -> None:
+        """Where another process has changed the profile meanwhile, the steps follow its change, unlearned."""
+        with self._db.writing():
+            self._db.on_rollback(self._forget)
+            is_current = self._is_current()
+            number = self._records.touch(self._key)
+            for old, new, change in steps:
+                self._write(number, _Step(old, new, change if is_current else Change(change.summary)))
+            if is_current:
+                self._version = self._records.find(self._key)[1]
+                self._keep_model(number, model)
+            if any(old.ratings.keys() - new.ratings.keys() for old, new, _ in steps):
+                self._records.scrub()
+
+    def _write(self, number: int, step: _Step) -> None:
+        (old, new, change), records = step, self._records
+        latest_first = reversed(tuple(new.ratings.values()))  # whatever changed has moved to the end
+        given = list(takewhile(lambda rating: old.ratings.get(rating.item) is not rating, latest_first))[::-1]
+        removed = old.ratings.keys() - new.ratings.keys()
+        self._check_scale(records.own_settings(self._key), given)
+        self.catalog.rows([*(rating.item for rating in given), *(new.read - old.read)])  # they may have gone since
+        if given:
+            records.append_ratings(number, [as_row(rating) for rating in given])
+            self._snapshot.fall_behind(len(given))
+        if new.edits != old.edits:
+            kept = (edit for edit in records.edits(number) if edit in new.edits or edit not in old.edits)
+            records.set_edits(number, dict.fromkeys([*kept, *(edit for edit in new.edits if edit not in old.edits)]))
+        records.mark_read(number, new.read - old.read, old.read - new.read)
+        for item in removed:
+            records.remove_rating(number, item)
+            journal.erase(self._db, number, item)
+            self._snapshot.remove(self._key.reader, item)
+        if not removed:
+            journal.write(self._db, number, change, given[0].item if len(given) == 1 else None)
+
+    def _news(self) -> Any:
+        """The model, if it was really learned rather than resumed from the file."""
+        self._has_relearned = False
+        model = self._save()
+        return model if worth_saving(model) and model["basis"] != (self._model_in_file or {}).get("basis") else None
+
+    def _keep_model(self, number: int, model: Any) -> None:
+        self._model_in_file, self._has_relearned = model, False
+        self._records.set_model(number, model)
+
+    def _offer_model(self, model: Any) -> None:
+        """Spare the next process the learning, unless the store is busy, full or read-only: it is only a cache."""
+        with suppress(StoreError), self._db.writing(wait=False):
+            if (number := self._records.find(self._key)[0]) is not None and self._is_current():
+                self._keep_model(number, model)
+
     # Following the file
 
     def _forget(self) -> None:
         self._footing = None
 
+    def _present_footing(self) -> object:
+        return self._db.state["defaults"], self.catalog.vocabulary
+
+    def _is_current(self) -> bool:
+        return (self._footing, self._version) == (self._present_footing(), self._records.find(self._key)[1])
+
     def _catch_up(self) -> None:
-        footing = self._db.state["defaults"], self.catalog.vocabulary
-        if self._footing == footing and self._version == self._records.find(self._key)[1]:
+        if self._unsaved is not None or self._is_current():
             return
         self._footing = None  # until it is whole again
         saved = self._records.load(self._key)
         self._take_settings(saved.load(self.catalog))
         self._adopt(saved.record, saved.model)
         self._settings, self._model_in_file, self._version = saved.settings, saved.model, saved.version
-        self._footing = footing
-
-    def _has_news(self) -> bool:
-        """Whether the model was really learned, rather than resumed from the file."""
-        self._has_relearned = False
-        model = self._save()
-        return worth_saving(model) and model["basis"] != (self._model_in_file or {}).get("basis")
-
-    def _keep_model(self, number: int) -> None:
-        self._model_in_file = self._save()
-        self._has_relearned = False
-        self._records.set_model(number, self._model_in_file)
-
-    def _offer_model(self) -> None:
-        """Spare the next process the learning, unless the store is busy, full or read-only: it is only a cache."""
-        seen = self._version, self._db.state["defaults"], self.catalog.vocabulary
-        with suppress(StoreError), self._db.writing(wait=False):
-            number, version = self._records.find(self._key)
-            if number is not None and seen == (version, self._db.state["defaults"], self.catalog.vocabulary):
-                self._keep_model(number)
+        self._footing = self._present_footing()
 
 
 def check_page(limit: int | None, offset: int) -> None:

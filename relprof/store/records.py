@@ -125,17 +125,18 @@ class Records:
             item: Rating(item, value, None if seconds is None else as_moment(seconds))
             for item, value, seconds in self.ratings(number)
         }
-        edits, model = (
-            json.loads(self._db.value(f"SELECT json FROM {table} WHERE profile = ?", number) or "null")
-            for table in ("edits", "models")
-        )
-        record = Record(ratings, tuple(Edit(**edit) for edit in edits or ()), frozenset(self.read(number)))
+        model = json.loads(self._db.value("SELECT json FROM models WHERE profile = ?", number) or "null")
+        record = Record(ratings, self.edits(number), frozenset(self.read(number)))
         return SavedProfile(*key, self.defaults() | self.own_settings(key), record, model, version)
 
     def ratings(self, number: int | None) -> list[RatingRow]:
         return self._db.run(
             "SELECT item, value, time FROM ratings WHERE profile = ? ORDER BY position", number
         ).fetchall()
+
+    def edits(self, number: int | None) -> tuple[Edit, ...]:
+        text = self._db.value("SELECT json FROM edits WHERE profile = ?", number)
+        return tuple(Edit(**edit) for edit in json.loads(text or "[]"))
 
     def read(self, number: int | None) -> list[str]:
         return self._db.column("SELECT item FROM read_items WHERE profile = ?", number)
@@ -178,13 +179,13 @@ class Records:
         sizes = (f"(SELECT count(*) FROM (SELECT 1 FROM {table} LIMIT ?1 + 1))" for table in ("ratings", "history"))
         if self._db.value(f"SELECT max({', '.join(sizes)}) <= ?1", MOST_ROWS_SCRUBBED):
             self._db.scrub("ratings", "history", "models", "snapshot")
-        self._db.after_commit(self._db.empty_log)
+        self._db.empty_log_soon()
 
     def mark_read(self, number: int, read: Iterable[str], unread: Iterable[str] = ()) -> None:
         self._db.run_many("INSERT OR IGNORE INTO read_items VALUES (?, ?)", ((number, item) for item in read))
         self._db.run_many("DELETE FROM read_items WHERE profile = ? AND item = ?", ((number, item) for item in unread))
 
-    def set_edits(self, number: int, edits: Sequence[Edit]) -> None:
+    def set_edits(self, number: int, edits: Iterable[Edit]) -> None:
         self._db.run("INSERT OR REPLACE INTO edits VALUES (?, ?)", number, to_json([edit.to_dict() for edit in edits]))
 
     def set_model(self, number: int, model: Any) -> None:

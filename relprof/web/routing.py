@@ -1,10 +1,11 @@
 """What the routes share: their parameters, their paging, and the thread that they run on."""
 
 import asyncio
+import os
 from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import wraps
+from functools import cache, wraps
 from typing import Annotated, Any, ParamSpec, TypeVar
 from urllib.parse import unquote
 
@@ -23,15 +24,21 @@ Json = dict[str, Any]
 _Arguments = ParamSpec("_Arguments")
 _Answer = TypeVar("_Answer")
 
-# A store serves one thread at a time anyway. With just one, requests are answered in order and each sees no other's
-# half-done work, while the event loop stays free for the health check and the page's files.
-_WORKER = ThreadPoolExecutor(1, "relprof-web")
+
+@cache
+def _worker(process: int) -> ThreadPoolExecutor:
+    """One thread for each process, since a forked child has none of its parent's.
+
+    A store serves one thread at a time anyway. With just one, requests are answered in order and each sees no other's
+    half-done work, while the event loop stays free for the health check and the page's files.
+    """
+    return ThreadPoolExecutor(1, "relprof-web")
 
 
 def in_turn(route: Callable[_Arguments, _Answer]) -> Callable[_Arguments, Awaitable[_Answer]]:
     @wraps(route)
     async def queued(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Answer:
-        return await asyncio.wrap_future(_WORKER.submit(route, *args, **kwargs))
+        return await asyncio.wrap_future(_worker(os.getpid()).submit(route, *args, **kwargs))
 
     return queued
 

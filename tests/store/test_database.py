@@ -12,7 +12,7 @@ from contextlib import closing
 import pytest
 
 import relprof
-from relprof.errors import InputError
+from relprof.errors import InputError, SetupError
 from relprof.store import BusyError, StoreError, schema
 
 
@@ -293,3 +293,10 @@ def test_a_stores_parts_pickle_without_the_file(shop, path):
     assert [(found.item, found.score) for found in copy.recommend(5)] == expected
     copy.catalog.add({"id": "new", "title": "Whales"})
     copy.rate("new", 5)
+
+
+def test_an_old_sqlite_is_named_before_any_file_is_made(path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(SetupError, match=r"SQLite 3\.35 or later"):
+        relprof.open(path)
+    assert not path.exists()

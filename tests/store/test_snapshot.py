@@ -54,6 +54,6 @@ def test_removals_leave_it_at_once(shop, other):
 
 def test_asking_about_one_reader_reads_no_other_readers_rating_rows(shop, other):
     statements = []
-    other._db._connection.set_trace_callback(statements.append)
+    other._db._connection.get().set_trace_callback(statements.append)
     other.profile("sea-stories").recommend(3)
     assert len([statement for statement in statements if "FROM ratings" in statement]) == 1
