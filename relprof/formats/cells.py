@@ -10,15 +10,17 @@ from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from math import isfinite
-from operator import mul
 from typing import Any, Self
 
 from relprof.formats.limits import MAX_CELL_CHARS, MAX_ID_CHARS
 
 MISSING = frozenset({"", "-", "–", "—", "?", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n", "<na>"})
+NO_DATE = re.compile(r"0(000|001|10[01])-\d")  # as programs write it. Calibre's is 0101-01-01, moved by the time zone
 
 _FORMULA = re.compile(r"['\s]*[-=+@＝＋－＠]|'*[\t\r]")
-_SUFFIX = re.compile(r"(jr|sr|ii|iii|iv|ph\.? ?d|m\.?d|esq|inc|ltd|llc|co)\.?", re.IGNORECASE)
+_SUFFIXES = r"jr|sr|ii|iii|iv|ph\.? ?d|m\.?d|esq|inc|ltd|llc|co"
+_SUFFIX = re.compile(rf"({_SUFFIXES})\.?", re.IGNORECASE)
+_COMMA_BETWEEN_NAMES = re.compile(rf",(?! ?(?:{_SUFFIXES})\.? ?(?:,|$))", re.IGNORECASE)
 _PARTICLES = frozenset({"da", "de", "del", "della", "den", "der", "di", "dos", "du", "la", "le", "st.", "van", "von"})
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+[eE]\+\d+")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)")
@@ -26,8 +28,6 @@ _GROUPED_NUMBER = re.compile(r"\d{1,3}([, .'\u00a0\u202f]\d{3})+")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _DECIMAL = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 _AROUND_ISBN = re.compile(r"^isbn(-?1[03])?:?|[-\s\[\]']|\.0$", re.IGNORECASE)
-_LONG_ISBN = re.compile(r"97[89][0-9]{10}")
-_SHORT_ISBN = re.compile(r"[0-9]{6,9}[0-9X]")
 _BLOCK_TAG = re.compile(r"</?(p|br|div|li|[uo]l|h[1-6]|hr|blockquote|table|t[rdh])\b[^<>]*>", re.IGNORECASE)
 _INLINE_TAG = re.compile(r"</?(a|b|i|u|s|em|strong|span|font|img|su[bp]|small|cite)(\s[^<>]*)?/?>", re.IGNORECASE)
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\(https?://[^()\s]*\)")
@@ -155,25 +155,18 @@ def parse_number(cell: str) -> int | float | None:
 def parse_year(cell: str) -> int | None:
     """A year, given alone or as part of a date."""
     year = parse_whole(cell)
-    if year is None and (found := re.search(r"(?<!\d)\d{4}(?!\d)", cell)):
+    if year is None and not NO_DATE.match(cell) and (found := re.search(r"(?<!\d)\d{4}(?!\d)", cell)):
         year = int(found[0])
-    return year if year and abs(year) < 10_000 and year != 101 else None  # Calibre's "no date" is in the year 101
+    return year if year and abs(year) < 10_000 else None
 
 
 def parse_isbn(cell: str) -> str | None:
     """The thirteen digits of an ISBN in either length, or None unless its check digit is right."""
+    from stdnum import isbn
+
     text = (cell if cell.isdecimal() else _AROUND_ISBN.sub("", clean(cell))).upper()
-    if _LONG_ISBN.fullmatch(text):
-        return text if text == _with_check_digit(text[:12]) else None
-    if _SHORT_ISBN.fullmatch(text):
-        text = text.zfill(10)  # spreadsheets drop leading zeros
-        if text[9] == "0123456789X"[sum(map(mul, range(1, 10), map(int, text[:9]))) % 11] and text.strip(text[0]):
-            return _with_check_digit("978" + text[:9])
-    return None
-
-
-def _with_check_digit(digits: str) -> str:
-    return digits + str(-sum(map(mul, (1, 3) * 6, map(int, digits))) % 10)
+    text = text.zfill(10) if len(text) >= 7 else ""  # spreadsheets drop leading zeros
+    return isbn.to_isbn13(text) if 0 < len(text) <= 13 and text.strip(text[0]) and isbn.is_valid(text) else None
 
 
 def plain_text(text: str) -> str:
@@ -230,12 +223,7 @@ def _split_at_commas(text: str) -> list[str]:
     """Tell "Ann Lee, Bo Ray" (two people) from "Lee, Ann" (one)."""
     if "," not in text:
         return [text]
-    parts: list[str] = []
-    for part in filter(None, map(str.strip, text.split(","))):
-        if parts and _SUFFIX.fullmatch(part):
-            parts[-1] += f", {part}"
-        else:
-            parts.append(part)
+    parts = list(filter(None, map(str.strip, _COMMA_BETWEEN_NAMES.split(text))))
     if len(parts) == 2:
         last, first = (part.partition(",")[0].split() for part in parts)
         if len(last) == 1 or len(first) == 1 or last[0].lower() in _PARTICLES or first[-1].endswith("."):
@@ -249,5 +237,5 @@ def first_name_first(name: str) -> str:
         return name
     parts = [part for part in map(str.strip, name.split(",")) if part]
     suffixes = [part for part in parts if _SUFFIX.fullmatch(part)]
-    names = [part for part in parts if part not in suffixes]
+    names = [part for part in parts if not _SUFFIX.fullmatch(part)]
     return " ".join([names[1], names[0], *suffixes]) if len(names) == 2 else name

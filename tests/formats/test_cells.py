@@ -28,6 +28,11 @@ def test_names(cell, names):
     assert split_names(cell, "names") == names
 
 
+def test_long_lists_of_names():
+    names = tuple(f"Ann Lee{number}, Jr." for number in range(3000))
+    assert split_names(", ".join(names)) == names
+
+
 def test_tags_are_never_turned_round():
     assert split_names("crime, noir", "tags") == ("crime", "noir")
     assert split_names("Paris, France|food", "tags") == ("Paris, France", "food")
