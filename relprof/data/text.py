@@ -6,6 +6,7 @@ from functools import cache
 
 import regex
 
+from relprof.data.stopwords import stop_words
 from relprof.errors import InputError
 
 # The languages for which there are both a Snowball stemmer and a list of stop words.
@@ -18,19 +19,21 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
 _RUN = regex.compile(rf"([{_UNSPACED}]+)|({_LETTER}+(?:['’]{_LETTER}+)*)", regex.V1)
 _NAME_PART = regex.compile(r"[\p{L}\p{M}\p{N}+#]+")
+_ACCENT = regex.compile(r"[\u0300-\u036f'’ʼʻ`]+")
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"})
+
+
+def unaccented(text: str) -> str:
+    """Text without case, accents and apostrophes: `L'Étranger` is `letranger`."""
+    if text.isascii():
+        return text.lower().replace("'", "").replace("`", "")
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", text.replace("´", "")).casefold()).translate(_PLAIN_LETTERS)
 
 
 def name_key(name: str) -> str:
     """One spelling for a name or tag: `J.K. Rowling` and `j. k. rowling` are both `j_k_rowling`."""
     folded = unicodedata.normalize("NFKC", name).casefold()
     return "_".join(_NAME_PART.findall(folded)) or folded.strip()
-
-
-@cache
-def _stop_words(language: str | None) -> frozenset[str]:
-    from stop_words import get_stop_words
-
-    return frozenset(get_stop_words(language) if language else ())
 
 
 @cache
@@ -51,7 +54,7 @@ class Analyzer:
 
     def words(self, text: str) -> Iterator[str]:
         """The words of a text as written, less stop words and lone letters."""
-        stop = _stop_words(self.language)
+        stop = stop_words(self.language)
         for unspaced, word in _RUN.findall(unicodedata.normalize("NFKC", text)):
             if unspaced:  # no spaces mark these scripts' words, and pairs of characters stand in well
                 yield from (unspaced[n : n + 2] for n in range(max(1, len(unspaced) - 1)))
