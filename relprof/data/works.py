@@ -1,35 +1,75 @@
-"""What a title tells about the contents of a book: other editions, boxed sets and places in a series."""
+"""What a title tells about a work: its name apart from any edition, its volume or part, and what a set holds."""
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import filterfalse
+from typing import Literal, NamedTuple
+
+import regex
 
 from relprof.data.items import Place, split_title
-from relprof.data.text import name_key
+from relprof.data.text import unaccented
+from relprof.formats.titles import article_first, split_year
 
+MAX_TITLE_CHARS = 400  # only so much of a title is compared, besides its series
+
+_CARDINALS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_ORDINALS = "first second third fourth fifth sixth".split()  # noqa: SIM905
+_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv".split()  # noqa: SIM905
+_NUMERALS = {word: str(n) for words in (_CARDINALS, _ORDINALS, _ROMAN) for n, word in enumerate(words, 1)}
+_NUMBER = rf"(\d{{1,4}}(?:\.\d+)?|{'|'.join(_CARDINALS + _ROMAN)})(?![\w-]| (?:and|&|to) )"
+_SPELLINGS = {word: _NUMERALS[word] for word in _CARDINALS + _ROMAN[1:4] + _ROMAN[5:9]}  # I, V and X are also words
+_SPELLINGS |= {"&": "and", "+": "plus", "#": "sharp", "dr": "doctor", "mr": "mister", "st": "saint", "versus": "vs"}
+
+_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+|[&+]|(?<=\p{L})#")
+_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]](?= ?(?:[:(\[]|$))")
+_SUBTITLE = re.compile(r"[:;,] or,? |[:;](?: |$)|(?<!\d):| [-–—]+ |—|--| or, ")
+_SLASH = re.compile(r" / |(?<=[^\W\d]{2})/(?=[^\W\d]{2})")
+_VOLUME = re.compile(rf"(?:\b(?:vol|volume|book|bk|tome|season|issue)\b\.? ?#?|(?<!\w)#){_NUMBER}")
+_BOOK_NUMBER = re.compile(rf"\((?:book|bk\.?|no\.) ?{_NUMBER}\)$")
+_PART = re.compile(rf"\b(?:part|pt)\b\.? ?{_NUMBER}( of \w+)?|(?<=[:,] )(?:the )?({'|'.join(_ORDINALS)}) part$")
 _SET = re.compile(
     r"(?:^|_)(?:box(?:ed)?_?set|collection|omnibus|trilogy|quartet|bundle|(?:books|volumes)_\d+_\d+)(?:_|$)"
 )
+_SERIES_WORD = re.compile(r"(?:_(?:series|trilogy|saga|cycle|quartet|chronicles|novels?|books|mystery|mysteries))+$")
 _EDITION = re.compile(
-    r"\s*[(\[:][^(\[:]*\b(?:edition|illustrated|annotated|unabridged|classics|adaptation|a novel|graphic novel$).*"
-    r"|\W+(?:free )?(?:preview|sampler)\b.*|,? (?:and|&) (?:other|selected) .*",
-    re.IGNORECASE,
+    r"(?:^|_)(?:edition|tie_in|classics)$|^(?:illustrated|annotated|unabridged)(?:_|$)"
+    r"|^(?:novel|novella|memoir|thriller|mystery|stories|poems|essays|\d+_text)$"
 )
-_SLASH = re.compile(r" / |(?<=[^\W\d]{2})/(?=[^\W\d]{2})")
-_ARTICLE = re.compile(r"^(?:the|an?)_")
+_EXTRAS = re.compile(
+    r",? (?:and|&) (?:other|selected) (?:\w+ ){0,2}(?:stories|tales|poems|poetry|plays|writings|works|essays|novels"
+    r"|fictions?|pieces|sketches)\b|\b(?:free )?(?:preview|sampler)\b.*"
+)
+_BRITISH = re.compile(r"(?<=\wo)u(?=r)|(?<=l)l|(?<=\w\w[iy])[sz](?=e|ing|at)|(?<=gr)[ae](?=y)|(?<=t)(?:re|er)")
+# Other works that borrow a title: books about it, and retellings.
+_GUIDE = re.compile(
+    r"\b(?:(?:study|readers?|teachers?|teaching|reading|reading group) guide|summary|analysis of|spark ?notes"
+    r"|cliffs? ?notes|york notes|workbook|companion|colou?ring book|cookbook|critical interpretations)\b"
+)
+_ADAPTATION = re.compile(
+    r"\b(?:graphic novels?|manga|adaptation|screenplay|the play$|the musical|pop-? ?up|abridged|retold|level \d)\b"
+)
 
-
-def _key(text: str) -> str:
-    return _ARTICLE.sub("", name_key(text))
+Form = Literal["text", "with extras", "adaptation", "guide"]
 
 
 class Work(NamedTuple):
-    """What a title tells about the contents of a book."""
+    """What a title tells about a work. Names are keys, such as `salt_road` for "The Salt Road"."""
 
-    title: str
-    contents: frozenset[str]  # the titles in `A / B`, or the title alone
+    title: str  # with its subtitles and numbers, and without its series and edition
+    contents: frozenset[
+        str
+    ]  # spellings of the title, of those in `A / B`, and of the book that it retells or is part of
     places: tuple[Place, ...]
     is_set: bool
+    names: tuple[str, ...]  # the main title and each subtitle, without volume and part
+    labels: tuple[str, ...]  # in brackets: an imprint, a series without a number, a title in another language
+    volume: float | None
+    part: float | None
+    number: float | None  # in a series that is not named: "(Book 2)"
+    year: int | None
+    form: Form
+    described: bool  # whether the subtitle starts as one that only describes the book: "A History", "How We Won"
 
     def holds(self, other: "Work") -> bool:
         """Whether this set has another book of its author in it, or a part of one."""
@@ -41,8 +81,75 @@ class Work(NamedTuple):
 
 @lru_cache(maxsize=50_000)
 def work(title: str) -> Work:
-    short, places = split_title(title)
-    whole = _key(_EDITION.sub("", short) or short)
-    contents = frozenset([whole, *map(_key, _SLASH.split(short.rpartition(": ")[2]) if _SLASH.search(short) else ())])
-    is_set = any(place.last > place.first for place in places) or bool(_SET.search(whole))
-    return Work(whole, contents, tuple(place._replace(series=_key(place.series)) for place in places), is_set)
+    """Read a title. Two ways of writing one title share their `contents`."""
+    dated, year = split_year(" ".join(title.split()))
+    bare, places = split_title(dated)
+    series = unaccented(dated[len(bare) :][:MAX_TITLE_CHARS])
+    bare, earlier_year = split_year(bare)
+    bare = article_first(bare[:MAX_TITLE_CHARS])
+    labels = [unaccented(article_first(label)).removeprefix("a.k.a. ") for label in _BRACKETS.findall(bare)]
+    written = unaccented(bare)
+    text = _BOOK_NUMBER.sub("", _EXTRAS.sub("", written)).strip() or written
+    volume, part = _VOLUME.search(text), _PART.search(text) or _PART.search(series)
+    text = _BRACKETS.sub("", text).strip() or text
+    pieces = _pieces(_PART.sub(": ", _VOLUME.sub(": ", text, 1), 1)) or [text]
+    names = _names(pieces)
+    numbers = [f"{word}_{_number(found):g}" for word, found in (("vol", volume), ("part", part)) if found]
+    whole = "_".join([*names, *numbers])
+    is_adaptation = any(map(_ADAPTATION.search, [*pieces[1:], *labels, series]))
+
+    contents = [whole, *(map(_key, _SLASH.split(text.rpartition(": ")[2])) if _SLASH.search(text) else ())]
+    if is_adaptation and not volume:
+        contents.append("_".join(_names([pieces[0], *filterfalse(_ADAPTATION.search, pieces[1:])])))
+    if part and (part[2] or part.string == series):
+        contents.append(names[0])
+    elif part and _number(part) == 1:  # a later part with no "of 2" may as well be a sequel
+        contents.append("_".join(_names(_pieces(text[: part.start()]) or pieces)))
+    return Work(
+        title=whole,
+        contents=frozenset(map(spelling, contents)),
+        places=tuple(place._replace(series=_series_key(place.series)) for place in places),
+        is_set=any(place.last > place.first for place in places) or bool(_SET.search(whole)),
+        names=names,
+        labels=tuple(filter(None, map(_key, labels))),
+        volume=_number(volume),
+        part=_number(part),
+        number=_number(_BOOK_NUMBER.search(written)),
+        year=year or earlier_year,
+        form=_form(written, is_adaptation),
+        described=len(pieces) > 1 and pieces[1].startswith(("a ", "an ", "how ", "why ", "what ")),
+    )
+
+
+@lru_cache(maxsize=50_000)
+def spelling(*keys: str) -> str:
+    """Keys run together, without inner articles and without the letters on which Britain and America differ."""
+    return _BRITISH.sub("", "".join(word for key in keys for word in key.split("_") if word != "the")) or "".join(keys)
+
+
+def _key(text: str) -> str:
+    words = [_SPELLINGS.get(word, word) for word in _WORD.findall(text)]
+    return "_".join(words[1:] if len(words) > 1 and words[0] in ("the", "a", "an") else words)
+
+
+def _pieces(text: str) -> list[str]:
+    return [piece.strip(" ,.") for piece in _SUBTITLE.split(text) if _WORD.search(piece)]
+
+
+def _names(pieces: list[str]) -> tuple[str, ...]:
+    return _key(pieces[0]) or pieces[0], *filterfalse(_EDITION.search, map(_key, pieces[1:]))
+
+
+def _form(text: str, is_adaptation: bool) -> Form:
+    if _GUIDE.search(text):
+        return "guide"
+    return "adaptation" if is_adaptation else "with extras" if _EXTRAS.search(text) else "text"
+
+
+def _series_key(name: str) -> str:
+    return _SERIES_WORD.sub("", _key(unaccented(name)))
+
+
+def _number(found: re.Match[str] | None) -> float | None:
+    written = found and (found[1] or found[3])
+    return float(_NUMERALS.get(written, written)) if written else None
