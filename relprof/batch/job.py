@@ -67,6 +67,7 @@ class Job:
         return done
 
     def _recommend(self, saved: SavedProfile) -> tuple[list[Sequence[Any]], Any]:
+        self.catalog.vocabulary.respell(self.catalog.spellings(self.catalog.rows(saved.record.ratings)))
         profile = saved.load(self.catalog, self.community, self.learner)
         rows: list[Sequence[Any]] = []
         for rank, found in enumerate(profile.recommend(self.n, per_author=self.per_author), 1):
@@ -94,7 +95,10 @@ class Job:
         settings = version("relprof"), self.learner, self.n, self.per_author, catalog.slots, catalog.edition
         # A store counts its corrections in its edition, which spares reading every item.
         titles = [] if isinstance(catalog, StoredCatalog) else [(item.title, item.authors) for item in catalog]
-        shown = catalog.ids, titles, catalog.vocabulary.labels
+        labels = [
+            label for column, label in enumerate(catalog.vocabulary.labels) if column not in catalog.vocabulary.private
+        ]
+        shown = catalog.ids, titles, labels
         digest = sha256(json.dumps([ascii(settings), shown, list(community.readers), list(community.items)]).encode())
         for matrix in (catalog.index.counts, community.ratings):
             for part in (matrix.indptr, matrix.indices, matrix.data):

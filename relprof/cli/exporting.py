@@ -146,7 +146,7 @@ def prolog(
         _check_target(out, db, force)
     with open_store(db) as store:
         profile = store.profile(user, category, must_exist=True)
-        chosen = [*map(store.resolve, items)] if items else [found.item for found in profile.recommend(10)]
+        chosen = [store.resolve(item, user) for item in items or ()] or [found.item for found in profile.recommend(10)]
         program = profile.to_prolog(chosen)
     data = {"items": [item.id for item in chosen]}
     if out:

@@ -150,7 +150,8 @@ def goodbooks(
         relprof fetch goodbooks --ratings
         relprof fetch goodbooks --from ~/goodbooks-10k
     """
-    from relprof.store.importing import IdTakenError, import_items, import_ratings
+    from relprof.store.identity import IdTakenError
+    from relprof.store.importing import import_items, import_ratings
 
     note(LICENCE)
     with _stages() as stage:

@@ -18,6 +18,10 @@ Fields = Annotated[
     list[str], typer.Argument(metavar="FIELD=VALUE...", help="Such as title=Emma. Put | between names or tags.")
 ]
 
+Owner = Annotated[
+    str | None, typer.Option("--user", metavar="NAME", help="Also look among this reader's private items.")
+]
+
 _BESIDE_SLOTS = ("title", "authors", "year", "isbn", "goodreads_id")
 
 
@@ -27,6 +31,7 @@ def search(
     ] = None,
     count: Annotated[int, typer.Option("-n", min=0, metavar="N", help="How many.")] = 20,
     offset: Offset = 0,
+    user: Owner = None,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
@@ -38,9 +43,9 @@ def search(
     """
     query = " ".join(words or ())
     with open_store(db) as store:
-        found = store.search(query, min(count, 2**62) + 1, offset)
+        found = store.search(query, min(count, 2**62) + 1, offset, reader=user)
         records = [_record(store, item) for item in found[:count]]
-        close = store.suggest(query) if query and not found and not offset else []
+        close = store.suggest(query, reader=user) if query and not found and not offset else []
     rows = [
         (item.id, item.title, views.authors(item), record["status"].replace("offered", ""))
         for item, record in zip(found, records, strict=False)
@@ -51,14 +56,14 @@ def search(
         note(f"There are more: add --offset {offset + count}.")
 
 
-def show_item(item: ItemName, db: Db = None, as_json: Json = False) -> None:
+def show_item(item: ItemName, user: Owner = None, db: Db = None, as_json: Json = False) -> None:
     """Show all that is known of an item.
 
     Examples:
         relprof item show Dracula
     """
     with open_store(db) as store:
-        record = _record(store, store.resolve(item))
+        record = _record(store, store.resolve(item, user))
     show(record, as_json, views.fields({name: value for name, value in record.items() if value not in ("", ())}))
 
 
@@ -74,7 +79,7 @@ def add(
         relprof item add n1 title="The Salt Road" authors="Ann Lee" tags="sea|adventure"
     """
     with open_store(db, create=True) as store:
-        if item_id in store.catalog:
+        if store.catalog.lists(item_id):
             title = store.catalog[item_id].title
             raise InputError(f"The id {item_id!r} is taken by {title!r}. `relprof item correct` changes that item.")
         values = _parsed(fields, [*store.catalog.slots])
@@ -82,7 +87,7 @@ def add(
         _confirm(store, "Added", [store.catalog[item_id]], as_json)
 
 
-def correct(item: ItemName, fields: Fields, db: Db = None, as_json: Json = False) -> None:
+def correct(item: ItemName, fields: Fields, user: Owner = None, db: Db = None, as_json: Json = False) -> None:
     """Change some of an item's fields. Its ratings stay. An empty value removes the field.
 
     Examples:
@@ -90,7 +95,7 @@ def correct(item: ItemName, fields: Fields, db: Db = None, as_json: Json = False
     """
     with open_store(db) as store:
         with store.transaction():
-            old = store.resolve(item)
+            old = store.resolve(item, user)
             values = _parsed(fields, [*store.catalog.slots, *old.fields])
             store.catalog.correct({name: value for name, value in (old.to_dict() | values).items() if value != ""})
         _confirm(store, "Corrected", [store.catalog[old.id]], as_json)
@@ -102,24 +107,24 @@ def withdraw(items: ItemNames, db: Db = None, as_json: Json = False) -> None:
     Examples:
         relprof item withdraw Dracula
     """
-    _set_status(db, items, "withdrawn", as_json)
+    _set_status(db, items, None, "withdrawn", as_json)
 
 
-def offer(items: ItemNames, db: Db = None, as_json: Json = False) -> None:
-    """Recommend items again that were withdrawn, or that were known only from a reader's own file.
+def offer(items: ItemNames, user: Owner = None, db: Db = None, as_json: Json = False) -> None:
+    """Recommend items again that were withdrawn, or make a reader's private items public.
 
     Examples:
         relprof item offer Dracula
     """
-    _set_status(db, items, "offered", as_json)
+    _set_status(db, items, user, "offered", as_json)
 
 
-def _set_status(db: Path | None, items: list[str], status: Literal["offered", "withdrawn"], as_json: bool) -> None:
+def _set_status(
+    db: Path | None, items: list[str], user: str | None, status: Literal["offered", "withdrawn"], as_json: bool
+) -> None:
     with open_store(db) as store:
-        found = [store.resolve(item) for item in items]
-        # A private item is on offer to nobody already, and must stay private to be erased with its reader.
-        changed = [item for item in found if status == "offered" or store.catalog.status(item) != "private"]
-        store.catalog.set_status(changed, status)
+        ids = store.catalog.set_status([store.resolve(item, user) for item in items], status)
+        found = [store.catalog[item] for item in ids]
         _confirm(store, "On offer:" if status == "offered" else "Withdrawn:", found, as_json)
 
 

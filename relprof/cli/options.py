@@ -113,7 +113,7 @@ AnyUser = Annotated[
     str | None,
     typer.Argument(metavar="[USER]", help="The reader. Default: the whole store.", autocompletion=_complete_reader),
 ]
-ItemName = Annotated[str, typer.Argument(metavar="ITEM", help="An id or a title.")]
+ItemName = Annotated[str, typer.Argument(metavar="ITEM", help="An id or a title. id:17 is only an id.")]
 ItemNames = Annotated[list[str], typer.Argument(metavar="ITEM...", help="Ids or titles.")]
 Category = Annotated[
     str | None, typer.Option("--category", "-c", metavar="NAME", help="Use the reader's profile for this category.")

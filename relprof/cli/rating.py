@@ -51,7 +51,7 @@ def rate(
         relprof rate me "The Wind in the Willows" 4 --category bedtime
     """
     with open_store(db) as store, any_profile(store, user, category) as profile:
-        change = profile.rate(store.resolve(item), rating, when)
+        change = profile.rate(store.resolve(item, user), rating, when)
         is_quiet = not (as_json or change.revisions) and profile.theory
         show(change, as_json, [*views.change(change), *([views.aside("No rule came or went.")] if is_quiet else [])])
 
@@ -63,7 +63,7 @@ def unrate(user: User, item: ItemName, category: Category = None, db: Db = None,
         relprof unrate me "Treasure Island"
     """
     with open_store(db) as store:
-        change = store.profile(user, category, must_exist=True).unrate(store.resolve(item))
+        change = store.profile(user, category, must_exist=True).unrate(store.resolve(item, user))
         show(change, as_json, views.change(change))
 
 
@@ -82,7 +82,8 @@ def read(
         relprof read me Dracula --undo
     """
     with open_store(db) as store:
-        change = store.profile(user, category, must_exist=True).mark_read(map(store.resolve, items), not undo)
+        profile = store.profile(user, category, must_exist=True)
+        change = profile.mark_read([store.resolve(item, user) for item in items], not undo)
         show(change, as_json, views.change(change))
 
 

@@ -40,7 +40,7 @@ def delete(
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """Erase a reader from the store's file: their ratings, rules and history, and the books that only they had.
+    """Erase a reader from the store's file: their ratings, rules and history, and their private items.
 
     This cannot be undone. `relprof export archive FILE --user USER` keeps a copy.
 

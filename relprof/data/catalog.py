@@ -39,7 +39,6 @@ class Catalog:
         self.items: MutableSequence[Item] = []  # by row; a store puts a lazy sequence here
         self.ids: list[str] = []
         self.offered: Flags = np.zeros(0, bool)  # by row: may it be recommended?
-        self.public: Flags = np.zeros(0, bool)  # by row: False for an item that is private to a reader
         self.corrections = 0
         self._numbers = {slot: Buffer(np.zeros(0)) for slot, kind in self.slots.items() if kind == "number"}
         self._rows: dict[str, int] = {}
@@ -79,6 +78,11 @@ class Catalog:
         return self.index.settled, self.corrections
 
     @property
+    def public(self) -> Flags:
+        """By row: False for an item that is private to a reader. It counts in no statistic, and is never offered."""
+        return self.index.public
+
+    @property
     def creator_slot(self) -> str | None:
         """The first slot of people's names, such as authors or directors."""
         return next((slot for slot, kind in self.slots.items() if kind == "names" and slot != "series"), None)
@@ -97,7 +101,7 @@ class Catalog:
     def row(self, item: ItemId | Item) -> int:
         key = item.id if isinstance(item, Item) else as_id(item)
         if key not in self._rows:
-            raise NotFoundError(f"The catalogue has no item with the id {key!r}.")
+            raise unknown_id(key)
         return self._rows[key]
 
     def rows(self, items: Iterable[ItemId | Item]) -> Rows:
@@ -105,8 +109,8 @@ class Catalog:
             raise InputError(f"Expected a list of ids, such as [{items!r}], and got {items!r} alone.")
         return np.array([self.row(item) for item in items], np.intp)
 
-    def add(self, items: Given | Iterable[Given], offered: bool = True) -> None:
-        """Add one item or several. They can be rated and recommended at once."""
+    def add(self, items: Given | Iterable[Given], offered: bool = True, *, private: bool = False) -> None:
+        """Add one item or several. They can be rated at once, and recommended too unless they are private."""
         several: Iterable[Given] = [items] if isinstance(items, (Item, Mapping)) else items
         new = [self.normalized(given) for given in several]
         ids: set[str] = set()
@@ -114,17 +118,16 @@ class Catalog:
             if item.id in self._rows or item.id in ids:
                 raise InputError(f"Two items have the id {item.id!r}.")
             ids.add(item.id)
-        counts = self.vocabulary.count(new)
+        counts = self.vocabulary.count(new, public=not private)
         self.items.extend(new)
-        self.attach([item.id for item in new], counts, self._numbers_of(new), offered)
+        self.attach([item.id for item in new], counts, self._numbers_of(new), np.full(len(new), not private), offered)
 
-    def attach(self, ids: Sequence[str], counts: csr_array, numbers: Floats, offered: bool) -> None:
+    def attach(self, ids: Sequence[str], counts: csr_array, numbers: Floats, public: Flags, offered: bool) -> None:
         """Index items that are analysed already and stand at the end of `items`."""
-        self.index.append(counts)
+        self.index.append(counts, public)
         for known, more in zip(self._numbers.values(), numbers.T, strict=True):
             known.append(more)
-        self.offered = np.concatenate([self.offered, np.full(len(ids), offered)])
-        self.public = np.concatenate([self.public, np.ones(len(ids), bool)])
+        self.offered = np.concatenate([self.offered, public & offered])
         self._rows.update(zip(ids, range(len(self), len(self) + len(ids)), strict=True))
         self.ids += ids
 
@@ -132,7 +135,7 @@ class Catalog:
         """Replace the item that has this id. Its ratings stay."""
         item = self.normalized(given)
         row = self.row(item)
-        self.index.replace(row, self.vocabulary.count([item]))
+        self.index.replace(row, self.vocabulary.count([item], bool(self.public[row])))
         for known, number in zip(self._numbers.values(), self._numbers_of([item])[0], strict=True):
             known.values[row] = number
         self.items[row] = item
@@ -143,7 +146,18 @@ class Catalog:
         self.offered[self.row(item)] = False
 
     def offer(self, item: ItemId) -> None:
-        self.offered[self.row(item)] = True
+        if not self.public[row := self.row(item)]:
+            raise InputError(f"The item {item!r} is private to a reader, and cannot be offered.")
+        self.offered[row] = True
+
+    def spellings(self, rows: Rows) -> dict[int, str]:
+        """How these items write the terms that no public item has: labels for their reader, and for no other."""
+        vocabulary, found = self.vocabulary, dict[int, str]()
+        for row in rows[~self.public[rows]].tolist():
+            for column in vocabulary.private.intersection(self.index.row(row)[0].tolist()).difference(found):
+                word = vocabulary.written(self.items[row], column)
+                found[column] = word.lower() if self.slots[vocabulary.slot(column)] == "text" else word
+        return found
 
     def normalized(self, given: Given) -> Item:
         """The item as the catalogue keeps it: in each slot a string, a tuple of names, or a number if it has one."""
@@ -166,6 +180,10 @@ class Catalog:
         """A row for each item, and a column for each number slot."""
         by_slot = [[item.fields.get(slot, np.nan) for item in items] for slot in self._numbers]
         return np.array(by_slot, float).reshape(len(by_slot), len(items)).T
+
+
+def unknown_id(item: str) -> NotFoundError:
+    return NotFoundError(f"The catalogue has no item with the id {item!r}.")
 
 
 def _slot_value(value: Any, kind: str) -> str | tuple[str, ...] | float | None:

@@ -50,11 +50,16 @@ class Buffer:
         return Buffer, (self.values,)
 
 
+def _rounded_down(size: int) -> int:
+    dropped = max(0, size.bit_length() - _SETTLED_BITS)
+    return size >> dropped << dropped
+
+
 class Index:
     """Row n holds the counts of the catalogue's nth item, over all slots' columns.
 
-    Statistics of the whole catalogue come from its `settled` rows: all but at most the newest 3%. So adding an item
-    seldom changes another's vector, and yet two catalogues with the same items always agree.
+    Statistics of the whole catalogue come from its `settled` rows: the public ones, less at most the newest 3%. So
+    adding an item seldom changes another's vector, and two catalogues with the same public items always agree.
     """
 
     def __init__(self, vocabulary: Vocabulary) -> None:
@@ -62,6 +67,7 @@ class Index:
         self._ends = Buffer(np.zeros(1, np.int32))
         self._columns = Buffer(np.zeros(0, np.int32))
         self._counts = Buffer(np.zeros(0, np.uint16))
+        self._public, self._public_count = Buffer(np.zeros(0, bool)), 0
         self._forget()
 
     def _forget(self) -> None:
@@ -78,11 +84,21 @@ class Index:
 
     @property
     def settled(self) -> int:
-        dropped = max(0, len(self).bit_length() - _SETTLED_BITS)
-        return len(self) >> dropped << dropped
+        """How many rows the statistics come from."""
+        return _rounded_down(self._public_count)
 
-    def append(self, counts: csr_array) -> None:
+    @property
+    def settled_rows(self) -> Rows:
+        return np.flatnonzero(self.public)[: self.settled]
+
+    @property
+    def public(self) -> Flags:
+        return self._public.values
+
+    def append(self, counts: csr_array, public: Flags) -> None:
         start, settled = len(self), self.settled
+        self._public.append(public)
+        self._public_count += int(public.sum())
         self._columns.append(counts.indices)
         self._counts.append(np.minimum(counts.data, _MOST_OCCURRENCES))
         self._ends.append(counts.indptr[1:] + self._ends.values[-1])
@@ -126,10 +142,9 @@ class Index:
     def frequency(self) -> NDArray[np.intp]:
         """For each column, how many settled items hold it."""
         if self._frequency is None:
-            ends, frequency = self._ends.values, np.zeros(len(self.vocabulary), np.intp)
-            for start in range(0, self.settled, _BLOCK):
-                block = self._columns.values[ends[start] : ends[min(start + _BLOCK, self.settled)]]
-                frequency += np.bincount(block, minlength=len(frequency))
+            rows, frequency = self.settled_rows, np.zeros(len(self.vocabulary), np.intp)
+            for start in range(0, len(rows), _BLOCK):
+                frequency += np.bincount(self.counts[rows[start : start + _BLOCK]].indices, minlength=len(frequency))
             self._frequency = frequency
         if new := len(self.vocabulary) - len(self._frequency):
             self._frequency = np.pad(self._frequency, (0, new))
@@ -153,15 +168,15 @@ class Index:
         return self._matrix(weighting, self._weights[weighting])
 
     def holders(self, column: int) -> Rows:
-        """The rows that hold a column, ascending."""
-        ends, columns, settled = self._ends.values, self._columns.values, self.settled
-        if self._postings is None:
-            parts = np.ones(ends[settled], bool), columns[: ends[settled]], ends[: settled + 1]
-            self._postings = csr_array(parts, shape=(settled, len(self.vocabulary))).tocsc()
+        """The rows that hold a column, private ones too, ascending."""
+        ends, columns, posted = self._ends.values, self._columns.values, _rounded_down(len(self))
+        if self._postings is None or self._postings.shape[0] != posted:
+            parts = np.ones(ends[posted], bool), columns[: ends[posted]], ends[: posted + 1]
+            self._postings = csr_array(parts, shape=(posted, len(self.vocabulary))).tocsc()
         bounds = self._postings.indptr[column : column + 2]
         old = self._postings.indices[bounds[0] : bounds[-1]] if len(bounds) else columns[:0]
-        positions = np.flatnonzero(columns[ends[settled] :] == column) + ends[settled]
-        return np.concatenate([old, ends[settled:].searchsorted(positions, "right") + settled - 1])
+        positions = np.flatnonzero(columns[ends[posted] :] == column) + ends[posted]
+        return np.concatenate([old, ends[posted:].searchsorted(positions, "right") + posted - 1])
 
     def _matrix(self, key: object, values: Buffer) -> csr_array:
         if key not in self._views:

@@ -4,7 +4,8 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, takewhile
+from operator import eq
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +32,11 @@ def _words(language: str | None, text: str) -> list[tuple[str, str]]:
     return [(word, word.lower()) for word in Analyzer(language).words(text)]
 
 
+@lru_cache(maxsize=64)
+def _names(names: tuple[str, ...]) -> dict[str, str]:
+    return {name_key(name): name for name in reversed(names)}
+
+
 class Vocabulary:
     """Columns are numbered in order of arrival, and a number never changes."""
 
@@ -40,6 +46,7 @@ class Vocabulary:
         self.analyzer = analyzer
         self.terms: list[str] = []  # a stem, or a name's key
         self.labels: list[str] = []  # the term as people write it
+        self.private: set[int] = set()  # the columns that no public item has had
         self._slot_numbers = array("B")
         self._columns: dict[str, dict[str, int]] = {slot: {} for slot in slots}
         self._word_columns = [self._columns[slot] for slot, kind in slots.items() if kind == "text"]
@@ -74,10 +81,10 @@ class Vocabulary:
         self.terms += terms
         self.labels += labels
 
-    def count(self, items: Sequence[Item]) -> csr_array:
+    def count(self, items: Sequence[Item], public: bool = True) -> csr_array:
         """Analyse items into one row of term counts each, numbering the terms that are new."""
         with_terms = {slot: kind for slot, kind in self.slots.items() if kind != "number"}
-        memos = [(slot, kind == "text", self._memo(slot).__getitem__) for slot, kind in with_terms.items()]
+        memos = [(slot, kind == "text", self._memo(slot, public).__getitem__) for slot, kind in with_terms.items()]
         columns: list[int] = []
         ends = [0]
         for item in items:
@@ -94,25 +101,44 @@ class Vocabulary:
         """A term as this item spells it."""
         slot, term = self.slot(column), self.terms[column]
         if self.slots[slot] != "text":
-            return next((name for name in item.values(slot) if name_key(name) == term), self.labels[column])
+            return _names(tuple(item.values(slot))).get(term, self.labels[column])
         stems, words = self.analyzer.stems, _words(self.analyzer.language, item.values(slot))
-        return next((word for word, lower in words if stems.get(lower) == term), self.labels[column])
+        if found := next((word for word, lower in words if stems.get(lower) == term), None):
+            return found
+        # A store saves no stems of private words. The word that starts most like the stem spares loading a stemmer.
+        unknown = {word: sum(takewhile(bool, map(eq, lower, term))) for word, lower in words if lower not in stems}
+        return max(filter(unknown.get, unknown), key=unknown.__getitem__, default=self.labels[column])
 
-    def _memo(self, slot: str) -> _Memo:
-        first_new, met = len(self), Counter[str]()
+    def respell(self, labels: Mapping[int, str]) -> None:
+        for column in self.private.intersection(labels):
+            self.labels[column] = labels[column]
+
+    def publish(self, column: int, label: str) -> None:
+        self.private.discard(column)
+        self.labels[column] = label
+
+    def _memo(self, slot: str, public: bool) -> _Memo:
+        number, columns = self.slot_names.index(slot), self._columns[slot]
+        new, met = set[int](), Counter[str]()
+
+        def enter(term: str, written: str) -> int:
+            if (column := columns.get(term)) is None:
+                new.add(column := len(self))
+                self.extend([number], [term], [written])
+                if not public:
+                    self.private.add(column)
+            elif public and column in self.private:
+                new.add(column)
+                self.publish(column, written)
+            return column
 
         def of_word(word: str) -> int:
-            column = self._enter(slot, self.analyzer.stem(word), word)
+            column = enter(self.analyzer.stem(word), word)
             met[word] += 1
-            if column >= first_new and met[word] > met[self.labels[column]]:
+            if column in new and met[word] > met[self.labels[column]]:
                 self.labels[column] = word  # a stem goes by its commonest form: "murder", not "murderously"
             return column
 
         if self.slots[slot] == "text":
             return _Memo(lambda piece: tuple([of_word(word.lower()) for word in self.analyzer.words(piece)]))
-        return _Memo(lambda name: (self._enter(slot, name_key(name), name),))
-
-    def _enter(self, slot: str, term: str, written: str) -> int:
-        if term not in self._columns[slot]:
-            self.extend([self.slot_names.index(slot)], [term], [written])
-        return self._columns[slot][term]
+        return _Memo(lambda name: (enter(name_key(name), name),))

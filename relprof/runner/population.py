@@ -44,7 +44,9 @@ class Population(ABC):
             raise InputError(f"community must be True, False, a number of readers or a Community, not {given!r}.")
         names = {key.reader for key in self.sizes}
         drawn = set(nsmallest(given, names, key=lambda name: sha256(name.encode(errors="replace")).digest()))
-        return Community(_as_stars(self.profiles([key for key in self.sizes if key.reader in drawn]))) or None
+        rows = _as_stars(self.profiles([key for key in self.sizes if key.reader in drawn]))
+        catalog = self.catalog
+        return Community(row for row in rows if catalog.public[catalog.row(row[1])]) or None
 
 
 def _as_stars(profiles: Iterator[SavedProfile]) -> Iterator[tuple[str, str, float]]:

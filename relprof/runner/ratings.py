@@ -3,7 +3,7 @@
 import copy
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, compress
+from itertools import chain
 from math import isnan, nan
 from os import PathLike
 from typing import Any
@@ -32,11 +32,11 @@ class Ratings(Population):
 
     def __init__(self, catalog: Catalog, table: formats.RatingTable, like_from: float | None) -> None:
         rows = MatchedRatings(table)
-        rows.match(catalog, set(compress(catalog.ids, ~catalog.offered)))
+        rows.match(catalog)
         self._catalog = catalog
         if titled := [item for item in rows.new_items if "title" in item.fields]:
             self._catalog = copy.deepcopy(catalog)
-            self._catalog.add(titled, offered=False)
+            self._catalog.add(titled, private=True)
         self._scales: dict[str, Scale] = {}
         self._numbers = self._gather(rows, like_from)
         self._read: dict[str, set[str]] = {}
@@ -73,14 +73,19 @@ class Ratings(Population):
         return SavedProfile(*key, settings.USUAL | settings.scale_settings(scale), record)
 
     def everyone(self) -> Community:
-        readers = [key.reader for key, size in self.sizes.items() if size]
+        public = {key.reader: self._public(self._numbers[key.reader]) for key in self.sizes}
+        readers = [reader for reader, part in public.items() if len(part)]
         if not readers:
             return Community()
-        own = [(self._numbers[reader], self._scales[reader]) for reader in readers]
+        own = [(public[reader], self._scales[reader]) for reader in readers]
         values = np.concatenate([stars(part[:, 1], scale) for part, scale in own])
         rated, what = np.unique(np.concatenate([part[:, 0].astype(np.int32) for part, _ in own]), return_inverse=True)
         who = np.repeat(np.arange(len(readers)), [len(part) for part, _ in own])
         return Community.from_arrays(readers, [self._catalog.ids[row] for row in rated], who, what, values)
+
+    def _public(self, numbers: Floats) -> Floats:
+        is_public = self._catalog.public[numbers[:, 0].astype(np.intp)]
+        return numbers if is_public.all() else numbers[is_public]
 
 
 def _latest(numbers: Floats) -> Floats:

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, vstack
 
 from relprof.data.catalog import Catalog
 from relprof.data.index import Floats, Rows
+from relprof.data.items import Item
 from relprof.data.vocabulary import Vocabulary
 from relprof.store.database import Database, to_json
 
@@ -24,39 +25,60 @@ class Analysis:
         self._db, self._vocabulary = db, vocabulary
         self._number_slots = [slot for slot, kind in vocabulary.slots.items() if kind == "number"]
         self._last_piece = self._terms = self._stems = 0  # how much of the vocabulary is in the file
+        self._private: set[int] = set()  # the columns that are private there
 
     def load_terms(self) -> None:
-        self.drop_stray_stems()
+        self._drop_stray_stems()
         found = self._db.run("SELECT * FROM vocabulary WHERE number > ? ORDER BY number", self._last_piece)
-        for self._last_piece, slots, terms, labels, words, stems in found:
-            self._vocabulary.extend(slots, json.loads(terms), json.loads(labels))
-            self._vocabulary.analyzer.stems.update(zip(json.loads(words), json.loads(stems), strict=True))
+        vocabulary = self._vocabulary
+        for self._last_piece, slots, *lists in found:
+            terms, labels, words, stems, published = map(json.loads, lists)
+            if "" in labels:
+                vocabulary.private.update(column for column, label in enumerate(labels, len(vocabulary)) if not label)
+                labels = [label or term for label, term in zip(labels, terms, strict=True)]
+            vocabulary.extend(slots, terms, labels)
+            vocabulary.analyzer.stems.update(zip(words, stems, strict=True))
+            for column, label in published:
+                vocabulary.publish(column, label)
         self._mark()
 
-    def drop_stray_stems(self) -> None:
-        """Words from readers' vetoes and rules are stemmed too, but are theirs and not the catalogue's."""
+    def count(self, items: Sequence[Item], public: bool) -> csr_array:
+        """Analyse items, and save the terms that are new. How private items spell them is not saved."""
+        vocabulary, known = self._vocabulary, self._vocabulary.analyzer.stems
+        self._drop_stray_stems()
+        counts = vocabulary.count(items, public)
+        if not public:
+            self._drop_stray_stems()
+        stems = dict(reversed(list(islice(reversed(known.items()), len(known) - self._stems))))
+        published = sorted(self._private - vocabulary.private)
+        if stems or published or len(vocabulary) > self._terms:
+            self._write_piece(range(self._terms, len(vocabulary)), stems, published)
+        self._mark()
+        return counts
+
+    def _drop_stray_stems(self) -> None:
+        """Words from readers' vetoes, rules and private items are stemmed too, but are not the catalogue's."""
         stems = self._vocabulary.analyzer.stems
         while len(stems) > self._stems:
             stems.popitem()
 
-    def save_terms(self) -> None:
-        known = self._vocabulary.analyzer.stems
-        stems = dict(reversed(list(islice(reversed(known.items()), len(known) - self._stems))))
-        if stems or len(self._vocabulary) > self._terms:
-            self._write_piece(range(self._terms, len(self._vocabulary)), stems)
-        self._mark()
-
     def _mark(self) -> None:
         self._terms, self._stems = len(self._vocabulary), len(self._vocabulary.analyzer.stems)
+        self._private = set(self._vocabulary.private)
 
-    def _write_piece(self, columns: Sequence[int], stems: dict[str, str]) -> None:
+    def _write_piece(self, columns: Sequence[int], stems: dict[str, str], published: Sequence[int] = ()) -> None:
         vocabulary = self._vocabulary
         slots = bytes(vocabulary.slot_names.index(vocabulary.slot(column)) for column in columns)
-        terms, labels = ([texts[column] for column in columns] for texts in (vocabulary.terms, vocabulary.labels))
-        lists = map(to_json, (terms, labels, list(stems), list(stems.values())))
-        self._last_piece = (
-            self._db.run("INSERT INTO vocabulary VALUES (NULL, ?, ?, ?, ?, ?)", slots, *lists).lastrowid or 0
-        )
+        terms = [vocabulary.terms[column] for column in columns]
+        labels = ["" if column in vocabulary.private else vocabulary.labels[column] for column in columns]
+        relabelled = [(column, vocabulary.labels[column]) for column in published]
+        lists = map(to_json, (terms, labels, list(stems), list(stems.values()), relabelled))
+        sql = "INSERT INTO vocabulary VALUES (NULL, ?, ?, ?, ?, ?, ?) RETURNING number"
+        self._last_piece = self._db.value(sql, slots, *lists)
+
+    def clear(self) -> None:
+        self._db.run("DELETE FROM vocabulary")
+        self._db.run("DELETE FROM blocks")
 
     def rows_from(self, first_row: int) -> Iterator[tuple[csr_array, Floats]]:
         """The saved rows from this one on. The small blocks of items that came one by one are joined."""
@@ -83,15 +105,14 @@ class Analysis:
 
     def keep_only(self, catalog: Catalog, rows: Rows) -> None:
         """Write the file anew with these rows, and with no term or word that only the others had."""
-        self.drop_stray_stems()
+        self._drop_stray_stems()
         chunks = [(start, rows[start : start + BLOCK]) for start in range(0, len(rows), BLOCK)]
         used = np.zeros(len(self._vocabulary), bool)
         for _, chunk in chunks:
             used[catalog.index.counts[chunk].indices] = True
         columns, renumbered = np.flatnonzero(used).tolist(), np.cumsum(used) - 1
         terms = {self._vocabulary.terms[column] for column in columns}
-        self._db.run("DELETE FROM vocabulary")
-        self._db.run("DELETE FROM blocks")
+        self.clear()
         self._write_piece(
             columns, {word: stem for word, stem in self._vocabulary.analyzer.stems.items() if stem in terms}
         )

@@ -2,11 +2,12 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import groupby
+from dataclasses import replace
+from itertools import chain, groupby
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from relprof.data.history import Rating, as_time
 from relprof.data.items import Item
@@ -14,12 +15,14 @@ from relprof.errors import InputError, NotFoundError
 from relprof.explain.change import Change, Revision
 from relprof.formats.writers import replacing
 from relprof.learners.edits import Edit
-from relprof.store import journal, search, settings
-from relprof.store.catalog import StoredCatalog
+from relprof.store import journal, owners, settings
+from relprof.store.catalog import Status, StoredCatalog
 from relprof.store.database import Database, to_json
+from relprof.store.identity import is_correction
+from relprof.store.provenance import Provenance
 from relprof.store.records import Records, as_key, as_row
 
-FORMAT = 1
+FORMAT = 2
 MAX_LINE_CHARS = 500_000_000
 
 _HEAD = 10_000  # of a file, within which an export names itself
@@ -51,12 +54,16 @@ def export(db: Database, catalog: StoredCatalog, path: Path, reader: str | None)
 
 def _lines(db: Database, catalog: StoredCatalog, reader: str | None) -> Iterator[Line]:
     records = Records(db)
+    statuses = dict(db.run("SELECT id, status FROM items WHERE status != 'offered'"))
     if reader is None:
-        numbers, items = db.column("SELECT number FROM profiles ORDER BY reader, category"), iter(catalog)
+        numbers, public = db.column("SELECT number FROM profiles ORDER BY reader, category"), iter(catalog)
+        private = {item for item, status in statuses.items() if status == "private"}
     else:
         numbers = records.numbers(reader)
-        items = (catalog.items[row] for row in sorted(catalog.rows(records.items(numbers))))
-    statuses = dict(db.run("SELECT id, status FROM items WHERE status != 'offered'"))
+        used = records.items(numbers)
+        public = (catalog.items[row] for row in sorted(catalog.rows(used)))
+        private = used.intersection(owners.owned(db, reader))
+    items = chain((item for item in public if item.id not in private), map(catalog.__getitem__, sorted(private)))
     state = {"slots": json.loads(db.state["slots"]), "language": db.state["language"], "defaults": records.defaults()}
     yield {"relprof_export": FORMAT, "whole": reader is None, **state}
     for item in items:
@@ -71,6 +78,9 @@ def _lines(db: Database, catalog: StoredCatalog, reader: str | None) -> Iterator
             "read": sorted(record.read),
             "edits": [edit.to_dict() for edit in record.edits],
             "history": [entry.to_dict() for entry in reversed(journal.read(db, number))],
+            "bare_likes": records.bare_likes(number),
+            "provenance": Provenance(db, number).to_dict(),
+            "unused": owners.unused(db, key.reader) if reader is None and private else [],
         }
     yield {"end": True}
 
@@ -94,6 +104,7 @@ class Restoration:
         self._db, self._records, self._catalog, self._path, self._replace = db, Records(db), catalog, path, replace
         self._counts = Counter[str]()
         self._line_number = 0
+        self._private: dict[str, Item] = {}  # added once a profile tells whose they are
 
     def run(self) -> Contents:
         with self._explained():
@@ -147,40 +158,64 @@ class Restoration:
 
     def _items(self, lines: Iterator[Line]) -> None:
         """One reader's books must not go on offer in another catalogue, so those that it lacks become private."""
-        withheld: dict[str, list[str]] = {"withdrawn": [], "private": []}
+        catalog, withdrawn = self._catalog, []
 
         def missing() -> Iterator[Item]:
             for line in lines:
-                item = self._catalog.normalized(line["item"])
-                if item in self._catalog:
-                    self._check_same(item, self._catalog[item.id])
-                    continue
-                if line["status"] not in ("offered", *withheld):
-                    raise InputError(f"{line['status']!r} is not a status.")
-                withheld.get(line["status"] if self._is_whole else "private", []).append(item.id)
-                yield item
+                item, status = catalog.normalized(line["item"]), line["status"]
+                if status not in get_args(Status):
+                    raise InputError(f"{status!r} is not a status.")
+                if status != "private" and catalog.lists(item.id):
+                    self._check_same(item, catalog[item.id])
+                elif status == "private" or not self._is_whole:
+                    self._private[item.id] = item
+                else:
+                    if status == "withdrawn":
+                        withdrawn.append(item.id)
+                    yield item
 
-        self._counts["items"] += self._catalog.put(missing(), existing="refuse").added
-        self._catalog.set_status(withheld["withdrawn"], "withdrawn")
-        self._catalog.set_status(withheld["private"], "private")
+        self._counts["items"] += catalog.put(missing(), existing="refuse").added
+        catalog.set_status(withdrawn, "withdrawn")
 
     def _check_same(self, given: Item, known: Item) -> None:
-        same_title = search.title_key(given.bare_title) == search.title_key(known.bare_title)
-        if not same_title and not any(given.fields.get(k, 0) == known.fields.get(k) for k in ("isbn", "goodreads_id")):
+        if not is_correction(known, given):
             raise InputError(
                 f"the id {given.id!r} is {given.title!r} there and {known.title!r} in this store. "
                 "Restore it into a new store, or correct the title."
             )
 
+    def _bring(self, reader: str, wanted: Iterable[str]) -> dict[str, str]:
+        """Give a reader the private ones among these items. Gives the ids that are others here."""
+        catalog, ids, new = self._catalog, {}, []
+        for item in (self._private[each] for each in dict.fromkeys(wanted) if each in self._private):
+            given = owners.given_id(item.id)
+            if own := owners.own_id(self._db, reader, item.id) or owners.own_id(self._db, reader, given):
+                self._check_same(item, catalog[own])
+            elif catalog.lists(given) and is_correction(catalog[given], item):
+                own = given
+            else:
+                keeps_id = self._is_whole and item.id == given and given not in catalog
+                own = given if keeps_id else owners.new_id(catalog, reader, item)
+                new.append((reader, Item(own, **item.fields)))
+            if own != item.id:
+                ids[item.id] = own
+        self._counts["items"] += catalog.add_private(new).added if new else 0
+        return ids
+
     def _profile(self, line: Line) -> None:
-        key, records = as_key(**line["profile"]), self._records
+        key, records, catalog = as_key(**line["profile"]), self._records, self._catalog
         theirs = self._defaults | line["settings"]
         pinned = {"scale", "like_from", *line["settings"]}
         own = settings.checked(theirs)
         own = {name: value for name, value in own.items() if name in pinned or value != records.defaults()[name]}
         scale = settings.scale_of(own)
-        ratings = [Rating(self._id(item), scale.checked(value), as_time(time)) for item, value, time in line["ratings"]]
-        read, edits = frozenset(map(self._id, line["read"])), tuple(map(_edit, line["edits"]))
+        ids = self._bring(key.reader, chain((row[0] for row in line["ratings"]), line["read"], line.get("unused", ())))
+
+        def here(item: str) -> str:
+            return catalog.ids[catalog.row_for(key.reader, ids.get(item, item))]
+
+        ratings = [Rating(here(item), scale.checked(value), as_time(time)) for item, value, time in line["ratings"]]
+        read, edits = frozenset(map(here, line["read"])), tuple(_edit(edit, ids) for edit in line["edits"])
         if (number := records.find(key)[0]) is not None:
             old = records.load(key)
             if (old.ratings, old.record.read, old.record.edits, old.settings) == (ratings, read, edits, theirs):
@@ -190,16 +225,24 @@ class Restoration:
             records.delete([number])
             self._db.after_commit(self._db.rewrite)
         number = records.create(key, own)
-        records.append_ratings(number, list(map(as_row, ratings)))
+        records.append_ratings(number, list(map(as_row, ratings)), set(map(here, line.get("bare_likes", ()))))
         records.mark_read(number, read)
         records.set_edits(number, edits)
-        for entry in line["history"]:
-            change = Change(_texts(entry["summary"])[0], tuple(map(_revision, entry["revisions"])))
-            journal.write(self._db, number, change, entry["item"], as_time(entry["time"]))
+        self._past(number, line, ids)
         self._counts.update(profiles=1, ratings=len(ratings))
 
-    def _id(self, item: str) -> str:
-        return self._catalog.ids[self._catalog.row(item)]
+    def _past(self, profile: int, line: Line, ids: dict[str, str]) -> None:
+        for entry in line["history"]:
+            change = Change(_texts(entry["summary"])[0], tuple(map(_revision, entry["revisions"])))
+            journal.write(self._db, profile, change, entry["item"], as_time(entry["time"]))
+        if ids:
+            journal.rename(self._db, profile, ids)
+        provenance = Provenance(self._db, profile)
+        if "provenance" in line:
+            provenance.restore(line["provenance"])
+            provenance.rename(ids)
+        else:
+            provenance.infer()
 
 
 _KINDS = ("item", "profile", "end")
@@ -218,7 +261,7 @@ def _revision(data: Line) -> Revision:
     return step
 
 
-def _edit(data: Line) -> Edit:
+def _edit(data: Line, ids: dict[str, str]) -> Edit:
     edit = Edit(**data)
     _texts(*edit.to_dict().values())
     if edit.kind not in ("add", "ban", "veto"):
@@ -230,7 +273,7 @@ def _edit(data: Line) -> Edit:
         clause = parse_clause(edit.text)
         if clause.head.predicate not in ("likes", "dislikes") or len(clause.head.args) != 1 or not clause.body:
             raise InputError(f"{edit.text!r} is not a rule for likes(B) or dislikes(B).")
-    return edit
+    return replace(edit, text=journal.renamed(edit.text, ids))
 
 
 def _cause(error: Exception) -> str:

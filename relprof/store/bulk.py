@@ -3,17 +3,20 @@
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from math import isfinite, nan
+from math import isfinite, isnan, nan
 from typing import Any, NamedTuple
 
-from relprof.data.catalog import Catalog
+import numpy as np
+
 from relprof.data.history import as_time
 from relprof.data.scale import Scale
 from relprof.errors import InputError
 from relprof.explain.change import Change
 from relprof.explain.wording import counted
 from relprof.store import journal, settings
+from relprof.store.catalog import StoredCatalog
 from relprof.store.database import Database
+from relprof.store.provenance import Provenance
 from relprof.store.records import Key, RatingRow, Records, as_key
 
 
@@ -21,14 +24,14 @@ class RatingCounts(NamedTuple):
     added: int = 0
     changed: int = 0
     unchanged: int = 0
-    outdated: int = 0  # the store has a later rating of the item, which stays
+    outdated: int = 0  # the store has a later rating of the item, or the reader's own word on it, which stays
     repeated: int = 0  # another row has the same reader and item, and counts instead
     readers: int = 0
     new_readers: int = 0
 
 
 def add_ratings(
-    db: Database, catalog: Catalog, rows: Iterable[Sequence[Any]], scale: Scale | None, category: str | None
+    db: Database, catalog: StoredCatalog, rows: Iterable[Sequence[Any]], scale: Scale | None, category: str | None
 ) -> RatingCounts:
     counts = Counter[str]()
     by_reader = _by_reader(catalog, rows)
@@ -38,7 +41,7 @@ def add_ratings(
     return RatingCounts(readers=len(by_reader), **counts)
 
 
-def _by_reader(catalog: Catalog, rows: Iterable[Sequence[Any]]) -> dict[str, "array[float]"]:
+def _by_reader(catalog: StoredCatalog, rows: Iterable[Sequence[Any]]) -> dict[str, "array[float]"]:
     """Each reader's (row, value, seconds), end to end in 24 bytes a rating. NaN stands for none."""
     gathered: dict[str, array[float]] = defaultdict(lambda: array("d"))
     known: dict[Any, int] = {}
@@ -46,15 +49,18 @@ def _by_reader(catalog: Catalog, rows: Iterable[Sequence[Any]]) -> dict[str, "ar
         try:
             reader, item, value = row[:3]
             (time,) = row[3:] or [None]
-            if value is not None and not isfinite(value):
+            if value is not None and (isinstance(value, bool | np.bool_) or not isfinite(value)):
                 raise ValueError
             found = known.get(item)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             raise InputError(f"Expected (reader, item, rating) or (reader, item, rating, time), not {row!r}.") from None
+        name = reader if isinstance(reader, str) else as_key(reader).reader
         if found is None:
-            found = known[item] = catalog.row(item)
+            found = catalog.row_for(name, item)
+            if catalog.public[found]:
+                known[item] = found
         moment = None if time is None else as_time(time)
-        numbers = gathered[reader if isinstance(reader, str) else as_key(reader).reader]
+        numbers = gathered[name]
         numbers.fromlist([found, nan if value is None else value, nan if moment is None else moment.timestamp()])
     return gathered
 
@@ -67,17 +73,28 @@ def _merge(
     old = {row[0]: row for row in records.ratings(number)}
     own = settings.scale_of(records.own_settings(key))
     joint = own if scale is None else _joint_scale(key, own, scale, bool(old))
+    provenance, was_bare = Provenance(db, number), set(records.bare_likes(number))
     new: list[RatingRow] = []
+    bare: set[str] = set()
     for item, value, seconds in _latest(given, counts):
         is_bare_like, time = value != value, None if seconds != seconds else seconds
         if not is_bare_like and not (scale or own).low <= value <= (scale or own).high:
             raise InputError(f"{key} gave the item {item!r} {value:g}, which is outside the scale of {scale or own}.")
-        if (had := old.get(item)) is None:
-            new.append((item, joint.high if is_bare_like else value, time))
-        elif is_bare_like or had[1] == value:
-            counts["unchanged"] += 1
-        elif time is not None and had[2] is not None and time < had[2]:
-            counts["outdated"] += 1
+        had = old.get(item)
+        is_same = had is not None and (is_bare_like or had[1] == value)
+        if had is None:
+            is_news = True
+        elif is_bare_like or item in was_bare:
+            is_news = not is_bare_like
+        elif is_same:
+            is_news = time is not None and (had[2] is None or time > had[2])
+        else:
+            is_news = time is None or had[2] is None or time >= had[2]
+        if not is_news or provenance.overrules(item, time):
+            counts["unchanged" if is_same else "outdated"] += 1
+        elif is_bare_like:
+            new.append((item, joint.high, time))
+            bare.add(item)
         else:
             new.append((item, value, time))
     if new:
@@ -85,17 +102,19 @@ def _merge(
         is_known = number is not None or db.value("SELECT 1 FROM profiles WHERE reader = ?", key.reader)
         counts.update(added=len(new) - changed, changed=changed, new_readers=int(not is_known))
         number = records.touch(key, settings.scale_settings(joint))
-        records.append_ratings(number, new)
+        records.append_ratings(number, new, bare)
         journal.write(db, number, Change(f"Imported {counted(len(new), 'rating')}."))
+    if number is not None:
+        Provenance(db, number).note_import()
 
 
 def _latest(given: Iterable[tuple[str, float, float]], counts: Counter[str]) -> Iterable[tuple[str, float, float]]:
-    """One rating an item: the one with the later time, or else the later row."""
+    """One rating an item: any rather than a bare like, then the one with the later time, or else the later row."""
     latest: dict[str, tuple[str, float, float]] = {}
     for row in given:
         if earlier := latest.get(row[0]):
             counts["repeated"] += 1
-            if row[2] < earlier[2]:
+            if row[2] < earlier[2] if isnan(row[1]) == isnan(earlier[1]) else isnan(row[1]):
                 continue
             del latest[row[0]]
         latest[row[0]] = row
@@ -115,14 +134,18 @@ def _joint_scale(key: Key, own: Scale, given: Scale, has_ratings: bool) -> Scale
     return given
 
 
-def add_read(db: Database, catalog: Catalog, rows: Iterable[Sequence[Any]], category: str | None) -> int:
+def add_read(db: Database, catalog: StoredCatalog, rows: Iterable[Sequence[Any]], category: str | None) -> int:
     records, total = Records(db), 0
     by_reader: dict[Key, set[str]] = defaultdict(set)
     for reader, item in rows:
-        by_reader[as_key(reader, category)].add(catalog.ids[catalog.row(item)])
+        key = as_key(reader, category)
+        by_reader[key].add(catalog.ids[catalog.row_for(key.reader, item)])
     for key, items in by_reader.items():
-        if new := items.difference(records.read(records.find(key)[0])):
+        number, _ = records.find(key)
+        provenance, unmarked = Provenance(db, number), items.difference(records.read(number))
+        if new := [item for item in unmarked if not provenance.overrules(item, None, "read")]:
             number = records.touch(key)
+            Provenance(db, number).note_import()
             records.mark_read(number, new)
             journal.write(db, number, Change(f"Marked {counted(len(new), 'item')} as read."))
             total += len(new)

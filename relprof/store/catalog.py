@@ -2,9 +2,10 @@
 
 import json
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from itertools import chain, compress, groupby, islice
 from typing import Any, Literal, NamedTuple
 from weakref import WeakSet
 
@@ -12,17 +13,20 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relprof import formats
-from relprof.data.catalog import Catalog, Given, Slots
-from relprof.data.items import Item, ItemId
+from relprof.data.catalog import Catalog, Given, Slots, unknown_id
+from relprof.data.items import Item, ItemId, as_id
 from relprof.data.text import Analyzer
+from relprof.data.vocabulary import Vocabulary
 from relprof.errors import InputError, RelprofError
 from relprof.profile import Profile
-from relprof.store import search
+from relprof.store import owners, search
 from relprof.store.analysis import BLOCK, Analysis
 from relprof.store.database import Database, new_version, to_json
+from relprof.store.identity import IdTakenError, is_correction, taken, titles_agree
 from relprof.store.items import LazyItems, encoded
 
 Status = Literal["offered", "withdrawn", "private"]
+Existing = Literal["update", "correct", "keep", "refuse"]  # "update" corrects, unless it is plainly another item
 
 _MOST_SLOTS = 255
 
@@ -40,6 +44,8 @@ class StoredCatalog(Catalog):
         self._db = db
         self._seen: dict[str, Any] | None = None  # the state of the file that memory reflects
         self.profiles: WeakSet[Profile] = WeakSet()
+        self._reader: str | None = None
+        self._spellings = lru_cache(self._own_spellings)
         self._catch_up()
         db.on_begin.append(self._catch_up)
 
@@ -60,14 +66,62 @@ class StoredCatalog(Catalog):
             plain = {name: getattr(self, name) for name in vars(Catalog())}
             return object.__new__, (Catalog,), plain | {"items": list(self.items)}
 
+    # What a reader sees
+
+    @contextmanager
+    def seen_by(self, reader: str) -> Iterator[None]:
+        """Within it, and the caller's transaction, no id leads to another reader's private item."""
+        before, self._reader = self._reader, reader
+        try:
+            if self.vocabulary.private:
+                self.vocabulary.respell(self._spellings(reader))
+            yield
+        finally:
+            self._reader = before
+
+    def row(self, item: ItemId | Item) -> int:
+        return super().row(item) if self._reader is None else self.row_for(self._reader, item)
+
+    def row_for(self, reader: str | None, item: ItemId | Item) -> int:
+        """The row of a public item, or of the reader's own, which also goes by the id that it had in their file."""
+        key = item.id if isinstance(item, Item) else as_id(item)
+        if self.lists(key):
+            return self._rows[key]
+        if reader is not None and (own := owners.own_id(self._db, reader, key)) in self._rows:
+            return self._rows[own]
+        raise unknown_id(key)
+
+    def lists(self, item: str) -> bool:
+        """Whether a public item has this id."""
+        return item in self._rows and bool(self.public[self._rows[item]])
+
+    def _own_spellings(self, reader: str) -> dict[int, str]:
+        rows = [self._rows[item] for item in owners.owned(self._db, reader) if item in self._rows]
+        return self.spellings(np.array(rows, np.intp))
+
     # Changes
 
-    def add(self, items: Given | Iterable[Given], offered: bool = True) -> None:
+    def add(self, items: Given | Iterable[Given], offered: bool = True, *, private: bool = False) -> None:
+        if private:
+            raise InputError("In a store, a private item is some reader's. Use store.add_items(items, owner=READER).")
         self.put(items, "offered" if offered else "withdrawn", existing="refuse")
+
+    def add_private(self, brought: Iterable[tuple[str, Item]], existing: Existing = "keep") -> ItemCounts:
+        """Give readers items, whose ids come from `owners.new_id`."""
+        with self._db.writing():
+            pairs = list(brought)
+            owners.claim(self._db, ((reader, item.id) for reader, item in pairs))
+            bare = {item.id: item for _, item in pairs if owners.is_bare(item)}  # several readers may bring one
+            return self.put(
+                [*(item for _, item in pairs if not owners.is_bare(item)), *bare.values()], "private", existing
+            )
 
     def correct(self, given: Given) -> None:
         with self._db.writing():
-            self.put(given, self.status(self.normalized(given)))
+            item = self.normalized(given)
+            if (status := self.status(item)) == "private" and owners.is_bare(self[item.id]):
+                raise InputError(f"Only ratings name the item {item.id!r}, so there is nothing to correct. Add it.")
+            self.put(item, status, "correct")
 
     def withdraw(self, item: ItemId) -> None:
         self.set_status([item], "withdrawn")
@@ -80,18 +134,28 @@ class StoredCatalog(Catalog):
         with self._db.reading():
             return self._db.value("SELECT status FROM items WHERE number = ?", self.rowids[self.row(item)])
 
-    def set_status(self, items: Iterable[ItemId | Item], status: Status) -> None:
+    def set_status(self, items: Iterable[ItemId | Item], status: Literal["offered", "withdrawn"]) -> list[str]:
+        """Gives their ids. A private item that is offered loses its reader's name, and one withdrawn stays private."""
         with self._db.writing():
-            rows = [(status, self.rowids[row]) for row in self.rows(items)]
-            if self._db.run_many("UPDATE items SET status = ?1 WHERE number = ?2 AND status != ?1", rows):
+            ids = [self.ids[row] for row in self.rows(items)]
+            if status == "offered":
+                published = {item: self._publish(item) for item in dict.fromkeys(ids) if not self.lists(item)}
+                ids = [published.get(item, item) for item in ids]
+            sql = "UPDATE items SET status = ?1 WHERE id = ?2 AND status NOT IN (?1, 'private')"
+            if self._db.run_many(sql, ((status, item) for item in ids)):
                 self._db.set_state(offers=new_version())
                 self._catch_up()
+            return ids
+
+    def _publish(self, private: str) -> str:
+        item, given = self[private], owners.given_id(private)
+        if self.lists(given):
+            raise InputError(f"The catalogue's {self[given].title!r} has the id {given!r}. Add this under another id.")
+        self.add(Item(given, **item.fields))
+        return given
 
     def put(
-        self,
-        items: Given | Iterable[Given],
-        status: Status = "offered",
-        existing: Literal["correct", "keep", "refuse"] = "correct",
+        self, items: Given | Iterable[Given], status: Status = "offered", existing: Existing = "update"
     ) -> ItemCounts:
         """Take any number of items, all or none. `status` is for the new ones, and `existing` for known ids."""
         stream: Iterator[Given] = iter([items] if isinstance(items, (Item, Mapping)) else items)
@@ -101,20 +165,26 @@ class StoredCatalog(Catalog):
             if self._db.state["slots"] == "{}" and (first := next(stream, None)) is not None:
                 self.declare(items.slots if isinstance(items, formats.ItemTable) else Catalog().slots)
                 stream = chain([first], stream)
+            may_adopt = status != "private" and not self.public.all()
             while batch := [self.normalized(given) for given in islice(stream, BLOCK)]:
+                if status != "private":
+                    self._vacate([item.id for item in batch if not self.lists(item.id)])
                 for item in batch:
                     if item.id in met or (existing == "refuse" and item.id in self._rows):
                         raise InputError(f"Two items have the id {item.id!r}.")
                     met.add(item.id)
                 new = [item for item in batch if item.id not in self._rows]
-                changed = [item for item in batch if existing == "correct" and self._differs(item)]
+                changed = [item for item in batch if existing != "keep" and self._differs(item)]
+                for item in changed if existing == "update" else ():
+                    if not is_correction(old := self._lazy.fetch(item.id), item):
+                        raise IdTakenError("The " + taken(old, item, 'existing="correct"'))
                 self._append(new, status)
                 self._replace(changed)
-                if status == "offered" and len(new) < len(batch):
-                    self._make_public(batch)
                 added, corrected = added + len(new), corrected + len(changed)
             if corrected:
                 self._rebuild()
+            if added and may_adopt:
+                self._adopt_namesakes(met)
         return ItemCounts(added, corrected, len(met) - added - corrected)
 
     def declare(self, slots: Slots) -> None:
@@ -141,24 +211,59 @@ class StoredCatalog(Catalog):
                     raise InputError(f"This store's text is analysed as {old}. Use a new store for {language}.")
                 self._rebuild(language=language)
 
-    def drop_private(self, ids: Iterable[str]) -> None:
-        """Remove the private ones among these items, unless some reader still has them."""
+    def analyse_again(self) -> None:
+        """Make the index and the search words anew from the items' fields."""
         with self._db.writing():
-            gone = set(self._db.column("SELECT id FROM items WHERE status = 'private'")).intersection(ids)
-            for table in ("ratings", "read_items"):
-                if gone:
-                    gone.difference_update(self._db.column(f"SELECT DISTINCT item FROM {table}"))
-            if gone:
-                rows = self.rows(gone)
-                self._analysis.keep_only(self, np.delete(np.arange(len(self.ids)), rows))
-                self._db.run_many("DELETE FROM fields WHERE item = ?", ([self.rowids[row]] for row in rows))
-                self._db.run_many("DELETE FROM items WHERE number = ?", ([self.rowids[row]] for row in rows))
-                self._rebuild()
+            analysis = Analysis(self._db, Vocabulary(self.slots, Analyzer(self._db.state["language"])))
+            analysis.clear()
+            items, start = iter(self.items), 0
+            for public, run in groupby(self.public.tolist()):
+                part = map(self.normalized, islice(items, len(list(run))))
+                while batch := list(islice(part, BLOCK)):
+                    self._write_fields(batch)
+                    analysis.save_rows(start, analysis.count(batch, public), self._numbers_of(batch))
+                    start += len(batch)
+            self._rebuild()
 
-    def _make_public(self, items: Sequence[Item]) -> None:
-        """An item that arrives in a catalogue is no longer one reader's alone."""
-        hidden = (item for item in items if not self.offered[self._rows[item.id]])
-        self.set_status([item for item in hidden if self.status(item) == "private"], "offered")
+    # Private items
+
+    def drop_unowned(self) -> int:
+        """Remove the private items that are no reader's any more, with their terms. Gives their number."""
+        with self._db.writing():
+            unowned = (
+                "FROM items WHERE status != 'offered' AND status = 'private' AND id NOT IN (SELECT item FROM owners)"
+            )
+            if gone := self._db.column(f"SELECT number {unowned}"):
+                self._analysis.keep_only(self, np.flatnonzero(~np.isin(self.rowids, gone)))
+                self._db.run_many("DELETE FROM fields WHERE item = ?", zip(gone))
+                self._db.run(f"DELETE {unowned}")
+                self._rebuild()
+            return len(gone)
+
+    def _vacate(self, ids: Sequence[str]) -> None:
+        """Free these ids for public items."""
+        if reserved := next((item for item in ids if item.startswith(owners.PREFIX)), None):
+            raise InputError(f"The id {reserved!r} starts with {owners.PREFIX!r}, which marks readers' own items.")
+        if used := {item: owners.is_bare(self._lazy.fetch(item)) for item in ids if item in self._rows}:
+            owners.step_aside(self._db, used)
+            self._rebuild()
+
+    def _adopt_namesakes(self, ids: Set[str]) -> None:
+        """These public items take the place of the private ones that had the same id and title in readers' files."""
+        alike = {}
+        for own in compress(self.ids, ~self.public):
+            given = owners.given_id(own)
+            if given in ids and titles_agree(*(self[each].fields.get("title", "") for each in (own, given))):
+                alike[own] = given
+        self.adopt(alike)
+
+    def adopt(self, ids: Mapping[str, str]) -> None:
+        """Pass the ratings of private items to public ones, and drop the private ones."""
+        with self._db.writing():
+            owners.move(self._db, {claim: ids[claim[1]] for claim in owners.claims(self._db, ids)})
+            self.drop_unowned()
+
+    # Writing items
 
     def _differs(self, item: Item) -> bool:
         if item.id not in self._rows:
@@ -174,31 +279,32 @@ class StoredCatalog(Catalog):
         self._db.run_many("INSERT INTO fields VALUES (?, ?)", ((n, encoded(item)) for n, item in numbered))
         rows = ((n, item.id, status, *search.keys(item, self.slots)) for n, item in numbered)
         self._db.run_many("INSERT INTO items VALUES (?, ?, ?, ?, ?)", rows)
-        counts, numbers = self._count(items), self._numbers_of(items)
+        public = status != "private"
+        counts, numbers = self._count(items, public), self._numbers_of(items)
         self._analysis.save_rows(len(self.ids), counts, numbers)
         self._db.set_state(additions=new_version())
-        self.attach([item.id for item in items], counts, numbers, status == "offered")
-        self.public[-len(items) :] = status != "private"
+        self.attach([item.id for item in items], counts, numbers, np.full(len(items), public), status == "offered")
         self.rowids.extend(range(first, first + len(items)))
         self._seen = dict(self._db.state)
 
     def _replace(self, items: Sequence[Item]) -> None:
         """Change items in the file. Memory follows with `_rebuild`."""
-        if not items:
-            return
+        self._write_fields(items)
+        for public in (True, False):
+            if part := [item for item in items if self.lists(item.id) == public]:
+                self._analysis.replace_rows(self.rows(part), self._count(part, public), self._numbers_of(part))
+
+    def _write_fields(self, items: Sequence[Item]) -> None:
         numbered = [(self.rowids[self.row(item)], item) for item in items]
         self._db.run_many("UPDATE fields SET json = ? WHERE item = ?", ((encoded(item), n) for n, item in numbered))
         rows = ((*search.keys(item, self.slots), n) for n, item in numbered)
         self._db.run_many("UPDATE items SET title_key = ?, search_key = ? WHERE number = ?", rows)
-        self._analysis.replace_rows(self.rows(items), self._count(items), self._numbers_of(items))
 
-    def _count(self, items: Sequence[Item]) -> csr_array:
+    def _count(self, items: Sequence[Item], public: bool) -> csr_array:
         self.word_recommendations()
         self._db.on_rollback(self._forget)
-        self._analysis.drop_stray_stems()
-        counts = self.vocabulary.count(items)
-        self._analysis.save_terms()
-        return counts
+        self._spellings.cache_clear()
+        return self._analysis.count(items, public)
 
     def _rebuild(self, **state: Any) -> None:
         self._db.on_rollback(self._forget)
@@ -232,16 +338,16 @@ class StoredCatalog(Catalog):
         if seen is None or seen["corrections"] != state["corrections"]:
             self._start_over()
         self._analysis.load_terms()
+        self._spellings.cache_clear()
         last = self.rowids[-1] if self.rowids else -1
-        found = self._db.run("SELECT number, id FROM items WHERE number > ? ORDER BY number", last)
+        found = self._db.run("SELECT number, id, status != 'private' FROM items WHERE number > ? ORDER BY number", last)
         for counts, numbers in self._analysis.rows_from(len(self.ids)):
-            rowids, ids = zip(*found.fetchmany(counts.shape[0]), strict=True)
+            rowids, ids, public = zip(*found.fetchmany(counts.shape[0]), strict=True)
             self.rowids.extend(rowids)
-            self.attach(ids, counts, numbers, True)
-        hidden = dict(self._db.run("SELECT id, status FROM items WHERE status != 'offered'"))
-        self.offered, self.public = np.ones((2, len(self.ids)), bool)
-        self.offered[self.rows(hidden)] = False
-        self.public[self.rows(item for item, status in hidden.items() if status == "private")] = False
+            self.attach(ids, counts, numbers, np.array(public, bool), True)
+        withdrawn = self._db.column("SELECT id FROM items WHERE status != 'offered' AND status = 'withdrawn'")
+        self.offered = self.public.copy()
+        self.offered[self.rows(withdrawn)] = False
         self._seen = dict(state)
 
     def _start_over(self) -> None:

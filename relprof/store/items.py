@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from relprof.data.catalog import unknown_id
 from relprof.data.items import Item
-from relprof.errors import InputError, NotFoundError
+from relprof.errors import InputError
 from relprof.store.database import Database
 
 MAX_ITEM_CHARS = 10_000_000
@@ -70,7 +71,7 @@ class LazyItems(Sequence[Item]):
         with self._db.reading():
             text = self._db.value("SELECT json FROM items JOIN fields ON item = number WHERE id = ?", item_id)
         if text is None:
-            raise NotFoundError(f"The catalogue has no item with the id {item_id!r}.")
+            raise unknown_id(item_id)
         return self.decoded(item_id, text)
 
     def decoded(self, item_id: str, text: str) -> Item:

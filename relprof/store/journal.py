@@ -3,14 +3,14 @@
 import json
 import re
 import time
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
 from relprof.explain.change import Change, Revision
 from relprof.explain.display import Displayed
-from relprof.logic.terms import atom
+from relprof.logic.terms import atom, quote
 from relprof.store.database import Database, to_json
 from relprof.store.records import as_moment
 
@@ -73,6 +73,30 @@ def erase(db: Database, profile: int, item: str) -> None:
             db.run("DELETE FROM history WHERE number = ?", number)
         elif len(kept) < len(revisions):
             db.run("UPDATE history SET revisions = ? WHERE number = ?", _encoded(kept), number)
+
+
+def rename(db: Database, profile: int, ids: Mapping[str, str]) -> None:
+    for number, item, text in db.run(
+        "SELECT number, item, revisions FROM history WHERE profile = ?", profile
+    ).fetchall():
+        revisions = (
+            replace(
+                step,
+                before=step.before and renamed(step.before, ids),
+                after=step.after and renamed(step.after, ids),
+                item=step.item and ids.get(step.item, step.item),
+            )
+            for step in _decoded(text)
+        )
+        sql = "UPDATE history SET item = ?, revisions = ? WHERE number = ?"
+        db.run(sql, ids.get(item, item), _encoded(revisions), number)
+
+
+def renamed(clause: str, ids: Mapping[str, str]) -> str:
+    """Prolog text with other ids. Only a quoted atom is taken for one, since a bare one may be a word."""
+    for old, new in ids.items():
+        clause = clause.replace(quote(old), atom(new))
+    return clause
 
 
 def _encoded(revisions: Iterable[Revision]) -> str:

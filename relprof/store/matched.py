@@ -1,16 +1,20 @@
 """A file's ratings, each tied to an item of a catalogue. A store imports them, and demo and evaluate use them as is."""
 
 from array import array
-from collections import Counter
-from collections.abc import Iterator, Set
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from hashlib import sha256
+from itertools import compress
 from math import nan
 from typing import Any
 
 from relprof.data.catalog import Catalog
 from relprof.data.items import Item
+from relprof.errors import InputError
 from relprof.formats import ItemRef, RatingTable, read_ratings
 from relprof.formats.scales import Range
-from relprof.store.matching import Matcher
+from relprof.store import owners
+from relprof.store.matching import Matcher, OwnItems
 
 Rated = tuple[str, str, float, float | None]  # reader, item id, rating, seconds since 1970
 
@@ -27,7 +31,9 @@ class MatchedRatings:
         self.unmatched = 0  # rows
         self.new_items: list[Item] = []
         self.doubtful: list[str] = []  # titles of the new items that resemble something in the catalogue
-        self._ids: list[str] = []
+        self.brought: dict[str, list[Item]] = defaultdict(list)  # the new items, by reader
+        self._ids: list[str | None] = []  # by reference, if it means a public item
+        self._own_ids: dict[str, dict[int, str]] = defaultdict(dict)  # by reader and reference, if it does not
         self._who, self._what, self._ratings, self._times = array("I"), array("I"), array("d"), array("d")
         raters: dict[tuple[str, Range], int] = {}
         refs: dict[ItemRef, int] = {}
@@ -45,26 +51,67 @@ class MatchedRatings:
         """The rows, read-but-unrated ones included."""
         return len(self._who)
 
-    def match(self, catalog: Catalog, private: Set[str]) -> None:
-        """Find each row's item. The caller must then add `new_items` to the catalogue."""
+    @property
+    def digest(self) -> str:
+        """The same for any file that says the same, whatever its name or format."""
+        digest = sha256(ascii((self._raters, self._refs, self.table.scale_origin == "likes")).encode())
+        for part in (self._who, self._what, self._ratings, self._times):
+            digest.update(part)
+        return digest.hexdigest()[:32]
+
+    def match(self, catalog: Catalog, owned: Callable[[str], Iterable[str]] | None = None) -> None:
+        """Find each row's item, among the public ones and those that its reader has `owned` before.
+
+        The caller must then add `new_items` to the catalogue, as private to the readers in `brought`.
+        """
         by_title_alone = "authors" not in self.table.columns or "authors" not in catalog.slots
-        listed = set(catalog.ids) - private
-        sought = [ref if ref.id in listed else _with_title(ref) for ref in self._refs]
-        matcher = Matcher(catalog, sought, private, by_title_alone)
+        sought = self._sought(catalog)
+        matcher = Matcher(catalog, sought, by_title_alone)
         rows_of = Counter(self._what)
-        for number, ref in enumerate(self._refs):
-            if match := matcher.find(sought[number]):
+        for number, ref in enumerate(sought):
+            if match := matcher.find(ref):
                 self.matched[match.how] += rows_of[number]
-                self._ids.append(match.id)
-                continue
-            item_id, is_new = matcher.private_id(ref)
-            self._ids.append(item_id)
-            self.unmatched += rows_of[number]
-            if is_new:
-                fields = {name: getattr(ref, name) for name in ("title", "authors", "isbn", "goodreads_id", "year")}
-                self.new_items.append(Item(item_id, **{name: value for name, value in fields.items() if value}))
-                if matcher.is_doubtful(ref):
-                    self.doubtful.append(self.new_items[-1].title)
+            self._ids.append(match and match.id)
+        self.unmatched = len(self) - self.matched.total()
+        new: dict[str, Item] = {}
+        owned = owned or _owners_by_id(catalog).__getitem__
+        for reader, numbers in self._unmatched_by_reader().items():
+            own, ids = OwnItems(catalog, reader, owned(reader), by_title_alone), self._own_ids[reader]
+            for number in dict.fromkeys(numbers):
+                if (item_id := own.find(ref := self._refs[number])) is None:
+                    item = own.add(ref)
+                    if item.id not in new and matcher.is_doubtful(ref):
+                        self.doubtful.append(item.title)
+                    self.brought[reader].append(item := new.setdefault(item.id, item))
+                    item_id = item.id
+                ids[number] = item_id
+        self.new_items = list(new.values())
+
+    def _sought(self, catalog: Catalog) -> list[ItemRef]:
+        """A column named `book` or `item` may hold titles as well as ids."""
+        listed = set(compress(catalog.ids, catalog.public))
+        bare = {ref.id: ref._replace(id=None, title=ref.id) for ref in self._refs if ref.id and not ref.title}
+        if not any(text not in listed and (" " in text or text.isalpha()) for text in bare):
+            return self._refs
+        matcher = Matcher(catalog, bare.values(), by_title_alone=True)
+        titles = {text: match.id for text, ref in bare.items() if (match := matcher.find(ref))}
+        if titles.keys() <= listed:
+            return self._refs
+        if both := next((text for text in titles if text in listed and titles[text] != text), None):
+            raise InputError(
+                f"{self.table.name} names items by title, and {both!r} is the title of the item {titles[both]!r} but "
+                f"the id of {catalog[both].title!r}. Name the column that holds titles with --column title=NAME."
+            )
+        return [
+            bare[ref.id] if ref.id in bare and not ref.title and ref.id not in listed else ref for ref in self._refs
+        ]
+
+    def _unmatched_by_reader(self) -> dict[str, "array[int]"]:
+        found: dict[str, array[int]] = defaultdict(lambda: array("I"))
+        for who, what in zip(self._who, self._what, strict=True) if self.unmatched else ():
+            if self._ids[what] is None:
+                found[self._raters[who][0]].append(what)
+        return found
 
     def __iter__(self) -> Iterator[Rated]:
         return self.ratings()
@@ -74,28 +121,30 @@ class MatchedRatings:
         readers, ids = [reader if scale in (None, own) else None for reader, own in self._raters], self._ids
         for who, what, rating, time in zip(self._who, self._what, self._ratings, self._times, strict=True):
             if rating == rating and (reader := readers[who]) is not None:
-                yield reader, ids[what], rating, time if time == time else None
+                yield reader, ids[what] or self._own_ids[reader][what], rating, time if time == time else None
 
     def unrated(self) -> list[tuple[str, str]]:
         """(reader, item id) for what was read but not rated."""
         rows = zip(self._who, self._what, self._ratings, strict=True)
-        return [(self._raters[who][0], self._ids[what]) for who, what, rating in rows if rating != rating]
+        pairs = ((self._raters[who][0], what) for who, what, rating in rows if rating != rating)
+        return [(reader, self._ids[what] or self._own_ids[reader][what]) for reader, what in pairs]
 
 
-def _with_title(ref: ItemRef) -> ItemRef:
-    """A column named `book` or `item` may hold titles as well as ids."""
-    if ref.id and not ref.title and (" " in ref.id or ref.id.isalpha()):
-        return ref._replace(id=None, title=ref.id)
-    return ref
+def _owners_by_id(catalog: Catalog) -> defaultdict[str, list[str]]:
+    """Without a store, only an item's id tells whose it is."""
+    found = defaultdict[str, list[str]](list)
+    for item_id in compress(catalog.ids, ~catalog.public):
+        found[owners.reader_in(item_id)].append(item_id)
+    return found
 
 
 def match_ratings(catalog: Catalog, source: Any, **options: Any) -> MatchedRatings:
-    """Read ratings against a catalogue in memory. Books that it lacks are added to it, and are never recommended.
+    """Read ratings against a catalogue in memory. Books that it lacks are added to it as private items.
 
     `source` and `options` are those of `relprof.formats.read_ratings`.
     """
     ratings = MatchedRatings(source if isinstance(source, RatingTable) else read_ratings(source, **options))
-    ratings.match(catalog, {item for item, offered in zip(catalog.ids, catalog.offered, strict=True) if not offered})
-    if ratings.new_items:
-        catalog.add(ratings.new_items, offered=False)
+    ratings.match(catalog)
+    if new := [item for item in ratings.new_items if item not in catalog]:
+        catalog.add(new, private=True)
     return ratings

@@ -1,7 +1,7 @@
 """A Profile whose every change is saved before it is confirmed."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import takewhile
 from typing import Any, NamedTuple, Unpack
@@ -19,6 +19,7 @@ from relprof.profile.shelf import Pick
 from relprof.store import journal, settings
 from relprof.store.catalog import StoredCatalog
 from relprof.store.database import Database, StoreError
+from relprof.store.provenance import Provenance
 from relprof.store.records import Key, Records, SavedProfile, among_others, as_row, worth_saving
 from relprof.store.snapshot import Snapshot
 
@@ -44,13 +45,16 @@ class _Sharer(Profile):
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
-        with self._db.reading():
+        with self._db.reading(), self._as_its_reader():
             yield
 
     _writing = _reading
 
+    def _as_its_reader(self) -> AbstractContextManager[None]:
+        return self.catalog.seen_by(self.user or "")
+
     def _explain_pick(self, model: Model, pick: Pick) -> Explanation:
-        with self._db.standing_still():
+        with self._db.standing_still(), self._as_its_reader():
             return super()._explain_pick(model, pick)
 
     def _take_settings(self, plain: Profile) -> None:
@@ -74,6 +78,7 @@ class StoredProfile(_Sharer):
         self._model_in_file: Any = None
         self._has_relearned = False
         self._unsaved: list[_Step] | None = None  # within a transaction
+        self._said: list[Rating] = []  # the ratings given within it, even those that change nothing
         self._catch_up()
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -140,13 +145,16 @@ class StoredProfile(_Sharer):
                 yield
                 return
             try:
-                with self._db.reading():
+                with super()._reading():
                     self._catch_up()
-                    self._unsaved, self._now = [], datetime.now(UTC)
+                    self._unsaved, self._said, self._now = [], [], datetime.now(UTC)
                     yield
                     model = self._save() if self._unsaved else None
-                if self._unsaved:
-                    self._commit(self._unsaved, model)
+                if self._unsaved or self._said:
+                    with self._db.writing():
+                        if self._unsaved:
+                            self._commit(self._unsaved, model)
+                        self._note_by_hand()
             except BaseException:
                 if self._unsaved:
                     self._forget()
@@ -173,7 +181,7 @@ class StoredProfile(_Sharer):
     @contextmanager
     def _reading(self) -> Iterator[None]:
         with self._db.lock:
-            with self._db.reading():
+            with super()._reading():
                 self._catch_up()
                 yield
                 is_saved = self._version is not None and self._unsaved is None
@@ -184,8 +192,8 @@ class StoredProfile(_Sharer):
     _writing = transaction
 
     def _change(self, record: Record, summary: str) -> Change:
-        """Within the store's transaction other writers are waiting, so learning is left to the next question."""
-        if not self._db.is_writing:
+        """Within the store's transaction other writers are waiting, so ratings are learned at the next question."""
+        if not self._db.is_writing or record.edits != self._record.edits:
             return super()._change(record, summary)
         old, change = self._record, Change(summary)
         if record == old:
@@ -201,6 +209,7 @@ class StoredProfile(_Sharer):
     def _checked(self, row: Sequence[Any]) -> Rating:
         """A new rating without a time is dated now, so that a half-life can fade it one day."""
         rating = super()._checked(row)
+        self._said.append(rating)
         old = self._record.ratings.get(rating.item)
         return rating if rating.time or (old and old.value == rating.value) else rating._replace(time=self._now)
 
@@ -213,17 +222,16 @@ class StoredProfile(_Sharer):
 
     def _commit(self, steps: Sequence[_Step], model: Any) -> None:
         """Where another process has changed the profile meanwhile, the steps follow its change, unlearned."""
-        with self._db.writing():
-            self._db.on_rollback(self._forget)
-            is_current = self._is_current()
-            number = self._records.touch(self._key)
-            for old, new, change in steps:
-                self._write(number, _Step(old, new, change if is_current else Change(change.summary)))
-            if is_current:
-                self._version = self._records.find(self._key)[1]
-                self._keep_model(number, model)
-            if any(old.ratings.keys() - new.ratings.keys() for old, new, _ in steps):
-                self._records.scrub()
+        self._db.on_rollback(self._forget)
+        is_current = self._is_current()
+        number = self._records.touch(self._key)
+        for old, new, change in steps:
+            self._write(number, _Step(old, new, change if is_current else Change(change.summary)))
+        if is_current:
+            self._version = self._records.find(self._key)[1]
+            self._keep_model(number, model)
+        if any(old.ratings.keys() - new.ratings.keys() for old, new, _ in steps):
+            self._records.scrub()
 
     def _write(self, number: int, step: _Step) -> None:
         (old, new, change), records = step, self._records
@@ -234,17 +242,26 @@ class StoredProfile(_Sharer):
         self.catalog.rows([*(rating.item for rating in given), *(new.read - old.read)])  # they may have gone since
         if given:
             records.append_ratings(number, [as_row(rating) for rating in given])
-            self._snapshot.fall_behind(len(given))
+            self._snapshot.fall_behind(sum(self.catalog.lists(rating.item) for rating in given))
         if new.edits != old.edits:
             kept = (edit for edit in records.edits(number) if edit in new.edits or edit not in old.edits)
             records.set_edits(number, dict.fromkeys([*kept, *(edit for edit in new.edits if edit not in old.edits)]))
         records.mark_read(number, new.read - old.read, old.read - new.read)
+        for item in old.read - new.read:
+            Provenance(self._db, number).note_removal(item, "read")
         for item in removed:
+            Provenance(self._db, number).note_removal(item)
             records.remove_rating(number, item)
             journal.erase(self._db, number, item)
             self._snapshot.remove(self._key.reader, item)
         if not removed:
             journal.write(self._db, number, change, given[0].item if len(given) == 1 else None)
+
+    def _note_by_hand(self) -> None:
+        if (number := self._records.find(self._key)[0]) is not None:
+            for item, value, time in self._said:
+                if (kept := self._record.ratings.get(item)) and kept.value == value:
+                    Provenance(self._db, number).note_by_hand(item, (time or self._now).timestamp())
 
     def _news(self) -> Any:
         """The model, if it was really learned rather than resumed from the file."""

@@ -1,7 +1,7 @@
 """Readers' rows in the file: each profile's settings, ratings, edits and saved model."""
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
@@ -95,10 +95,13 @@ class Records:
     def key(self, number: int) -> Key:
         return Key(*self._db.run("SELECT reader, category FROM profiles WHERE number = ?", number).fetchall()[0])
 
+    def of_reader(self, reader: str) -> dict[str, int]:
+        """A reader's profiles by category."""
+        return dict(self._db.run("SELECT category, number FROM profiles WHERE reader = ? ORDER BY 1", reader))
+
     def numbers(self, reader: str, category: str | None = None) -> list[int]:
         """A reader's profiles, or the one of a category. There must be one."""
-        found = dict(self._db.run("SELECT category, number FROM profiles WHERE reader = ? ORDER BY 1", reader))
-        if not found:
+        if not (found := self.of_reader(reader)):
             names = {name.casefold(): name for name in self._db.column("SELECT DISTINCT reader FROM profiles")}
             same = names.get(reader.casefold())
             hint = f" Did you mean {same!r}?" if same else suggest(reader, names.values())
@@ -134,6 +137,10 @@ class Records:
             "SELECT item, value, time FROM ratings WHERE profile = ? ORDER BY position", number
         ).fetchall()
 
+    def bare_likes(self, number: int | None) -> list[str]:
+        """The items whose rating stands only for a purchase or the like."""
+        return self._db.column("SELECT item FROM ratings WHERE profile = ? AND is_bare", number)
+
     def edits(self, number: int | None) -> tuple[Edit, ...]:
         text = self._db.value("SELECT json FROM edits WHERE profile = ?", number)
         return tuple(Edit(**edit) for edit in json.loads(text or "[]"))
@@ -162,11 +169,11 @@ class Records:
         self._db.run("DELETE FROM models WHERE profile = ?", number)
         return number
 
-    def append_ratings(self, number: int, rows: Sequence[RatingRow]) -> None:
-        """Put ratings at the end of a profile, in place of any earlier ones of the same items."""
+    def append_ratings(self, number: int, rows: Sequence[RatingRow], bare: Container[str] = ()) -> None:
+        """Put ratings at the end of a profile, in place of any of the same items. Those in `bare` are bare likes."""
         first = self._db.value("SELECT next_position FROM profiles WHERE number = ?", number)
-        placed = sorted((number, *row, position) for position, row in enumerate(rows, first))
-        self._db.run_many("INSERT OR REPLACE INTO ratings VALUES (?, ?, ?, ?, ?)", placed)
+        placed = sorted((number, *row, position, row[0] in bare) for position, row in enumerate(rows, first))
+        self._db.run_many("INSERT OR REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?)", placed)
         sql = "UPDATE profiles SET next_position = ?, in_snapshot = 0 WHERE number = ?"
         self._db.run(sql, first + len(rows), number)
 
@@ -178,7 +185,7 @@ class Records:
         """Clear the last traces of removed ratings, unless the store is so large that this must wait for `compact`."""
         sizes = (f"(SELECT count(*) FROM (SELECT 1 FROM {table} LIMIT ?1 + 1))" for table in ("ratings", "history"))
         if self._db.value(f"SELECT max({', '.join(sizes)}) <= ?1", MOST_ROWS_SCRUBBED):
-            self._db.scrub("ratings", "history", "models", "snapshot")
+            self._db.scrub("ratings", "history", "by_hand", "models", "snapshot")
         self._db.empty_log_soon()
 
     def mark_read(self, number: int, read: Iterable[str], unread: Iterable[str] = ()) -> None:
@@ -193,7 +200,7 @@ class Records:
             self._db.run("INSERT OR REPLACE INTO models VALUES (?, ?)", number, to_json(model))
 
     def delete(self, numbers: Collection[int]) -> None:
-        for table in ("ratings", "read_items", "edits", "models", "history"):
+        for table in ("ratings", "read_items", "edits", "models", "history", "imports", "by_hand"):
             self._db.run_many(f"DELETE FROM {table} WHERE profile = ?", ([number] for number in numbers))
         self._db.run_many("DELETE FROM profiles WHERE number = ?", ([number] for number in numbers))
 

@@ -82,9 +82,13 @@ class RatingReport(_Report):
     ratings: RatingCounts
     unrated: int  # read but not rated
     unread: int  # on a shelf such as to-read
+    imported_before: bool
 
     def summary(self) -> Iterator[str]:
         yield from super().summary()
+        if self.imported_before:
+            yield "These ratings were imported before, so nothing has changed."
+            return
         if self.scale_origin == "likes":
             yield "It has no ratings, so each row counts as a like."
         else:
@@ -106,7 +110,7 @@ class RatingReport(_Report):
         others = _counts(
             changed=counts.changed,
             unchanged=counts.unchanged,
-            older_than_the_saved_rating=counts.outdated,
+            left_out_for_a_later_rating_or_a_change_by_hand=counts.outdated,
             repeated_in_the_file=counts.repeated,
         )
         yield f"Added {counted(counts.added, 'rating')} from {counted(counts.readers, 'reader')}{others}."

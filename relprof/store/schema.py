@@ -81,16 +81,45 @@ CREATE TABLE snapshot (reader TEXT NOT NULL UNIQUE, items BLOB NOT NULL, stars B
 """
 
 
-def _create(connection: Connection) -> None:
-    for statement in _FIRST_TABLES.split(";"):  # executescript would commit
-        connection.execute(statement)
-    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+_TO_FORMAT_2 = """
+ALTER TABLE state ADD is_upgrading INTEGER NOT NULL DEFAULT 0;
+UPDATE state SET is_upgrading = EXISTS (SELECT 1 FROM items);
+CREATE INDEX items_by_title ON items (title_key);
+ALTER TABLE vocabulary ADD published TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE blocks ADD numbers BLOB NOT NULL DEFAULT x'';
+ALTER TABLE ratings ADD is_bare INTEGER NOT NULL DEFAULT 0;
+DELETE FROM models;
+
+CREATE TABLE owners (
+    reader TEXT NOT NULL,
+    item TEXT NOT NULL REFERENCES items (id),
+    PRIMARY KEY (reader, item)
+) WITHOUT ROWID;
+INSERT OR IGNORE INTO owners
+    SELECT reader, item FROM (SELECT profile, item FROM ratings UNION ALL SELECT profile, item FROM read_items)
+    JOIN profiles ON number = profile WHERE item IN (SELECT id FROM items WHERE status = 'private');
+CREATE TABLE imports (
+    profile INTEGER NOT NULL REFERENCES profiles,
+    digest TEXT NOT NULL,
+    PRIMARY KEY (profile, digest)
+) WITHOUT ROWID;
+CREATE TABLE by_hand (
+    profile INTEGER NOT NULL REFERENCES profiles,
+    digest TEXT NOT NULL,
+    time REAL NOT NULL,
+    PRIMARY KEY (profile, digest)
+) WITHOUT ROWID
+"""
 
 
-def _to_format_2(connection: Connection) -> None:
-    connection.execute("ALTER TABLE blocks ADD numbers BLOB NOT NULL DEFAULT x''")
+def _script(statements: str) -> Callable[[Connection], None]:
+    def step(connection: Connection) -> None:
+        for statement in statements.split(";"):  # executescript would commit
+            connection.execute(statement)
+
+    return step
 
 
 # Step n takes a file from format n to n + 1, and an empty file is format 0. To change the format, append a step.
 # The steps that a file needs run in one transaction.
-MIGRATIONS: list[Callable[[Connection], None]] = [_create, _to_format_2]
+MIGRATIONS = [_script(f"{_FIRST_TABLES}; PRAGMA application_id = {APPLICATION_ID}"), _script(_TO_FORMAT_2)]

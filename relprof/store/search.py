@@ -11,6 +11,7 @@ from relprof.errors import InputError
 from relprof.store.database import Database
 
 MAX_QUERY_CHARS = 1_000
+BY_ID = "id:"  # before an id, so that it cannot be taken for a title
 
 _ACCENTS_AND_APOSTROPHES = regex.compile(r"[\u0300-\u036f'’]+")
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
@@ -20,6 +21,7 @@ _MOST_TRIGRAMS = 16
 _SHORTLIST = 300
 _CLOSE = 0.7
 _LISTED = 10
+_VISIBLE = "(status != 'private' OR id IN (SELECT item FROM owners WHERE reader = ?))"
 
 
 class AmbiguousError(InputError):
@@ -52,7 +54,7 @@ def label(item: Item) -> str:
     return f"{item.title}{f', by {item.authors[0]}' if item.authors else ''} (id {item.id})"
 
 
-def matching(db: Database, query: str, limit: int, offset: int, offered_only: bool) -> list[str]:
+def matching(db: Database, reader: str | None, query: str, limit: int, offset: int, offered_only: bool) -> list[str]:
     """The ids of the items that have a word starting with each word of the query, likeliest first."""
     _check(query)
     # Where a script has no spaces, a word may start anywhere.
@@ -61,18 +63,24 @@ def matching(db: Database, query: str, limit: int, offset: int, offered_only: bo
     order = "id != ?1, title_key != ?2, instr(title_key, ?2) != 1, NOT instr(title_key, ?2), " * bool(words)
     return db.column(
         f"SELECT id FROM items WHERE (id = ?1 OR title_key = ?2 OR {wanted}) AND (status = 'offered' OR NOT ?) "
-        f"ORDER BY {order}number LIMIT ? OFFSET ?",
-        *(query, title_key(query), *words, offered_only, limit, offset),
+        f"AND {_VISIBLE} ORDER BY {order}number LIMIT ? OFFSET ?",
+        *(query, title_key(query), *words, offered_only, reader, limit, offset),
     )
 
 
-def candidates(db: Database, text: str) -> list[str]:
+def candidates(db: Database, reader: str | None, text: str) -> list[str]:
     """The items with this very title or, failing that, those that a search finds. One more than are listed."""
     _check(text)
-    sql = "SELECT id FROM items WHERE title_key = ? ORDER BY number LIMIT ?"
+    sql = f"SELECT id FROM items WHERE title_key = ? AND {_VISIBLE} ORDER BY number LIMIT ?"
     if not text.strip():
         return []
-    return db.column(sql, title_key(text), _LISTED + 1) or matching(db, text, _LISTED + 1, 0, False)
+    return db.column(sql, title_key(text), reader, _LISTED + 1) or matching(db, reader, text, _LISTED + 1, 0, False)
+
+
+def starting(db: Database, reader: str | None, text: str) -> list[str]:
+    """The items whose titles are these words, or start with them."""
+    sql = f"SELECT id FROM items WHERE title_key >= ?1 AND title_key < ?1 || '!' AND {_VISIBLE} ORDER BY number"
+    return db.column(sql, title_key(text), reader)
 
 
 def is_meant(text: str, item: Item, slots: Mapping[str, str]) -> bool:
@@ -85,10 +93,11 @@ def is_meant(text: str, item: Item, slots: Mapping[str, str]) -> bool:
 
 def ambiguous(text: str, found: Sequence[Item]) -> AmbiguousError:
     listed = [f"  {label(item)}" for item in found[:_LISTED]] + ["  and more"] * (len(found) > _LISTED)
-    return AmbiguousError("\n".join([f"{text!r} could be any of these. Give its id:", *listed]), found[:_LISTED])
+    advice = f"{text!r} could be any of these. Give its id, as in {BY_ID}{found[0].id}"
+    return AmbiguousError("\n".join([advice, *listed]), found[:_LISTED])
 
 
-def similar(db: Database, text: str, count: int = 3) -> list[str]:
+def similar(db: Database, reader: str | None, text: str, count: int = 3) -> list[str]:
     """The ids of the items whose titles are spelled most like this. SQLite makes a shortlist by trigrams."""
     _check(text)
     if not (key := title_key(text)):
@@ -96,9 +105,10 @@ def similar(db: Database, text: str, count: int = 3) -> list[str]:
     trigrams = list(dict.fromkeys(key[n : n + 3] for n in range(max(1, len(key) - 2))))
     trigrams = trigrams[:: 1 + len(trigrams) // _MOST_TRIGRAMS]
     shortlist = db.run(
-        f"SELECT id, title_key FROM items ORDER BY {' + '.join(['(instr(title_key, ?) > 0)'] * len(trigrams))} DESC, "
+        f"SELECT id, title_key FROM items WHERE {_VISIBLE} "
+        f"ORDER BY {' + '.join(['(instr(title_key, ?) > 0)'] * len(trigrams))} DESC, "
         "abs(length(title_key) - ?), number LIMIT ?",
-        *(*trigrams, len(key), _SHORTLIST),
+        *(reader, *trigrams, len(key), _SHORTLIST),
     )
 
     def closeness(title: str) -> float:

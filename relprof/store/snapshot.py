@@ -63,14 +63,15 @@ class Snapshot:
         self._db.set_state(snapshot=new_version(), snapshot_size=self._db.state["snapshot_size"] + growth, **state)
 
     def _pack(self, reader: str) -> dict[int, float]:
-        """A reader's ratings in all categories by item number, brought to a scale of 1 to 5."""
+        """A reader's ratings of public items in all categories, by item number and brought to a scale of 1 to 5."""
         packed: dict[int, float] = {}
         sql = "SELECT number, settings FROM profiles WHERE reader = ? ORDER BY category DESC"
         for profile, settings in self._db.run(sql, reader).fetchall():
             low, high = json.loads(settings)["scale"]
             packed.update(
                 self._db.run(
-                    "SELECT number, 1 + 4 * (value - ?) / ? FROM ratings JOIN items ON id = item WHERE profile = ?",
+                    "SELECT number, 1 + 4 * (value - ?) / ? FROM ratings JOIN items ON id = item "
+                    "WHERE profile = ? AND status != 'private'",
                     *(low, high - low, profile),
                 )
             )

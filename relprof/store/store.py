@@ -6,20 +6,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, Unpack
 
 from relprof import formats
 from relprof.data.catalog import Given, Slots
 from relprof.data.community import Community
 from relprof.data.items import Item, ItemId, as_id
 from relprof.data.scale import Scale
-from relprof.errors import InputError, NotFoundError
-from relprof.store import archive, bulk, search, settings
-from relprof.store.catalog import ItemCounts, StoredCatalog
+from relprof.errors import InputError
+from relprof.store import archive, bulk, owners, search, settings
+from relprof.store.catalog import Existing, ItemCounts, StoredCatalog
 from relprof.store.database import Database, StoreError, to_json
 from relprof.store.profile import StoredProfile, check_page
 from relprof.store.records import Key, Records, SavedProfile, as_key
+from relprof.store.resolving import resolve
 from relprof.store.snapshot import Snapshot
+from relprof.store.upgrade import finish_upgrade
 
 if TYPE_CHECKING:
     from relprof.store.reports import ItemReport, RatingReport
@@ -37,7 +39,7 @@ class Reader(NamedTuple):
 
 
 class Totals(NamedTuple):
-    items: int
+    items: int  # not counting private ones
     offered: int
     readers: int
     ratings: int
@@ -62,6 +64,11 @@ class Store:
         self._active: OrderedDict[Key, StoredProfile] = OrderedDict()
         self._active_on: object = None
         self._most_active = cache
+        try:
+            finish_upgrade(self._db)
+        except BaseException:
+            self._db.close()
+            raise
 
     def __enter__(self) -> Self:
         return self
@@ -90,9 +97,10 @@ class Store:
         return self._db.reading()
 
     def totals(self) -> Totals:
-        counts = ("*) FROM items", "*) FROM items WHERE status = 'offered'", "DISTINCT reader) FROM profiles")
+        items = ("*) FROM items WHERE status != 'private'", "*) FROM items WHERE status = 'offered'")
+        counts = (*items, "DISTINCT reader) FROM profiles", "*) FROM ratings")
         with self._db.reading():
-            return Totals(*(self._db.value(f"SELECT count({what}") for what in (*counts, "*) FROM ratings")))
+            return Totals(*(self._db.value(f"SELECT count({what}") for what in counts))
 
     # Items
 
@@ -109,17 +117,29 @@ class Store:
         items: Iterable[Given],
         slots: Slots | None = None,
         *,
-        private: bool = False,
-        existing: Literal["correct", "keep", "refuse"] = "correct",
+        owner: ItemId | None = None,
+        existing: Existing = "update",
     ) -> ItemCounts:
         """Add a stream of items, all or none. The store gains any of `slots` that it lacks.
 
-        Private items are known only from a reader's ratings: nobody is offered them, and they go with that reader.
+        A known id is updated, unless the item is plainly another. `existing` may instead "correct" it regardless,
+        "keep" it or "refuse". With an `owner`, the items are private to that reader.
         """
         with self._db.writing():
+            catalog = self.catalog
             if slots := slots or getattr(items, "slots", None):
-                self.catalog.declare(formats.slot_kinds(slots))
-            return self.catalog.put(items, "private" if private else "offered", existing)
+                catalog.declare(formats.slot_kinds(slots))
+            if owner is not None:
+                reader = as_key(owner).reader
+                if not self._records.of_reader(reader):
+                    self._records.touch(Key(reader))
+                own = (owners.as_own(self._db, catalog, reader, catalog.normalized(given)) for given in items)
+                return catalog.add_private(((reader, item) for item in own), existing)
+            private = (~catalog.public).sum()
+            counts = catalog.put(items, "offered", existing)
+            if (~catalog.public).sum() < private:  # their ratings now belong in the community
+                self._snapshot.refresh()
+            return counts
 
     def import_items(self, source: Any, **options: Any) -> "ItemReport":
         """Add or correct the items of a file or DataFrame. docs/files.md has the options."""
@@ -127,30 +147,37 @@ class Store:
 
         return import_items(self, source, **options)
 
-    def search(self, query: str = "", limit: int = 20, offset: int = 0, *, offered_only: bool = False) -> list[Item]:
-        """Items by the starts of words in their titles and names, likeliest first. With no query, all in order."""
+    def search(
+        self,
+        query: str = "",
+        limit: int = 20,
+        offset: int = 0,
+        *,
+        offered_only: bool = False,
+        reader: ItemId | None = None,
+    ) -> list[Item]:
+        """Items by the starts of words in their titles and names, likeliest first. With no query, all in order.
+
+        Here, as in `resolve` and `suggest`, a private item is found only for its `reader`.
+        """
         check_page(limit, offset)
         with self._db.reading():
-            return self._items(search.matching(self._db, query, limit, offset, offered_only))
+            return self._items(search.matching(self._db, _name(reader), query, limit, offset, offered_only))
 
-    def resolve(self, item: ItemId) -> Item:
-        """The item with this id, or the only one with this title, or the only one with all these words."""
-        text = as_id(item)
+    def item(self, item: ItemId, reader: ItemId | None = None) -> Item:
+        """The item with this id, if it is public or the reader's own."""
         with self._db.reading():
-            if text in self.catalog:
-                return self.catalog[text]
-            found = self._items(search.candidates(self._db, text))
-            if len(found) > 1:
-                raise search.ambiguous(text, found)
-            if not found or not search.is_meant(text, found[0], self.catalog.slots):
-                close = " or ".join(map(search.label, found or self.suggest(text)))
-                raise NotFoundError(f"No item has the id or title {text!r}.{f' Did you mean {close}?' * bool(close)}")
-            return found[0]
+            return self.catalog.items[self.catalog.row_for(_name(reader), item)]
 
-    def suggest(self, title: str, count: int = 3) -> list[Item]:
+    def resolve(self, item: ItemId, reader: ItemId | None = None) -> Item:
+        """The only item with this id or title, or else the only one with all these words. `id:17` is never a title."""
+        with self._db.reading():
+            return resolve(self._db, self.catalog, as_id(item), _name(reader))
+
+    def suggest(self, title: str, count: int = 3, *, reader: ItemId | None = None) -> list[Item]:
         """The items whose titles are spelled most like this one."""
         with self._db.reading():
-            return self._items(search.similar(self._db, title, count))
+            return self._items(search.similar(self._db, _name(reader), title, count))
 
     def _items(self, ids: Iterable[str]) -> list[Item]:
         return list(map(self.catalog.__getitem__, ids))
@@ -186,14 +213,13 @@ class Store:
             return [Reader(name, size, tuple(sorted(filter(None, json.loads(kinds))))) for name, size, kinds in found]
 
     def delete_reader(self, reader: ItemId, category: str | None = None) -> None:
-        """Erase a reader, or one category of theirs, with the private items that nobody else has."""
+        """Erase a reader, or one category of theirs, with the private items that no other profile of theirs has."""
         name = as_key(reader, category).reader
         with self._db.writing():
-            numbers = self._records.numbers(name, category)
-            items = self._records.items(numbers)
-            self._records.delete(numbers)
+            self._records.delete(self._records.numbers(name, category))
             self._snapshot.refresh(also=[name])
-            self.catalog.drop_private(items)
+            owners.release(self._db, [(name, item) for item in owners.unused(self._db, name)])
+            self.catalog.drop_unowned()
             self._db.after_commit(self._db.rewrite)
             for key in [key for key in self._active if key.reader == name]:
                 del self._active[key]
@@ -282,8 +308,7 @@ class Store:
     def export(self, path: str | PathLike[str], reader: ItemId | None = None) -> archive.Contents:
         """Write everything, or one reader's profiles with their items, to a JSON Lines file."""
         with self._db.reading():
-            name = None if reader is None else as_key(reader).reader
-            return archive.export(self._db, self.catalog, Path(path).expanduser(), name)
+            return archive.export(self._db, self.catalog, Path(path).expanduser(), _name(reader))
 
     def restore(self, path: str | PathLike[str], *, replace: bool = False) -> archive.Contents:
         """Read an export in, whole or not at all. A profile that differs from the store's needs `replace`."""
@@ -303,3 +328,7 @@ class Store:
         """Write the file anew, without its free space."""
         with self._db.writing():
             self._db.after_commit(self._db.rewrite)
+
+
+def _name(reader: ItemId | None) -> str | None:
+    return None if reader is None else as_key(reader).reader

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query, Request
 
-from relprof.data.items import Item
+from relprof.data.items import Item, as_id
 from relprof.errors import InputError
 from relprof.learners import NAMES
 from relprof.store import Store
@@ -16,6 +16,8 @@ from relprof.web.routing import Json, Limit, Name, Offset, Search, TheStore, cre
 from relprof.web.starters import starters
 
 router = APIRouter(prefix="/api", tags=["items"])
+
+Owner = Annotated[str | None, Query(description="The reader whose private items count too.")]
 
 
 @router.get("/store", response_model=answers.Overview)
@@ -28,12 +30,17 @@ def describe_store(store: TheStore, request: Request) -> Json:
 @router.get("/items", response_model=answers.Items)
 @in_turn
 def search_items(
-    store: TheStore, q: Search = "", offered_only: bool = True, limit: Limit = 20, offset: Offset = 0
+    store: TheStore,
+    q: Search = "",
+    offered_only: bool = True,
+    limit: Limit = 20,
+    offset: Offset = 0,
+    user: Owner = None,
 ) -> Json:
     """Items by the starts of words in their titles and names, likeliest first. With no `q`, all in order."""
     with store.reading():
-        found = store.search(q, limit + 1, offset, offered_only=offered_only)
-        close = [_view(store, item) for item in store.suggest(q)] if q and not (found or offset) else []
+        found = store.search(q, limit + 1, offset, offered_only=offered_only, reader=user)
+        close = [_view(store, item) for item in store.suggest(q, reader=user)] if q and not (found or offset) else []
         close = [view for view in close if view["status"] == "offered" or not offered_only]
         return page("items", found, limit, offset, partial(_view, store)) | {"suggestions": close}
 
@@ -52,7 +59,7 @@ def list_starters(store: TheStore, limit: Limit = 12, offset: Annotated[int, Que
 def add_item(store: TheStore, body: bodies.NewItem) -> Json:
     """It can be rated and recommended at once. An id that is taken gets a 409."""
     with store.transaction():
-        if body.id in store.catalog:
+        if store.catalog.lists(as_id(body.id)):
             raise HTTPException(409, f"There is an item with the id {body.id!r} already. PATCH corrects it.")
         store.catalog.add(_checked(store, body.model_dump(exclude_unset=True)))
         return _view(store, store.catalog[body.id])
@@ -60,14 +67,14 @@ def add_item(store: TheStore, body: bodies.NewItem) -> Json:
 
 @router.get("/items/{item}", response_model=answers.Item)
 @in_turn
-def get_item(store: TheStore, item: Name) -> Json:
+def get_item(store: TheStore, item: Name, user: Owner = None) -> Json:
     with store.reading():
-        return _view(store, store.catalog[item])
+        return _view(store, store.item(item, user))
 
 
 @router.patch("/items/{item}", response_model=answers.Item)
 @in_turn
-def correct_item(store: TheStore, item: Name, body: bodies.Fields) -> Json:
+def correct_item(store: TheStore, item: Name, body: bodies.Fields, user: Owner = None) -> Json:
     """Change the fields that are given, and remove those given as null. The item's ratings stay."""
     given = body.model_dump(exclude_unset=True)
     if str(given.pop("id", item)) != item:
@@ -75,9 +82,10 @@ def correct_item(store: TheStore, item: Name, body: bodies.Fields) -> Json:
     with store.transaction():
         if "description" in given and "description" not in store.catalog.slots:
             given.setdefault("annotation", given.pop("description"))
-        kept = {name: value for name, value in store.catalog[item].to_dict().items() if name not in given}
+        old = store.item(item, user)
+        kept = {name: value for name, value in old.to_dict().items() if name not in given}
         store.catalog.correct(kept | _checked(store, given))
-        return _view(store, store.catalog[item])
+        return _view(store, store.catalog[old.id])
 
 
 @router.delete("/items/{item}", response_model=answers.Item)
@@ -85,18 +93,17 @@ def correct_item(store: TheStore, item: Name, body: bodies.Fields) -> Json:
 def withdraw_item(store: TheStore, item: Name) -> Json:
     """Stop recommending an item. Its ratings still count."""
     with store.transaction():
-        if store.catalog.status(item) == "offered":  # a private item must still go when its reader does
-            store.catalog.withdraw(item)
+        store.catalog.withdraw(store.item(item).id)
         return _view(store, store.catalog[item])
 
 
 @router.post("/items/{item}/offer", response_model=answers.Item)
 @in_turn
-def offer_item(store: TheStore, item: Name) -> Json:
-    """Recommend a withdrawn item again."""
+def offer_item(store: TheStore, item: Name, user: Owner = None) -> Json:
+    """Recommend a withdrawn item again, or make a private one public under the id from its reader's file."""
     with store.transaction():
-        store.catalog.offer(item)
-        return _view(store, store.catalog[item])
+        (offered,) = store.catalog.set_status([store.item(item, user)], "offered")
+        return _view(store, store.catalog[offered])
 
 
 def _view(store: Store, item: Item) -> Json:

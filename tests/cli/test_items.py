@@ -40,10 +40,15 @@ def test_withdrawing_and_offering(shell):
     assert shell.recommended("sea-stories --among Emma") == ["3"]
 
 
-def test_a_private_item_stays_private_when_withdrawn(shell):
+def test_a_private_item_is_found_only_for_its_reader(shell):
     with relprof.open("relprof.db") as store:
-        store.add_items([{"id": "p", "title": "Diary"}], private=True)
-    assert shell.json("item withdraw p")["items"][0]["status"] == "private"
+        store.import_ratings([{"item_id": "p", "title": "Zyxwing Diary", "rating": 5}], user="ann")
+    for line in ("rate bob 'Zyxwing Diery' 5", "item show p", "item withdraw p", "item offer p --user bob"):
+        assert "Diary" not in shell.attempt(line).err != ""
+    assert "Diary" not in shell("search zyxwing")
+    assert "Diary" in shell("search zyxwing --user ann")
+    assert "Diary" in shell("rate ann p 4")
+    assert shell.json("item offer p --user ann")["items"][0]["id"] == "p"
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from relprof import Catalog, Item, sample
 from relprof.data.index import Weighting
 from relprof.data.items import Place, split_title
+from relprof.data.text import name_key
 from relprof.errors import InputError, NotFoundError
 
 
@@ -103,3 +104,25 @@ def test_bad_input_is_named_and_changes_nothing():
     with pytest.raises(InputError, match="No stemmer for 'klingon'"):
         Catalog(language="klingon")
     assert len(catalog) == 1
+
+
+def test_spelling_all_of_an_items_authors_reads_each_once(monkeypatch):
+    authors = [f"Author {number}" for number in range(1000)]
+    catalog, read = Catalog([Item(1, title="Proceedings", authors=authors)]), []
+    monkeypatch.setattr("relprof.data.vocabulary.name_key", lambda name: read.append(name) or name_key(name))
+    vocabulary = catalog.vocabulary
+    assert [vocabulary.written(catalog[1], column) for column in vocabulary.columns("authors").values()] == authors
+    assert len(read) <= len(authors)
+
+
+def test_private_items_count_in_no_statistic():
+    books, mixed = list(sample.catalog()), Catalog()
+    for number, book in enumerate(books):
+        mixed.add(book)
+        mixed.add(Item(f"own {number}", **book.fields), private=True)
+        mixed.index.holders(0)
+    public = Catalog(books, mixed.slots)
+    assert (mixed.edition, mixed.offered.tolist()) == (public.edition, [True, False] * len(books))
+    assert np.array_equal(mixed.index.idf(), public.index.idf())
+    assert (mixed.index.vectors(Weighting())[::2] != public.index.vectors(Weighting())).nnz == 0
+    assert mixed.index.holders(0).tolist() == [2 * row + own for row in public.index.holders(0) for own in (0, 1)]

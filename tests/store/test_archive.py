@@ -9,7 +9,7 @@ from relprof.store import is_export
 
 @pytest.fixture
 def lived_in(shop):
-    shop.add_items([{"id": "mine", "title": "=Mine\u2028", "authors": ["Zoë"], "year": 1999}], private=True)
+    shop.add_items([{"id": "mine", "title": "=Mine\u2028", "authors": ["Zoë"], "year": 1999}], owner="me")
     shop.catalog.withdraw("5")
     me = shop.profile("me")
     me.configure(scale=(1, 10), half_life=90)
@@ -42,7 +42,11 @@ def test_everything_comes_back_whole(lived_in, target, file):
     target.export(again := file.with_name("again.jsonl"))
     assert again.read_bytes() == file.read_bytes()
     assert (target.totals(), scores(target)) == (lived_in.totals(), scores(lived_in))
-    assert [target.catalog.status(item) for item in ("1", "5", "mine")] == ["offered", "withdrawn", "private"]
+    assert [target.catalog.status(item) for item in ("1", "5", "private:me:mine")] == [
+        "offered",
+        "withdrawn",
+        "private",
+    ]
     assert target.profile("me").history() == lived_in.profile("me").history()
     assert target.restore(file) == (0, 0, 0)
 
@@ -50,9 +54,13 @@ def test_everything_comes_back_whole(lived_in, target, file):
 def test_one_reader_moves_with_their_books_and_nobody_elses_data(lived_in, target, file):
     assert lived_in.export(file, "me") == (5, 2, 4)
     assert "sea-stories" not in file.read_text()
-    target.add_items(item for item in lived_in.catalog if item.id not in ("mine", "7"))
+    target.add_items(item for item in lived_in.catalog if item.id not in ("private:me:mine", "7"))
     assert target.restore(file) == (2, 2, 4)
-    assert [target.catalog.status(item) for item in ("1", "7", "mine")] == ["offered", "private", "private"]
+    assert [target.catalog.status(item) for item in ("1", "private:me:7", "private:me:mine")] == [
+        "offered",
+        "private",
+        "private",
+    ]
     moved, original = target.profile("me"), lived_in.profile("me")
     for name in ("ratings", "edits", "learner", "scale", "half_life"):
         assert getattr(moved, name) == getattr(original, name)
@@ -92,8 +100,8 @@ def test_an_export_saved_again_by_an_editor_reads_the_same(lived_in, target, fil
         ('{"end":true}', "", "line 9: the file is cut short"),
         ('{"end":true}', '{"end":tr', "line 9: this is not JSON"),
         ('{"end":true}', '{"end":true}\n{"end":true}', "after the end"),
-        ('"relprof_export":1', '"relprof_export":2', "newer relprof"),
-        ('"relprof_export":1', '"id":1', "not a relprof export"),
+        ('"relprof_export":2', '"relprof_export":3', "newer relprof"),
+        ('"relprof_export":2', '"id":1', "not a relprof export"),
         ('["3",10.0', '["3",11.0', "line 8: The rating 11 is outside"),
         ('["3",10.0', '["absent",10.0', "line 8: The catalogue has no item"),
         ('"read":["7"],', "", "line 7: the field 'read' is missing"),

@@ -92,18 +92,18 @@ def test_known_ids_are_corrected_kept_or_refused(store):
         store.catalog.add(given)
     assert store.add_items(given, existing="keep") == (1, 0, 1)
     assert store.catalog["1"].title == "Pride and Prejudice"
-    assert store.add_items(given) == (0, 1, 1)
+    assert store.add_items(given, existing="correct") == (0, 1, 1)
     assert store.catalog["1"].title == "Changed"
     with pytest.raises(NotFoundError):
         store.catalog.correct({"id": "absent", "title": "Absent"})
 
 
 def test_a_private_item_goes_on_offer_when_a_catalogue_brings_it(store):
-    store.add_items([{"id": "mine", "title": "Mine"}], private=True)
-    store.catalog.correct({"id": "mine", "title": "Mine, Revised"})
+    store.add_items([{"id": "mine", "title": "Mine"}], owner="me")
+    store.catalog.correct({"id": "private:me:mine", "title": "Mine, Revised"})
     store.catalog.withdraw("1")
-    assert store.catalog.status("mine") == "private"
-    store.add_items([store.catalog["mine"], store.catalog["1"]])
+    assert store.catalog.status("private:me:mine") == "private"
+    store.add_items([{"id": "mine", "title": "Mine, Revised"}, store.catalog["1"]])
     assert [store.catalog.status(item) for item in ("mine", "1")] == ["offered", "withdrawn"]
 
 

@@ -14,7 +14,8 @@ DIARY = {"id": "secret-id", "title": "Zyxwing Diaries", "authors": ["Quentin Vux
 
 
 def test_a_deleted_reader_leaves_no_trace(shop, other, on_disk):
-    shop.add_items([DIARY, {"id": "shared", "title": "Wombat Tales"}], private=True)
+    shop.add_items([DIARY, {"id": "shared", "title": "Wombat Tales"}], owner="Wilhelmina")
+    shop.add_items([{"id": "shared", "title": "Wombat Tales"}], owner="gothic-nights")
     shop.catalog.add({"id": "later", "title": "Numbats at Sea"})
     shop.add_ratings([("gothic-nights", "shared", 4), ("gothic-nights", "later", 2)])
     profile = shop.profile("Wilhelmina", "Guilty pleasures")
@@ -23,7 +24,7 @@ def test_a_deleted_reader_leaves_no_trace(shop, other, on_disk):
     shop.refresh_community()
     traces = [b"wilhelmina", b"guilty pleasures", b"secret-id", b"zyxw", b"vuxley", struct.pack(">d", 4.123).lower()]
     assert all(trace in on_disk().lower() for trace in traces)
-    assert "secret-id" in other.catalog
+    assert "private:Wilhelmina:secret-id" in other.catalog
 
     shop.delete_reader("Wilhelmina")
     assert [trace for trace in traces if trace in on_disk().lower()] == []
@@ -31,11 +32,11 @@ def test_a_deleted_reader_leaves_no_trace(shop, other, on_disk):
     with pytest.raises(NotFoundError):
         other.profile("Wilhelmina", must_exist=True)
     rest = relprof.Catalog(list(other.catalog), other.catalog.slots)
-    assert other.catalog.ids[-2:] == rest.ids[-2:] == ["shared", "later"]
+    assert other.catalog.ids[-2:] == rest.ids[-2:] == ["private:gothic-nights:shared", "later"]
     assert other.catalog.vocabulary.terms == rest.vocabulary.terms
     assert (other.catalog.index.counts != rest.index.counts).nnz == 0
     assert other.profile("gothic-nights").ratings["later"] == 2
-    assert {"shared", "later"} <= set(other.community.items)
+    assert "later" in other.community.items
 
 
 def test_deleting_a_category_keeps_the_rest(store):
@@ -49,7 +50,7 @@ def test_deleting_a_category_keeps_the_rest(store):
 
 
 def test_the_last_reader_takes_the_last_item(empty):
-    empty.add_items([DIARY], private=True)
+    empty.add_items([DIARY], owner="me")
     empty.profile("me").rate("secret-id", 5)
     empty.delete_reader("me")
     assert empty.totals() == (0, 0, 0, 0)

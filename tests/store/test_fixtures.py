@@ -11,8 +11,13 @@ from relprof.store.schema import MIGRATIONS
 FIXTURES = Path(__file__).with_name("fixtures")
 
 
+def terms(catalog, item):
+    vocabulary, (columns, counts) = catalog.vocabulary, catalog.index.row(catalog.row(item))
+    return {(vocabulary.slot(c), vocabulary.terms[c]): count for c, count in zip(columns, counts, strict=True)}
+
+
 def contents(store):
-    items = [(item, store.catalog.status(item)) for item in store.catalog]
+    items = {item.id: (item, store.catalog.status(item), terms(store.catalog, item)) for item in store.catalog}
     profiles = [
         (
             saved.reader,
@@ -32,8 +37,6 @@ def test_a_store_of_each_format_opens_with_all_that_its_export_holds(version, pa
     with relprof.open(path) as old, relprof.open(tmp_path / "new.db") as new:
         assert new.restore(FIXTURES / f"format-{version}.jsonl").ratings == old.totals().ratings == 33
         assert contents(old) == contents(new)
-        assert old.catalog.vocabulary.terms == new.catalog.vocabulary.terms
-        assert (old.catalog.index.counts != new.catalog.index.counts).nnz == 0
         for saved in old.saved_profiles():
             resumed = old.profile(saved.reader, saved.category)
             best = resumed.recommend(1)[0]

@@ -50,7 +50,7 @@ def offered_to(store, reader):
 
 def test_a_goodreads_export(stocked):
     report = import_ratings(stocked, EXPORT, user="me")
-    assert stocked.profile("me").ratings == {"1": 5, "2": 2, "goodreads:2": 4}
+    assert stocked.profile("me").ratings == {"1": 5, "2": 2, "private:me:goodreads:2": 4}
     assert offered_to(stocked, "me") == {"3"}
     stocked.profile("other").rate("1", 5)
     assert offered_to(stocked, "other") == {"2", "3", "4"}
@@ -77,9 +77,9 @@ def test_ratings_may_come_before_the_catalogue(empty):
     import_ratings(empty, EXPORT, user="me")
     import_ratings(empty, [{"user": "bo", "item": 3, "rating": 5}])
     assert import_items(empty, BOOKS).adopted == 4
-    assert empty.profile("me").ratings == {"1": 5, "2": 2, "goodreads:2": 4}
+    assert empty.profile("me").ratings == {"1": 5, "2": 2, "private:me:goodreads:2": 4}
     assert (offered_to(empty, "me"), empty.profile("bo").ratings) == ({"3"}, {"3": 5})
-    assert set(empty.catalog.ids) == {"1", "2", "3", "4", "goodreads:2"}
+    assert set(empty.catalog.ids) == {"1", "2", "3", "4", "private:me:goodreads:2"}
     assert import_ratings(empty, EXPORT, user="me").ratings.unchanged == 3
 
 
@@ -109,7 +109,7 @@ def test_a_correction_keeps_the_columns_it_lacks(stocked):
 
 def test_another_catalogue_cannot_take_over_an_id_unasked(stocked):
     other = [{"id": 1, "title": "Twilight Garden", "authors": "Al Other"}]
-    with pytest.raises(InputError, match=r"row 1: the id '1' is 'Salt Road' in the store.*--replace"):
+    with pytest.raises(InputError, match=r"row 1: the id '1' is 'Salt Road' by Ann Lee in the store.*--replace"):
         import_items(stocked, other)
     import_items(stocked, other, replace=True)
     assert stocked.catalog["1"].to_dict() == {"id": "1", "title": "Twilight Garden", "authors": ("Al Other",)}

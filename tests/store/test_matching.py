@@ -66,7 +66,7 @@ def test_doubtful_matches_are_not_made(row):
     assert matched(**row) not in {book["id"] for book in BOOKS}
 
 
-def test_an_unknown_book_becomes_one_item_that_is_not_offered():
+def test_an_unknown_book_becomes_a_private_item_for_each_reader():
     catalog = Catalog(BOOKS)
     rows = [
         {"user": "ann", "title": "New (Dawn, #1)", "author": "Al Other", "rating": 5},
@@ -74,10 +74,10 @@ def test_an_unknown_book_becomes_one_item_that_is_not_offered():
         {"user": "bo", "title": "Poems", "author": "Dee Fox", "rating": None},
     ]
     ratings = match_ratings(catalog, rows)
-    new, poems = (item.id for item in ratings.new_items)
-    assert list(ratings) == [("ann", new, 5, None), ("bo", new, 1, None)]
+    new, bos, poems = (item.id for item in ratings.new_items)
+    assert list(ratings) == [("ann", new, 5, None), ("bo", bos, 1, None)]
     assert (ratings.unrated(), ratings.doubtful) == ([("bo", poems)], ["Poems"])
     assert (catalog[new].authors, catalog[new].series) == (("Al Other",), ("Dawn",))
-    assert not catalog.offered[catalog.row(new)]
+    assert not (catalog.offered | catalog.public)[catalog.row(new)]
     again = match_ratings(catalog, rows)
     assert (list(again), again.new_items) == (list(ratings), [])

@@ -153,11 +153,22 @@ def test_an_item_is_added_corrected_withdrawn_and_offered_again(http):
     assert is_recommended()
 
 
-def test_a_private_item_stays_private(http, store):
-    store.add_items([{"id": "diary", "title": "My Secret Diary"}], private=True)
-    assert ok(http.get("/api/items?q=my+secret+dairy")) == {"items": [], "suggestions": [], "next": None}
-    assert ok(http.delete("/api/items/diary"))["status"] == "private"
-    assert ids(http.get("/api/items?q=prode+and+prejudice"), "suggestions") == ["1"]
+def test_a_private_item_is_found_only_for_its_reader(http, store):
+    store.import_ratings([{"item_id": "diary", "title": "Prode and Prejudices", "rating": 5}], user="ann")
+    (own,) = store.profile("ann").ratings
+    assert ids(http.get("/api/items?q=prode+and+prejudice&offered_only=false"), "suggestions") == ["1"]
+    for response in (
+        http.get(f"/api/items/{own}"),
+        http.get(f"/api/items/{own}?user=bob"),
+        http.patch(f"/api/items/{own}", json={"title": "Taken"}),
+        http.delete(f"/api/items/{own}"),
+        http.post(f"/api/items/{own}/offer"),
+        http.put(f"/api/users/bob/ratings/{own}", json={"rating": 5}),
+    ):
+        assert (response.status_code, "Prode" in response.text) == (404, False)
+    assert ids(http.get("/api/items?q=prode&offered_only=false&user=ann"), "items") == [own]
+    assert ok(http.patch(f"/api/items/{own}?user=ann", json={"year": 2001}))["status"] == "private"
+    assert ok(http.post(f"/api/items/{own}/offer?user=ann"))["id"] == "diary"
 
 
 def test_starters_are_varied(http, store):
