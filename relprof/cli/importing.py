@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,6 +13,9 @@ from relprof.errors import InputError
 from relprof.formats import BadRowError, ItemTable, RatingTable, read_items, read_ratings, slot_kinds
 from relprof.formats.goodbooks import ADDRESS, LICENCE, fetch_goodbooks
 from relprof.formats.table import Progress
+
+if TYPE_CHECKING:
+    from relprof.store.reports import ItemReport, RatingReport
 
 File = Annotated[
     Path, typer.Argument(metavar="FILE", help="CSV, TSV, JSON Lines, Parquet or Excel.", show_default=False)
@@ -49,8 +52,8 @@ def items(
 ) -> None:
     """Add a file of items to the catalogue, and correct those that it has already.
 
-    The file needs an id and at least one of title, authors, description and tags. Goodreads, StoryGraph, LibraryThing
-    and Calibre exports are known by their headers. Either the whole file is imported or nothing is.
+    The file needs an id and at least one of title, authors, description and tags. Exports of sites such as Goodreads,
+    Calibre, IMDb and Zotero are known by their headers. Either the whole file is imported or nothing is.
 
     Examples:
         relprof import items books.csv
@@ -70,7 +73,7 @@ def items(
         if language:
             store.catalog.set_language(None if language.lower() == "none" else language.lower())
         report = import_items(store, table, replace=replace)
-    show(report, as_json, [report.text(most_skipped=None)])
+    _show(report, table, as_json)
 
 
 def ratings(
@@ -94,7 +97,7 @@ def ratings(
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """Add a table of ratings, a purchase log, or a Goodreads, StoryGraph, LibraryThing or Calibre export.
+    """Add a table of ratings, a purchase log, or the export of a site such as Goodreads or Letterboxd.
 
     Rows are matched to the catalogue by id, ISBN, or title and author. A rated book that the catalogue lacks is
     learned from, but offered to nobody. Either the whole file is imported or nothing is, and importing it again
@@ -120,7 +123,7 @@ def ratings(
     with open_store(db, create=True) as store, _following(table):
         report = import_ratings(store, table, category=category)
         has_catalogue = store.catalog.offered.any()
-    show(report, as_json, [report.text(most_skipped=None)])
+    _show(report, table, as_json)
     if not has_catalogue:
         note("There is nothing to recommend yet: run `relprof fetch goodbooks` or `relprof import items FILE`.")
 
@@ -173,6 +176,10 @@ def goodbooks(
     show({"licence": LICENCE, **reports}, as_json, map(str, reports.values()))
 
 
+def _show(report: "ItemReport | RatingReport", table: ItemTable | RatingTable, as_json: bool) -> None:
+    show(report.to_dict() | {"notes": table.notes()}, as_json, [report.text(most_skipped=None), *table.notes()])
+
+
 def _refuse_archive(file: Path) -> None:
     from relprof.store import is_export
 
@@ -186,7 +193,8 @@ def _following(table: ItemTable | RatingTable) -> Iterator[None]:
         with _stages() as table.progress:
             yield
     except BadRowError as error:
-        raise InputError(f"{error}\nNothing was imported. --skip-bad skips such rows and lists them.") from None
+        advice = "--skip-bad skips such rows and lists them." if table.skipping_helps() else "No other row can be used."
+        raise InputError(f"{error}\nNothing was imported. {advice}") from None
 
 
 @contextmanager

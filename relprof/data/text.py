@@ -1,6 +1,5 @@
 """From text to terms: words, stop words, stems and whole names."""
 
-import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cache
 
@@ -8,6 +7,7 @@ import regex
 
 from relprof.data.stopwords import stop_words
 from relprof.errors import InputError
+from relprof.formats.cells import normalized
 
 # The languages for which there are both a Snowball stemmer and a list of stop words.
 LANGUAGES = (
@@ -27,12 +27,12 @@ def unaccented(text: str) -> str:
     """Text without case, accents and apostrophes: `L'Étranger` is `letranger`."""
     if text.isascii():
         return text.lower().replace("'", "").replace("`", "")
-    return _ACCENT.sub("", unicodedata.normalize("NFKD", text.replace("´", "")).casefold()).translate(_PLAIN_LETTERS)
+    return _ACCENT.sub("", normalized("NFKD", text.replace("´", "")).casefold()).translate(_PLAIN_LETTERS)
 
 
 def name_key(name: str) -> str:
     """One spelling for a name or tag: `J.K. Rowling` and `j. k. rowling` are both `j_k_rowling`."""
-    folded = unicodedata.normalize("NFKC", name).casefold()
+    folded = normalized("NFKC", name).casefold()
     return "_".join(_NAME_PART.findall(folded)) or folded.strip()
 
 
@@ -55,7 +55,7 @@ class Analyzer:
     def words(self, text: str) -> Iterator[str]:
         """The words of a text as written, less stop words and lone letters."""
         stop = stop_words(self.language)
-        for unspaced, word in _RUN.findall(unicodedata.normalize("NFKC", text)):
+        for unspaced, word in _RUN.findall(normalized("NFKC", text)):
             if unspaced:  # no spaces mark these scripts' words, and pairs of characters stand in well
                 yield from (unspaced[n : n + 2] for n in range(max(1, len(unspaced) - 1)))
             elif (word := word.replace("’", "'")).lower() not in stop:

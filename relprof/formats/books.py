@@ -5,10 +5,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from relprof.formats import columns
 from relprof.formats.cells import (
     clean,
-    first_name_first,
     is_missing,
     one_line,
     parse_id,
@@ -17,9 +15,24 @@ from relprof.formats.cells import (
     parse_year,
     split_names,
 )
-from relprof.formats.columns import Site
+from relprof.formats.markup import plain_text
+from relprof.formats.sites import Site
+from relprof.formats.titles import article_first, split_year
 
-BOOK_COLUMNS = ("title", "authors", "isbn", "goodreads_id", "year", "series", "series_index", "identifiers", "site_id")
+BOOK_COLUMNS = (
+    "title",
+    "subtitle",
+    "authors",
+    "isbn",
+    "goodreads_id",
+    "year",
+    "series",
+    "series_index",
+    "identifiers",
+    "site_id",
+)
+
+_ISBN = re.compile(r"(?<![\w-])[\d-]{9,16}[\dXx](?![\w-])")  # one of several in a cell
 
 
 class ItemRef(NamedTuple):
@@ -39,7 +52,8 @@ class ItemRef(NamedTuple):
             return f"goodreads:{self.goodreads_id}"
         if self.isbn:
             return f"isbn:{self.isbn}"
-        words = "\n".join((self.title, *self.authors[:1])).casefold()
+        remake = (str(self.year),) if self.year else ()  # beside an author, a year may only date the edition
+        words = "\n".join((self.title, *(self.authors[:1] or remake))).casefold()
         return f"title:{hashlib.sha256(words.encode(errors='replace')).hexdigest()[:12]}"
 
 
@@ -54,7 +68,13 @@ class BookCells:
         return cells[self.places[name][0]] if name in self.places else ""
 
     def title(self, cells: Sequence[str]) -> str:
-        title = one_line(self.cell(cells, "title"))
+        title = " ".join(plain_text(clean(self.cell(cells, "title"))).split())
+        if "authors" not in self.places:  # an author's yearly volumes have nothing else to tell them apart
+            undated, year = split_year(title)
+            title = undated if year and year == self.year(cells) else title
+        title = article_first(title)
+        if title and "subtitle" in self.places and (subtitle := one_line(self.cell(cells, "subtitle"))):
+            title = f"{title}: {subtitle}"
         series = "series" in self.places and one_line(self.cell(cells, "series"))
         if not title or not series or is_missing(series) or f"({series}" in title:
             return title
@@ -67,16 +87,15 @@ class BookCells:
 
     def authors(self, cells: Sequence[str]) -> tuple[str, ...]:
         cell = self.cell(cells, "authors")
-        if self.site is columns.CALIBRE:
-            return () if cell.strip() == "Unknown" else split_names(cell.replace(" & ", "|") + "|")
-        if self.site in (columns.GOODREADS, columns.LIBRARYTHING):
-            return split_names(first_name_first(clean(cell)) + "|" if "|" not in cell else cell)
-        return split_names(cell)
+        if self.site and cell.strip() == "Unknown":
+            return ()
+        return split_names(cell, joint=self.site.joint if self.site else None)
 
     def isbn(self, cells: Sequence[str]) -> str | None:
         for place in self.places.get("isbn", ()):
-            if isbn := parse_isbn(cells[place]):
-                return isbn
+            for text in (cells[place], *_ISBN.findall(cells[place])):
+                if isbn := parse_isbn(text):
+                    return isbn
         return parse_isbn(written) if (written := self._identifier(cells, "isbn")) else None
 
     def goodreads_id(self, cells: Sequence[str]) -> str | None:
@@ -84,7 +103,8 @@ class BookCells:
         return str(number) if number else None
 
     def year(self, cells: Sequence[str]) -> int | None:
-        return next(filter(None, (parse_year(cells[place]) for place in self.places.get("year", ()))), None)
+        years = (parse_year(cells[place]) for place in self.places.get("year", ()))
+        return next(filter(None, years), None) or split_year(self.cell(cells, "title").strip())[1]
 
     def site_id(self, cells: Sequence[str]) -> str | None:
         """The id that a site gave the row, under the site's name so that it cannot be taken for a catalogue's."""

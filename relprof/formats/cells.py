@@ -10,7 +10,9 @@ from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from math import isfinite
-from typing import Any, Self
+from typing import Any, Literal, Self
+
+import regex
 
 from relprof.formats.limits import MAX_CELL_CHARS, MAX_ID_CHARS
 
@@ -27,12 +29,11 @@ _SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)")
 _GROUPED_NUMBER = re.compile(r"\d{1,3}([, .'\u00a0\u202f]\d{3})+")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _DECIMAL = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
-_AROUND_ISBN = re.compile(r"^isbn(-?1[03])?:?|[-\s\[\]']|\.0$", re.IGNORECASE)
-_BLOCK_TAG = re.compile(r"</?(p|br|div|li|[uo]l|h[1-6]|hr|blockquote|table|t[rdh])\b[^<>]*>", re.IGNORECASE)
-_INLINE_TAG = re.compile(r"</?(a|b|i|u|s|em|strong|span|font|img|su[bp]|small|cite)(\s[^<>]*)?/?>", re.IGNORECASE)
-_MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\(https?://[^()\s]*\)")
+# A spreadsheet takes an ISBN for a number, and groups its digits or gives it an exponent.
+_AROUND_ISBN = re.compile(r"^isbn(-?1[03])?:?|\.0$|[-\s\[\]'.,]|(?<=\d{12})e\+?12$", re.IGNORECASE)
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_MANY_MARKS = regex.compile(r"(\p{M}{30})\p{M}+")
 _ENTITY = re.compile(r"&#?\w{2,8};")
 
 
@@ -82,12 +83,19 @@ def clean(cell: str) -> str:
     """A cell without padding, control characters, or the two wrappings that keep a spreadsheet from evaluating it."""
     if not cell.isprintable() and _CONTROL.search(cell):
         cell = _CONTROL.sub("", _COLOUR_CODE.sub("", cell))
-    text = unicodedata.normalize("NFC", cell.strip())
+    text = normalized("NFC", cell.strip())
     if text.startswith('="') and text.endswith('"') and text.count('"') == 2:
         return text[2:-1]
     if text.startswith("'") and _starts_formula(text):
         return text[1:]
     return text
+
+
+def normalized(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
+    """Unicode's normal form. It takes quadratic time in the accents on one letter, so those past 30 are dropped."""
+    if len(text) > 1000 and not text.isascii():
+        text = _MANY_MARKS.sub(r"\1", text)
+    return unicodedata.normalize(form, text)
 
 
 def guarded(text: str) -> str:
@@ -164,34 +172,32 @@ def parse_isbn(cell: str) -> str | None:
     """The thirteen digits of an ISBN in either length, or None unless its check digit is right."""
     from stdnum import isbn
 
-    text = (cell if cell.isdecimal() else _AROUND_ISBN.sub("", clean(cell))).upper()
-    text = text.zfill(10) if len(text) >= 7 else ""  # spreadsheets drop leading zeros
-    return isbn.to_isbn13(text) if 0 < len(text) <= 13 and text.strip(text[0]) and isbn.is_valid(text) else None
-
-
-def plain_text(text: str) -> str:
-    """Text without the HTML and the Markdown links that descriptions often carry."""
-    if "<" in text:
-        text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", text))
-    if "](" in text:
-        text = _MARKDOWN_LINK.sub(r"\1", text)
-    return _unescaped(text).strip()
+    text = cell if cell.isdecimal() else _AROUND_ISBN.sub("", clean(cell))
+    if not 7 <= len(text) <= 13 or len(set(text)) == 1:
+        return None
+    try:
+        return isbn.validate(text.zfill(10), convert=True)  # spreadsheets drop leading zeros
+    except ValueError:
+        return None
 
 
 def one_line(cell: str) -> str:
     """A title or a name, with single spaces."""
-    return " ".join(_unescaped(clean(cell)).split())
+    return " ".join(unescaped(clean(cell)).split())
 
 
-def _unescaped(text: str) -> str:
+def unescaped(text: str) -> str:
     """Text with its HTML entities resolved. Only whole ones are: "R&reg" is not markup."""
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
-def split_names(text: str, kind: str = "names") -> tuple[str, ...]:
-    """The distinct people (kind "names") or labels (kind "tags") in one cell, in order."""
+def split_names(text: str, kind: str = "names", joint: str | None = None) -> tuple[str, ...]:
+    """The distinct people (kind "names") or labels (kind "tags") in one cell, in order.
+
+    `joint` is what stands between two people, where the format leaves no doubt of it.
+    """
     parts = text.parts if isinstance(text, ListCell) else _written_list(text)
-    parts = _split(one_line(text), kind) if parts is None else (" ".join(clean(part).split()) for part in parts)
+    parts = _split(one_line(text), kind, joint) if parts is None else (" ".join(clean(part).split()) for part in parts)
     return tuple(dict.fromkeys(filter(None, map(str.strip, parts))))
 
 
@@ -204,16 +210,18 @@ def _written_list(text: str) -> Iterable[str] | None:
     return None
 
 
-def _split(text: str, kind: str) -> Iterable[str]:
-    if is_missing(text):
+def _split(text: str, kind: str, joint: str | None) -> Iterable[str]:
+    if is_missing(text) or text == "(no genres listed)":
         return ()
-    separator = "|" if "|" in text else ";" if ";" in text else None
+    if joint == ",":
+        return _COMMA_BETWEEN_NAMES.split(text)
+    separator = joint or ("|" if "|" in text else ";" if ";" in text else None)
     if kind == "tags":
         return text.split(separator or ",")
     if separator:
         return map(first_name_first, text.split(separator))
-    for joint in (" & ", " and "):
-        sides = text.split(joint)
+    for conjunction in (" & ", " and "):
+        sides = text.split(conjunction)
         if len(sides) > 1 and all(len(side.split()) > 1 for side in sides):  # not "Simon & Schuster"
             return [name for side in sides for name in _split_at_commas(side)]
     return _split_at_commas(text)

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from relprof.errors import InputError, RelprofError
-from relprof.formats.cells import parse_isbn, plain_text, split_names
+from relprof.formats.cells import parse_isbn, split_names
 from relprof.formats.items import read_items
+from relprof.formats.markup import plain_text
 from relprof.formats.table import Progress
 from relprof.formats.writers import replacing, write_table
 
@@ -169,7 +170,7 @@ def _details(book: Any) -> dict[str, Any]:
     shelves = sorted(book.iterfind("popular_shelves/shelf"), key=lambda shelf: -int(shelf.get("count") or 0))
     return {
         "isbn": parse_isbn(book.findtext("isbn13", "")) or parse_isbn(book.findtext("isbn", "")),
-        "authors": split_names("|".join(writers or [name for name, _ in people[:1]]) + "|"),
+        "authors": split_names("|".join(writers or [name for name, _ in people[:1]]), joint="|"),
         "description": plain_text(book.findtext("description", "")),
         "tags": [shelf.get("name", "") for shelf in shelves[:TAGS_PER_BOOK]],
     }

@@ -12,21 +12,21 @@ from relprof.formats.cells import (
     is_missing,
     parse_id,
     parse_number,
-    plain_text,
     shown,
     split_names,
 )
 from relprof.formats.columns import (
     ITEM_COLUMNS,
+    MERGED,
     RATING_COLUMNS,
     check_choices,
     has_any,
     key,
-    known_keys,
     listing,
     locate,
-    recognise,
 )
+from relprof.formats.markup import plain_text
+from relprof.formats.sites import known_keys, recognise
 from relprof.formats.sources import open_table
 from relprof.formats.table import ABSENT, Reading, Table
 
@@ -67,27 +67,36 @@ class ItemTable(Reading):
     """
 
     def __init__(self, table: Table, slots: dict[str, str] | None, chosen: Mapping[str, str], skip_bad: bool) -> None:
-        site = None if "id" in chosen else recognise(table.header)
-        usual = site.columns if site else ITEM_COLUMNS
-        aliases = {name: usual.get(name, ()) for name in ("id", *BOOK_COLUMNS, *(slots or USUAL_SLOTS), *chosen)}
+        site = table.site if table.site and table.site.columns else None
+        self._creators = site.creators if site and "authors" not in {*(slots or ()), *chosen} else "authors"
+        usual = {**site.columns, self._creators: site.columns.get("authors", ())} if site else ITEM_COLUMNS
+        default = {self._creators if slot == "authors" else slot: kind for slot, kind in USUAL_SLOTS.items()}
+        wanted = "id", "deleted", *BOOK_COLUMNS, *(slots or default), *chosen
+        aliases = {name: usual.get(name, ()) for name in wanted}
         for name in slots or ():
             aliases[name] = [name, *aliases[name]]
         check_choices(chosen, [*ITEM_COLUMNS, *(slots or ())])
-        super().__init__(table, site, locate(table.name, table.header, aliases, chosen), skip_bad)
+        merged = (*MERGED, "tags") if site and "tags" not in map(key, table.header) else MERGED
+        super().__init__(table, locate(table.name, table.header, aliases, chosen, merged), skip_bad)
+        self.is_site_export &= "id" not in chosen
         self._book = BookCells(self._places, site)
-        self.slots = slots or {name: kind for name, kind in USUAL_SLOTS.items() if name in self._places}
+        self.slots = slots or {name: kind for name, kind in default.items() if name in self._places}
+        if "year" in self.slots and "title" in self.columns:
+            self.columns.setdefault("year", self.columns["title"])
         self._check_columns()
 
     def _check_columns(self) -> None:
-        has = listing(self._table.header)
-        if "id" not in self._places and not self._site:
+        header = self._table.header
+        has = listing(header)
+        if not self.slots and has_any(set(map(key, header)), RATING_COLUMNS["user"]):
+            raise InputError(f"{self.name} has readers, and nothing that describes an item. Import it as ratings.")
+        if "id" not in self._places and not self.is_site_export:
             raise InputError(f"{self.name} has no id column. {has} Pick one with --column id=NAME.")
         if not self.slots:
-            raise InputError(
-                f"{self.name} has no slot: no title, authors, description or tags. {has} Pick some with --slot."
-            )
+            advice = " Pick some with --slot." * bool(self.left_out)
+            raise InputError(f"{self.name} has no slot: no title, authors, description or tags. {has}{advice}")
         for slot in self.slots:
-            if slot not in self._places:
+            if slot not in self.columns:
                 raise InputError(f"{self.name} has no column for the slot {slot!r}. {has}")
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
@@ -115,15 +124,16 @@ class ItemTable(Reading):
         if "title" in self._places:
             item["title"] = book.title(cells)
         for detail in DETAILS:
-            if (detail in self._places or "identifiers" in self._places) and (value := getattr(book, detail)(cells)):
+            if value := getattr(book, detail)(cells):
                 item[detail] = value
         for slot, kind in self.slots.items():
-            if (slot, kind) == ("authors", "names"):
+            if (slot, kind) == (self._creators, "names"):
                 item[slot] = book.authors(cells)
             elif kind == "number":
                 item[slot] = self._number(cells, slot)
             elif kind != "text":
-                item[slot] = split_names(book.cell(cells, slot), kind)
+                names = (name for place in self._places[slot] for name in split_names(cells[place], kind))
+                item[slot] = tuple(dict.fromkeys(names))
             elif slot != "title":
                 item[slot] = _text(book.cell(cells, slot))
         return item
@@ -138,7 +148,7 @@ class ItemTable(Reading):
             raise BadCell(f"{cause} (column {self.columns[slot]!r})") from None
 
     def _id(self, cells: Sequence[str]) -> str:
-        if self._site:
+        if "id" not in self._places:
             ref = self._book.ref(cells)
             if not ref.title:
                 raise BadCell("the title is empty")

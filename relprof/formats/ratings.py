@@ -9,17 +9,13 @@ from relprof.errors import InputError, suggest
 from relprof.formats.books import BOOK_COLUMNS, BookCells, ItemRef
 from relprof.formats.cells import BadCell, check_size, clean, is_missing, parse_id, shown
 from relprof.formats.columns import (
-    CALIBRE,
     ITEM_COLUMNS,
-    LIBRARYTHING,
     RATING_COLUMNS,
     check_choices,
     has_any,
     key,
-    known_keys,
     listing,
     locate,
-    recognise,
 )
 from relprof.formats.scales import (
     FIVE_STARS,
@@ -30,12 +26,10 @@ from relprof.formats.scales import (
     parse_score,
     scale_text,
 )
+from relprof.formats.sites import Status, known_keys, status
 from relprof.formats.sources import open_table
 from relprof.formats.table import ABSENT, Reading, Table
 from relprof.formats.times import AmbiguousDate, Clock
-
-BOOK_CROSSING = {"userid", "isbn", "bookrating"}
-OPENED_SHELVES = {"read", "currentlyreading", "reading", "didnotfinish", "dnf", "abandoned", "unfinished", "paused"}
 
 NAMING = ("item", "title", "isbn", "goodreads_id")
 
@@ -53,8 +47,8 @@ class RatingTable(Reading):
     """The ratings of one source.
 
     `scale_origin` is "option", "format", "column" (each row gives its own), "data", or "likes" for a source without
-    ratings, whose every row gets the top of the scale. After a pass, `unread` counts the books that a site's export
-    lists without their having been read.
+    ratings, whose every row gets the top of the scale. Rows that were neither rated nor read are not among the ratings.
+    After a pass, `unread` counts them, and `wanted` holds those on a shelf such as to-read.
     """
 
     def __init__(
@@ -67,18 +61,21 @@ class RatingTable(Reading):
         dates: str | None,
         skip_bad: bool,
     ) -> None:
-        site = None if chosen.keys() & {"user", "item"} else recognise(table.header)
+        site = table.site
         check_choices(chosen, list(RATING_COLUMNS))
-        places = locate(table.name, table.header, site.columns if site else RATING_COLUMNS, chosen)
-        for unused in ("annotation", "tags", *(("rating", "scale") if likes else ())):
+        places = locate(table.name, table.header, site.columns if site and site.columns else RATING_COLUMNS, chosen)
+        for unused in ("id", "annotation", "tags", *(("rating", "scale") if likes else ())):
             places.pop(unused, None)
         if "row_id" in places and places.keys().isdisjoint(NAMING):
             places["item"] = places.pop("row_id")
-        super().__init__(table, site, places, skip_bad)
+        if "item" in places and places["item"] == places.get("title"):  # the film "21" is not the item 21
+            del places["item"]
+        super().__init__(table, places, skip_bad)
         self._book = BookCells(places, site)
         self._user = user
         self._clock = Clock(lambda: self._column(*places["time"]), dates)
         self.unread = 0
+        self.wanted: list[RatingRow] = []
         self._check_columns()
         if "rating" not in places and not likes:
             self._check_no_ratings()
@@ -90,10 +87,10 @@ class RatingTable(Reading):
         if self._places.keys().isdisjoint(NAMING):
             raise InputError(
                 f"{self.name} has no column that names the item: no item id, ISBN or title. {has} "
-                "Pick one with --column item=NAME."
+                "Pick a column of titles with --column title=NAME, or one of ids with --column item=NAME."
             )
         if "user" not in self._places and self._user is None:
-            if self._site:
+            if self.is_site_export:
                 raise InputError(
                     f"{self.name} is {self.format}, which does not name its reader. Say whose it is with --user NAME."
                 )
@@ -104,21 +101,22 @@ class RatingTable(Reading):
 
     def _check_no_ratings(self) -> None:
         """Ratings under a name that we do not know must not all turn into likes."""
-        if "user" not in self._places and has_any(set(map(key, self._table.header)), ITEM_COLUMNS["annotation"][:3]):
+        keys = set(map(key, self._table.header))
+        if "user" not in self._places and not self.is_site_export and has_any(keys, ITEM_COLUMNS["annotation"][:3]):
             raise InputError(
                 f"{self.name} has descriptions, and no readers or ratings. Import it as items, "
                 "or take every row as a like with --likes."
             )
-        used = {place for places in self._places.values() for place in places}
         for place, name in enumerate(self._table.header):
-            if place not in used and may_be_ratings(key(name), islice(self._column(place), 1000)):
+            if place not in self._used and may_be_ratings(key(name), islice(self._column(place), 1000)):
                 raise InputError(
                     f"{self.name} has no column named 'rating', but {name!r} may hold ratings. "
                     f"Use it with --column rating={name!r}, or take every row as a like with --likes."
                 )
-        if self._site:
+        if self.is_site_export:
             raise InputError(
-                f"{self.name} is {self.format} without its ratings. --likes takes each book read as a like."
+                f"{self.name} is {self.format} without ratings. Import the file that has them, "
+                "or take each item that was read or seen as a like with --likes."
             )
 
     def _find_scale(self, given: Range | None) -> tuple[Range, str]:
@@ -128,10 +126,8 @@ class RatingTable(Reading):
             return given, "option"
         if "scale" in self._places:
             return FIVE_STARS, "column"
-        if self._site:
-            return self._site.scale, "format"
-        if set(map(key, self._table.header)) >= BOOK_CROSSING:
-            return (1, 10), "format"
+        if (site := self._table.site) and site.scale:
+            return site.scale, "format"
         return infer_scale(self.name, self._column(*self._places["rating"]), self._first_line_of), "data"
 
     def _first_line_of(self, rating: str) -> str:
@@ -144,13 +140,14 @@ class RatingTable(Reading):
         return (cells[place] for _, cells in rows if not isinstance(cells, BadCell) for place in places)
 
     def __iter__(self) -> Iterator[RatingRow]:
-        self.unread = 0
+        self.unread, self.wanted = 0, []
         # Readers, items and ratings repeat, so each distinct spelling is parsed once.
         reader_of = self._remembered(["user"], self._reader)
         item_of = self._remembered(["item", "row_id", *BOOK_COLUMNS], self._item)
         rating_of = self._remembered(["rating", "scale"], self._rating)
         time_places, seconds = self._places.get("time", ()), self._clock.seconds
-        only, shelved, others, found = self._user, self._site is not None, set(), False
+        only, others, found = self._user, set(), False
+        shelved = self.is_site_export or "shelf" in self._places
         for line, cells in self._rows():
             try:
                 reader = reader_of(cells)
@@ -161,9 +158,8 @@ class RatingTable(Reading):
                 if cells[-1] is ABSENT and self._book.cell(cells, "rating") is ABSENT:
                     raise BadCell("it ends before the rating")
                 item, (rating, scale) = item_of(cells), rating_of(cells)
-                if shelved and (rating is None or self.scale_origin == "likes") and not self._was_read(cells):
-                    self.unread += 1
-                    continue
+                is_in_doubt = shelved and (rating is None or self.scale_origin == "likes")
+                state = self._status(cells) if is_in_doubt else "read"
                 time = None
                 for place in time_places:
                     if (time := seconds(cells[place])) is not None:
@@ -174,7 +170,12 @@ class RatingTable(Reading):
             except AmbiguousDate as cause:
                 raise InputError(f"{self.where(line)}: {cause}.") from None
             else:
-                yield row
+                if state == "read":
+                    yield row
+                    continue
+                self.unread += 1
+                if state == "wanted":
+                    self.wanted.append(row._replace(rating=None))
         if only is not None and others and not found:
             raise InputError(
                 f"{self.name} has no ratings by {only!r} in its column {self.columns['user']!r}.{suggest(only, others)}"
@@ -232,13 +233,10 @@ class RatingTable(Reading):
         except InputError:
             raise BadCell(f"the scale {shown(cell)} does not read like 1-5") from None
 
-    def _was_read(self, cells: Sequence[str]) -> bool:
-        if any(not is_missing(cells[place].strip()) for place in self._places.get("read", ())):
-            return True
-        shelf = key(self._book.cell(cells, "shelf"))
-        if self._site is LIBRARYTHING:
-            return "wishlist" not in shelf and "toread" not in shelf
-        return self._site is not CALIBRE and shelf in OPENED_SHELVES
+    def _status(self, cells: Sequence[str]) -> Status:
+        if any(not is_missing(cells[place].strip("[] ")) for place in self._places.get("read", ())):
+            return "read"
+        return status(set(map(key, self._book.cell(cells, "shelf").split(","))), self._table.site)
 
 
 def read_ratings(

@@ -13,6 +13,7 @@ from relprof.formats.cells import BadCell, clean, is_missing, shown
 Range = tuple[float, float]
 
 FIVE_STARS: Range = (1, 5)
+USUAL_SCALES = (FIVE_STARS, (1, 10), (0, 5), (0, 10), (0, 100))
 FEW_RATINGS = 20  # so few that the top of their scale may well be missing
 
 _NUMBER = r"[-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d\d?)?"
@@ -88,6 +89,8 @@ def infer_scale(file: str, cells: Iterable[str], where: Callable[[str], str]) ->
     tops = {score.out_of for score in scores} - {None}
     if values <= {0, 1} and (low == 0 or tops == {1}) and (high == 1 or tops == {1}):
         return 0, 1
+    if values == {1} and not tops:
+        raise InputError(f"{file} has no rating but 1, which tells no scale. Take every row as a like with --likes.")
     if values == {-1, 1}:
         return -1, 1
     top = tops.pop() if len(tops) == 1 else _evident_top(scores, high)
@@ -100,7 +103,9 @@ def infer_scale(file: str, cells: Iterable[str], where: Callable[[str], str]) ->
         raise InputError(
             f"{seen} Give --scale {lowest}-{top:g} if 0 means unrated, or --scale 0-{top:g} if it is a rating."
         )
-    raise InputError(f"{seen} Give it with --scale, such as --scale 1-5 or --scale 1-10.")
+    fitting = [(bottom, top) for bottom, top in USUAL_SCALES if bottom <= low and high <= top]
+    examples = " or ".join(f"--scale {scale_text(scale)}" for scale in fitting[:2] or [(min(low, 0), max(high, 1))])
+    raise InputError(f"{seen} Give it with --scale, such as {examples}.")
 
 
 def _evident_top(scores: Counter[Score], high: float) -> float | None:

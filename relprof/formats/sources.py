@@ -7,8 +7,10 @@ from typing import Any
 
 from relprof.errors import InputError, suggest
 from relprof.formats import limits
+from relprof.formats.delimited import read_delimited
+from relprof.formats.json_records import read_json
 from relprof.formats.table import Table
-from relprof.formats.text import read_text
+from relprof.formats.text import TextFile
 from relprof.formats.typed import from_frame, from_records, read_parquet
 from relprof.formats.workbooks import read_workbook
 
@@ -30,7 +32,8 @@ def open_table(
         return read_parquet(path)
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return read_workbook(path, known, fits, sheet)
-    return read_text(path, known, encoding)
+    file = TextFile(path, encoding)
+    return read_json(file) or read_delimited(file, known, encoding)
 
 
 def _first_bytes(path: Path) -> bytes:

@@ -1,17 +1,22 @@
 """The one shape that every source is read into: a header, and numbered rows of text."""
 
+import re
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from copy import copy
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from relprof.errors import InputError
-from relprof.formats.cells import BadCell
-from relprof.formats.columns import Site, key
+from relprof.formats.cells import BadCell, shown
+from relprof.formats.columns import key, listing, names_of
+from relprof.formats.sites import Site, recognise
 
 Row = tuple[int, Sequence[str]]
 Progress = Callable[[str, int, int | None], None]  # what is being done, how much is done, and out of how much
 
 _TOTALS = ("Total", "TOTAL", "Totals", "TOTALS", "Total:", "Grand Total", "Grand total", "Sum", "SUM")
+_VALUE = re.compile(r"\d[\d.,/: -]*|\d+::.*")  # a number or a date, which no column is called
 
 
 class _Absent(str):
@@ -46,11 +51,28 @@ class Table:
     unit: str = "line"
     encoding: str | None = None
     length: int | None = None  # roughly how many lines or rows, for a progress bar
+    site: Site | None = None
+
+    def __post_init__(self) -> None:
+        self.site = self.site or recognise(self.header)
 
 
 def header_score(cells: Iterable[str], known: Set[str]) -> int:
     """How much a row looks like a header: the number of column names in it that mean something."""
     return len({key(cell) for cell in cells if len(cell) < 100} & known)
+
+
+def check_header(name: str, header: Sequence[str], known: Set[str]) -> None:
+    """Refuse a first row that is data, for which no option helps, or in which no name means anything."""
+    score = header_score(header, known)
+    advice = "a first row that names the columns, such as id,title or user,item,rating."
+    if score < 2 and any(_VALUE.fullmatch(cell) and key(cell) not in known for cell in header):
+        raise InputError(f"{name} has no header: {shown(', '.join(header))} is a row of data. Add {advice}")
+    if not score:
+        raise InputError(
+            f"{name} has no header, or none with a name that relprof knows. {listing(header)} "
+            f"If those are names, pick from them with --column OURS=THEIRS. If not, add {advice}"
+        )
 
 
 def below_header(rows: Iterable[Row], header: Sequence[str]) -> Iterator[tuple[int, Sequence[str] | BadCell]]:
@@ -89,18 +111,43 @@ def trimmed(header: Iterable[str]) -> list[str]:
     return names
 
 
-class Reading:
+class Reading(ABC):
     """What catalogues and ratings have in common. Each pass reads the source again, a row at a time."""
 
-    def __init__(self, table: Table, site: Site | None, places: dict[str, list[int]], skip_bad: bool) -> None:
-        self._table, self._site, self._places, self._skip_bad = table, site, places, skip_bad
+    def __init__(self, table: Table, places: dict[str, list[int]], skip_bad: bool) -> None:
+        self._table, self._places, self._skip_bad = table, places, skip_bad
+        self._used = {place for found in places.values() for place in found}
         self.name = table.name
         self.encoding = table.encoding
-        self.format = f"a {site.name} export" if site else table.format
-        self.is_site_export = site is not None
+        site = table.site
+        self.format = f"{'an' if site.name[0] in 'AEIOU' else 'a'} {site.name} export" if site else table.format
+        self.is_site_export = bool(site and site.columns)  # one person's, that is
         self.columns = {ours: table.header[found[0]] for ours, found in places.items()}
+        self.left_out = [name for place, name in enumerate(table.header) if name and place not in self._used]
         self.skipped: list[Skipped] = []  # the bad rows of the latest pass
         self.progress: Progress = lambda what, done, total: None
+        self._short = self._first_short = self._deleted = 0
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[Any]: ...
+
+    def notes(self) -> list[str]:
+        """What the latest pass left out or filled in, as sentences."""
+        notes = [f"Columns left out: {names_of(self.left_out)}."] if self.left_out else []
+        if self._deleted:
+            notes.append(f"Rows left out because they are marked as deleted: {self._deleted:,}.")
+        if self._short:
+            notes.append(
+                f"Rows shorter than the header, read as if their last cells were empty: {self._short:,}, "
+                f"the first on {self._table.unit} {self._first_short}."
+            )
+        return notes
+
+    def skipping_helps(self) -> bool:
+        """Whether any row would be left if the bad ones were skipped."""
+        lenient = copy(self)
+        lenient._skip_bad, lenient.progress = True, lambda what, done, total: None
+        return any(True for _ in lenient)
 
     def where(self, line: int) -> str:
         return f"{self.name}, {self._table.unit} {line}"
@@ -113,12 +160,23 @@ class Reading:
 
     def _rows(self) -> Iterator[Row]:
         self.skipped, next_report = [], 0
-        for line, cells in self._table.read({place for found in self._places.values() for place in found}):
+        self._short = self._first_short = self._deleted = 0
+        deleted = self._places.get("deleted")
+        # A site writes every cell. Only tabs at the end of a line get lost, to editors.
+        is_strict = self.is_site_export and self._table.format == "CSV"
+        for line, cells in self._table.read(self._used):
             if line >= next_report:
                 self.progress("Reading", line, self._table.length)
                 next_report = line + 1000
             if isinstance(cells, BadCell):
                 self.reject(line, cells)
+            elif cells[-1] is ABSENT and is_strict:
+                filled = sum(cell is not ABSENT for cell in cells)
+                self.reject(line, f"it is shorter than the header, and fills {filled} of {len(cells)} columns")
+            elif deleted and cells[deleted[0]].strip().lower() == "true":
+                self._deleted += 1
             else:
+                if cells[-1] is ABSENT:
+                    self._short, self._first_short = self._short + 1, self._first_short or line
                 yield line, cells
         self.progress("Finishing", 0, None)

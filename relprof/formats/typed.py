@@ -8,7 +8,7 @@ from typing import Any
 from relprof.errors import InputError
 from relprof.formats import limits
 from relprof.formats.cells import BadCell, to_cell
-from relprof.formats.columns import key
+from relprof.formats.columns import is_custom, key
 from relprof.formats.table import Table
 
 BATCH = 10_000
@@ -76,7 +76,7 @@ def _from_batches(
 def from_records(name: str, format: str, records: Callable[[], Iterable[tuple[int, Any]]], unit: str) -> Table:
     """Numbered dicts. Any of them may leave keys out, so a first pass collects the header."""
     spellings: dict[Any, int] = {}  # "Title" in one record and "title" in the next are one column
-    places: dict[str, int] = {}
+    places: dict[tuple[str, bool], int] = {}
     header: list[str] = []
     first_bad = None
     for line, record in records():
@@ -84,7 +84,7 @@ def from_records(name: str, format: str, records: Callable[[], Iterable[tuple[in
             first_bad = first_bad or f"{name}, {unit} {line}: {_fault(record)}."
         elif not record.keys() <= spellings.keys():
             for spelling in record:
-                spellings[spelling] = places.setdefault(key(str(spelling)), len(header))
+                spellings[spelling] = places.setdefault((key(str(spelling)), is_custom(str(spelling))), len(header))
                 if len(places) > len(header):
                     header.append(str(spelling).strip())
             if len(spellings) > limits.MAX_COLUMNS:

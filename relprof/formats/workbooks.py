@@ -10,7 +10,7 @@ from typing import Any
 from relprof.errors import InputError, suggest
 from relprof.formats import limits
 from relprof.formats.cells import to_cell
-from relprof.formats.table import Row, Table, below_header, header_score, trimmed
+from relprof.formats.table import Row, Table, below_header, check_header, header_score, trimmed
 
 
 def read_workbook(path: Path, known: Set[str], fits: Callable[[Sequence[str]], bool], sheet: str | None) -> Table:
@@ -37,7 +37,9 @@ def read_workbook(path: Path, known: Set[str], fits: Callable[[Sequence[str]], b
     fitting = [name for name, table in tables.items() if fits(table.header)]
     if len(fitting) > 1:
         raise InputError(f"{path} has several sheets that fit: {', '.join(map(repr, fitting))}. Pick one with --sheet.")
-    return tables[next(iter(fitting or tables))]
+    table = tables[next(iter(fitting or tables))]
+    check_header(table.name, table.header, known)
+    return table
 
 
 def _check_size(path: Path) -> None:

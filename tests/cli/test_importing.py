@@ -104,3 +104,23 @@ def test_fetch_mixes_no_strangers_with_a_stores_own(command, first):
     before = saved_ratings()
     code, _, message = command(FETCH)
     assert (code, "a store of its own" in message, saved_ratings()) == (2, True, before)
+
+
+def test_an_import_names_the_columns_that_it_left_out(command, tmp_path):
+    (tmp_path / "stock.csv").write_text("id,title,Aisle\n1,Fog,B\n")
+    assert "Columns left out: 'Aisle'." in command("import items stock.csv")[1]
+    assert json.loads(command("import items stock.csv --json")[1])["notes"] == ["Columns left out: 'Aisle'."]
+
+
+def test_skipping_is_not_offered_when_every_row_is_bad(command, tmp_path):
+    (tmp_path / "words.csv").write_text("user,item,rating\nann,1,good\nann,2,poor\n")
+    code, _, message = command("import ratings words.csv")
+    assert (code, "not a number" in message, "--skip-bad" in message) == (2, True, False)
+
+
+def test_films_are_matched_by_title_and_year(command, tmp_path):
+    (tmp_path / "movies.dat").write_text("21::Fog, The (1926)::War\n22::Fog, The (1980)::Horror\n")
+    (tmp_path / "seen.csv").write_text("Date,Name,Year,Letterboxd URI,Rating\n,The Fog,1980,x,4.5\n,21,1918,y,2\n")
+    command("import items movies.dat")
+    assert json.loads(command("import ratings seen.csv --user me --json")[1])["new_items"] == ["21"]
+    assert ("21" in saved_ratings()["me"], saved_ratings()["me"]["22"]) == (False, 4.5)

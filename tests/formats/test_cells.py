@@ -1,6 +1,7 @@
 import pytest
 
-from relprof.formats.cells import BadCell, clean, parse_id, parse_isbn, parse_year, plain_text, split_names
+from relprof.formats.cells import BadCell, clean, parse_id, parse_isbn, parse_year, split_names
+from relprof.formats.markup import plain_text
 
 
 @pytest.mark.parametrize(
@@ -50,6 +51,11 @@ def test_what_is_no_isbn(cell):
     assert parse_isbn(cell) is None
 
 
+@pytest.mark.parametrize("cell", ["9,780,306,406,157", "9.780.306.406.157", "9.780306406157E+12", "９780306406157"])
+def test_an_isbn_that_was_taken_for_a_number(cell):
+    assert parse_isbn(cell) == "9780306406157"
+
+
 def test_ids():
     assert [parse_id(cell) for cell in ("007", " 7 ", "7.0", "7.5", '="007"')] == ["007", "7", "7", "7.5", "007"]
     for cell, cause in [("9.78E+12", "rounded"), ("#REF!", "error"), ("x" * 201, "limit")]:
@@ -72,5 +78,15 @@ def test_markup_goes_and_text_stays():
     assert plain_text("x < y and y > z, List<T>, R&reg") == "x < y and y > z, List<T>, R&reg"
 
 
+def test_html_is_parsed():
+    html = '<style>p {color: red}</style><!-- a <b>note</b> --><a title="a > b">Salt</a><o:p></o:p> &lt;3<![x]>'
+    assert plain_text(html) == "Salt <3"
+    assert plain_text("Salt & <a " * 3000) == ("Salt & <a " * 3000).strip()
+
+
 def test_control_characters_go_and_accents_are_composed():
     assert clean("\x1b[31mCafe\u0301\x1b[0m\0\ud800 ") == "Café"
+
+
+def test_a_pile_of_accents_on_one_letter_is_cut_short():
+    assert len(clean("x" + "\u0301\u0316" * 1000)) == 31

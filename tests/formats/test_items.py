@@ -33,6 +33,7 @@ LINES = "".join(json.dumps(record) + "\n" for record in RECORDS)
         f"sep=,\nMy books, 2024\n\n{CSV}\n,,,\n",
         CSV.replace("\n7,", "\nid,title,authors,description\n7,"),
         f"```csv\n{CSV}```\n",
+        CSV.replace("Café", "<i>Café</i>"),
         CSV.encode("utf-8-sig"),
         CSV.encode("utf-16"),
         CSV.encode("cp1252"),
@@ -129,8 +130,8 @@ def test_bad_files(saved, content, cause):
         list(read_items(saved(content)))
 
 
-def test_a_byte_that_is_not_in_the_encoding_is_named_by_line(saved):
-    with pytest.raises(InputError, match=r"line 3: this is not utf-8 text.*--encoding"):
+def test_a_byte_that_is_not_in_the_encoding_is_shown(saved):
+    with pytest.raises(InputError, match=r"not utf-8 text at .*7,Caf\\xe9.*--encoding"):
         list(read_items(saved(CSV, encoding="cp1252"), encoding="utf-8"))
 
 
@@ -139,9 +140,9 @@ def test_accents_far_down_a_file(saved):
     assert list(read_items(saved(f"id,title\n{rows}last,Café\n")))[-1]["title"] == "Café"
 
 
-def test_one_bad_byte_does_not_garble_the_other_accents(saved):
-    with pytest.raises(InputError, match=r"line 5.* not (UTF|utf)-8"):
-        list(read_items(saved(CSV.encode() + b"8,Caf\xe9 Noir,,\n")))
+def test_a_guessed_encoding_is_given(saved):
+    assert [read_items(saved(CSV, encoding=name)).encoding for name in ("utf-8", "cp1252")] == ["utf-8", "cp1252"]
+    assert read_items(saved("id,title\n1,Fog\n")).encoding == "utf-8"
 
 
 def test_missing_files(saved, tmp_path):

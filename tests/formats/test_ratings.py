@@ -47,9 +47,7 @@ def test_evident_scales(values, scale):
     assert read_ratings(ratings(*values)).scale == scale
 
 
-@pytest.mark.parametrize(
-    "values", [[1, 2, 3], [1, 1], [0, 3, 5], [0, 9], [3, 7], [20, 95], [4] * 50, [4, 5] * 9 + [10]]
-)
+@pytest.mark.parametrize("values", [[1, 2, 3], [0, 3, 5], [0, 9], [3, 7], [20, 95], [4] * 50, [4, 5] * 9 + [10]])
 def test_doubtful_scales_are_asked_for(values):
     with pytest.raises(InputError, match=r"\(row \d+\).*in doubt.*--scale"):
         read_ratings(ratings(*values))

@@ -16,15 +16,15 @@ Date Read,Date Added,Bookshelves,Exclusive Shelf,My Review
 '''
 STORYGRAPH = """\
 Title,Authors,Contributors,ISBN/UID,Read Status,Date Added,Last Date Read,Star Rating,Review,Tags
-Salt,"Ann Lee, Bo Ray",,9780306406157,read,2020/12/30,2021/01/21,3.75,Private words,
+Salt,"Homer, Bo Ray, Jr.",,9780306406157,read,2020/12/30,2021/01/21,3.75,Private words,
 Fog,Cy Tan,,B00ABCDEFG,read,2020/12/30,,,,
 Later,Cy Tan,,,to-read,2020/12/30,,,,
 """
 LIBRARYTHING = (
     "Book Id\tTitle\tPrimary Author\tSecondary Author\tRating\tSummary\tISBN\tSubjects\tCollections\tEntry Date\n"
-    '3\t"Café" Nights\tGarcía Sol, Ana María\t\t0.5\tNot a description\t[0306406152]\tcut @\tYour library\t2021-01-21\n'
-    '4\t"Open\tRay, Bo|Tan, Cy\t\t\t\t[]\t\tYour library\t2021-01-22\n'
-    "5\tWished\tRay, Bo\t\t\t\t[]\t\tWishlist\t2021-01-22\n"
+    '3\t"Café" Nights\tGarcía Sol, Ana María\t\t0.5\tSummary\t[0306406152]\tcut @\tYour library\t[2021-01-21]\n'
+    '4\t"Open\tRay, Bo|Tan, Cy\t\t\t\t[]\t\tYour library\t[2021-01-22]\n'
+    "5\tWished\tRay, Bo\t\t\t\t[]\t\tWishlist\t[2021-01-22]\n"
 ).encode().replace(b"@", b"\xc3")  # fmt: skip
 CALIBRE = """\
 \ufeffauthors,comments,rating,series,series_index,title,tags,identifiers,id,uuid,pubdate
@@ -34,12 +34,17 @@ CALIBRE = """\
 """
 
 
+def day(row):
+    return row.time and f"{datetime.fromtimestamp(row.time, UTC):%Y-%m-%d}"
+
+
 def test_goodreads(saved):
     table = read_ratings(saved(GOODREADS), user="me")
     salt, dropped = table
     assert (table.format, table.scale, table.scale_origin, table.unread) == ("a Goodreads export", (1, 5), "format", 1)
     assert salt.item == ItemRef(None, "Salt (Harbour, #2)", ("Ann Lee",), ISBN, "3", 1999)
     assert (salt.rating, salt.time) == (5, datetime(2021, 1, 21, tzinfo=UTC).timestamp())
+    assert [(row.item.title, row.rating, day(row)) for row in table.wanted] == [("Wanted", None, "2020-03-04")]
     assert (dropped.item.isbn, dropped.rating) == (None, None)
     assert dropped.time == datetime(2020, 5, 6, tzinfo=UTC).timestamp()
 
@@ -63,7 +68,7 @@ def test_goodreads_cut_down_to_a_few_columns(saved):
 
 def test_storygraph(saved):
     table = read_ratings(saved(STORYGRAPH), user="me")
-    expected = [(("Ann Lee", "Bo Ray"), ISBN, 3.75), (("Cy Tan",), None, None)]
+    expected = [(("Homer", "Bo Ray, Jr."), ISBN, 3.75), (("Cy Tan",), None, None)]
     assert [(row.item.authors, row.item.isbn, row.rating) for row in table] == expected
     assert table.unread == 1
 
@@ -74,7 +79,18 @@ def test_librarything(saved):
         ('"Café" Nights', ("Ana María García Sol",), ISBN, None, 0.5),
         ('"Open', ("Bo Ray", "Cy Tan"), None, None, None),
     ]
+    assert [day(row) for row in table] == ["2021-01-21", "2021-01-22"]
+    assert [row.item.title for row in table.wanted] == ["Wished"]
     assert "annotation" not in read_items(saved(LIBRARYTHING)).slots
+
+
+def test_librarything_in_other_encodings(saved):
+    text = LIBRARYTHING.decode(errors="ignore")
+    expected = list(read_ratings(saved(LIBRARYTHING), "me"))
+    assert list(read_ratings(saved(text, encoding="utf-16"), "me")) == expected
+    assert list(read_ratings(saved(text, encoding="cp1252"), "me", encoding="cp1252")) == expected
+    with pytest.raises(InputError, match=r"line 2: .* cannot be decoded.*--encoding"):
+        list(read_ratings(saved(text, encoding="cp1252"), "me"))
 
 
 def test_calibre_is_a_catalogue_and_ratings(saved):
@@ -95,3 +111,132 @@ def test_calibre_is_a_catalogue_and_ratings(saved):
 def test_a_shops_table_is_not_taken_for_an_export(saved):
     path = saved("id,uuid,title,description,pubdate\n1,ab-1,Salt,A storm.,1999\n")
     assert [(item["id"], item["annotation"]) for item in read_items(path)] == [("1", "A storm.")]
+
+
+def test_calibres_own_columns_and_its_date_for_no_date(saved):
+    never = "0100-12-31T17:00:00-07:00"
+    row = {"#comments": "Mine", "comments": "A storm.", "title": "Salt", "uuid": "u", "rating": "4"}
+    row |= {"pubdate": never, "timestamp": never}
+    for source in ([row], saved(f"{','.join(row)}\n{','.join(row.values())}\n")):
+        assert list(read_items(source)) == [{"id": "calibre:u", "title": "Salt", "annotation": "A storm."}]
+        assert [(each.item.year, each.time) for each in read_ratings(source, "me")] == [(None, None)]
+
+
+def test_bookwyrm(saved):
+    path = saved(
+        "title,author_text,remote_id,goodreads_key,isbn_10,isbn_13,start_date,finish_date,rating,shelf,shelf_date\n"
+        'Salt,"Homer, Bo Ray",https://wyrm.example/book/1,3,0306406152,,,2024-03-01,4.50,read,2024-03-02\n'
+        "Fog,Cy Tan,https://wyrm.example/book/2,,,,,,,to-read,2024-03-03\n"
+        "Ebb,Cy Tan,https://wyrm.example/book/3,,,,,,,stopped-reading,2024-03-04\n"
+    )
+    table = read_ratings(path, "me")
+    assert [(row.item, row.rating, day(row)) for row in table] == [
+        (ItemRef(None, "Salt", ("Homer", "Bo Ray"), ISBN, "3"), 4.5, "2024-03-01"),
+        (ItemRef(None, "Ebb", ("Cy Tan",)), None, "2024-03-04"),
+    ]
+    assert [row.item.title for row in table.wanted] == ["Fog"]
+
+
+def test_openreads(saved):
+    path = saved(
+        "title,subtitle,author,description,status,favourite,deleted,rating,isbn,olid,tags,readings,date_added\n"
+        'Salt,A History,"Lee, Ann",A storm.,finished,true,false,4.5,,OL1M,sea|||||old,'
+        "2022-01-02T00:00:00.000|2022-02-03T00:00:00.000|;|2023-04-05T00:00:00.000|,2024-03-01T13:01:12.938\n"
+        "Fog,,Bo Ray,,planned,false,false,,,,,,2024-03-01T13:01:12.938\n"
+        "Gone,,Bo Ray,,finished,false,true,1,,,,,2024-03-01T13:01:12.938\n"
+        "Ebb,,Bo Ray,,in_progress,false,false,,,,,||,2024-03-01T13:01:12.938\n"
+    )
+    table = read_ratings(path, "me")
+    assert [(row.item.title, row.item.authors, row.rating, day(row)) for row in table] == [
+        ("Salt: A History", ("Ann Lee",), 4.5, "2023-04-05"),
+        ("Ebb", ("Bo Ray",), None, "2024-03-01"),
+    ]
+    assert [row.item.title for row in table.wanted] == ["Fog"]
+    assert "marked as deleted: 1." in table.notes()[1]
+    salt, _, _ = read_items(path)
+    assert (salt["annotation"], salt["tags"]) == ("A storm.", ("sea", "old"))
+
+
+@pytest.mark.parametrize("columns", [{}, {"item": "Name"}])
+def test_letterboxd(saved, columns):
+    path = saved(
+        "Date,Name,Year,Letterboxd URI,Rating,Rewatch,Tags,Watched Date\n"
+        "2024-01-05,21,1918,https://films.example/a,0.5,,,2023-12-31\n"
+        "2024-01-06,Fog,1920,https://films.example/b,,,,\n"
+    )
+    assert [(row.item, row.rating, day(row)) for row in read_ratings(path, "me", columns=columns)] == [
+        (ItemRef(title="21", year=1918), 0.5, "2023-12-31"),
+        (ItemRef(title="Fog", year=1920), None, "2024-01-06"),
+    ]
+
+
+def test_a_letterboxd_list_is_not_taken_for_likes(saved):
+    with pytest.raises(InputError, match="Letterboxd export without ratings"):
+        read_ratings(saved("Date,Name,Year,Letterboxd URI\n2024-01-05,Fog,1920,https://films.example/b\n"), "me")
+
+
+def test_imdb(saved):
+    path = saved(
+        "Const,Your Rating,Date Rated,Title,Title Type,IMDb Rating,Year,Genres,Directors\n"
+        'tt01,3,2024-01-05,Fog,Movie,7.8,1922,"Horror, War","Kogonada, Ann Lee"\n'
+        "tt02,,,Ebb,Movie,6.1,1926,Drama,\n"
+    )
+    table = read_ratings(path, "me")
+    assert [(row.item.id, row.item.year, row.rating, row.scale) for row in table] == [("tt01", 1922, 3, (1, 10))]
+    assert (table.format, [row.item.id for row in table.wanted]) == ("an IMDb export", ["tt02"])
+    fog = {"id": "tt01", "title": "Fog", "year": 1922, "directors": ("Kogonada", "Ann Lee"), "tags": ("Horror", "War")}
+    assert next(iter(read_items(path))) == fog
+
+
+@pytest.mark.parametrize("columns", [{}, {"id": "Key"}])
+def test_zotero(saved, columns):
+    path = saved(
+        '\ufeff"Key","Item Type","Publication Year","Author","Title","ISBN","Abstract Note","Manual Tags",'
+        '"Automatic Tags"\n'
+        '"AB12","book","1901","Lee, Ann; Ray, Bo","Salt","978-0-306-40615-7 0-306-40615-2","Brine.","sea; old","tide"\n'
+        '"CD34","journalArticle","","García Sol, Ana María","Fog","","","",""\n'
+    )
+    salt, fog = read_items(path, columns=columns)
+    assert [salt[name] for name in ("id", "isbn", "year", "annotation")] == ["AB12", ISBN, 1901, "Brine."]
+    assert (salt["authors"], salt["tags"]) == (("Ann Lee", "Bo Ray"), ("sea", "old", "tide"))
+    assert (fog["id"], fog["authors"]) == ("CD34", ("Ana María García Sol",))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'movieId,title,genres\n2,"Fog: Part II, The (1926)",Comedy|War\n3,Ebb,(no genres listed)\n',
+        "2::Fog: Part II, The (1926)::Comedy|War\n3::Ebb::(no genres listed)\n",
+        f"2|Fog: Part II, The (1926)|01-Jan-1926|||0|0|0|0|0|1{'|0' * 11}|1|0\n3|Ebb||||1{'|0' * 18}",
+    ],
+)
+def test_movielens_films(saved, text):
+    assert list(read_items(saved(text))) == [
+        {"id": "2", "title": "The Fog: Part II", "year": 1926, "tags": ("Comedy", "War")},
+        {"id": "3", "title": "Ebb", "tags": ()},
+    ]
+
+
+@pytest.mark.parametrize("separator", ["\t", "::"])
+def test_movielens_ratings(saved, separator):
+    table = read_ratings(saved("7 1 3 881250000\r\n8 2 5 881250100\r\n8 2\r\n".replace(" ", separator)), skip_bad=True)
+    assert [(row.reader, row.item.id, row.rating, row.time) for row in table] == [
+        ("7", "1", 3, 881250000),
+        ("8", "2", 5, 881250100),
+    ]
+    assert (table.format, table.scale, [row.line for row in table.skipped]) == ("a MovieLens export", (1, 5), [3])
+
+
+def test_remakes_are_told_apart_and_editions_are_not(saved):
+    def ids(text):
+        return {row.item.derived_id() for row in read_ratings(saved(text), "me")}
+
+    assert len(ids("title,year,rating\nFog,1923,5\nFog,1956,1\n")) == 2
+    assert len(ids("title,rating\nFog (1923),5\nFog (1956),1\n")) == 2
+    assert len(ids("title,author,rating\nAlmanac (1923),Ann Lee,5\nAlmanac (1924),Ann Lee,1\n")) == 2
+    assert len(ids("title,author,year,rating\nFog,Ann Lee,1923,5\nFog,Ann Lee,1956,1\n")) == 1
+
+
+def test_a_shelf_in_a_plain_table(saved):
+    table = read_ratings(saved("title,rating,status\nSalt,5,to-read\nFog,,Want to Read\nEbb,,\n"), "me")
+    assert ([row.item.title for row in table], [row.item.title for row in table.wanted]) == (["Salt", "Ebb"], ["Fog"])
