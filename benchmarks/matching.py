@@ -14,7 +14,7 @@ from collections import Counter, defaultdict
 
 from relprof.data.items import split_title
 from relprof.data.linkage import blocking_keys, link
-from relprof.data.names import Verdict
+from relprof.data.names import Verdict, name_words
 from relprof.formats import ItemRef, read_items
 
 SUBTITLES = [
@@ -76,10 +76,14 @@ def respelt(name, draw):
 
 def next_volume(book, draw):
     title, changes = re.subn(r"(Vol\.|Volume|Part) (\d+)", lambda found: f"{found[1]} {int(found[2]) + 40}", book.title)
-    bare = split_title(title)[0]
-    return book._replace(
-        title=bare if changes else f"{bare}, {draw.choice(['Vol.', 'Book', 'Part'])} {draw.randint(2, 9)}"
-    )
+    bare, places = split_title(title)
+    number = draw.choice([number for number in range(2, 10) if number not in (place.first for place in places)])
+    return book._replace(title=bare if changes else f"{bare}, {draw.choice(['Vol.', 'Book', 'Part'])} {number}")
+
+
+def sequel(book, draw):
+    bare = split_title(book.title)[0]
+    return book if re.search(r"\d|:", bare) else book._replace(title=f"{bare} {draw.choice(['2', 'II', 'Returns'])}")
 
 
 SAME_WORK = {
@@ -102,9 +106,7 @@ SAME_WORK = {
 }
 OTHER_WORK = {
     "other volume": next_volume,
-    "sequel": lambda book, draw: book._replace(
-        title=f"{split_title(book.title)[0]} {draw.choice(['2', 'II', 'Returns'])}"
-    ),
+    "sequel": sequel,
     "remake": lambda book, draw: ItemRef(title=book.title, year=book.year + draw.randint(2, 40)) if book.year else book,
     "study guide": retitled(
         lambda title, draw: draw.choice(
@@ -113,7 +115,9 @@ OTHER_WORK = {
     ),
     "adaptation": retitled(lambda title, draw: f"{title}: {draw.choice(['The Graphic Novel', 'The Screenplay'])}"),
     "other author": renamed(lambda name, draw: draw.choice(["Ann Lee", "Bartholomew Okonkwo", "M. R. Castellanos"])),
-    "author's relative": renamed(lambda name, draw: f"Quillon {name.split()[-1]}" if " " in name else name),
+    "author's relative": renamed(
+        lambda name, draw: f"Quillon {name.split()[-1]}" if len(name_words(name)) > 1 else name
+    ),
 }
 
 

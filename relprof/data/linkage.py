@@ -121,7 +121,7 @@ def _compare_creators(one: Sequence[str], other: Sequence[str]) -> Verdict | Non
 def _compare_titles(a: Work, b: Work) -> Verdict:
     if a.form != b.form and "guide" in (a.form, b.form):
         return DIFFERENT
-    alike = SAME if (a.form, a.is_set) == (b.form, b.is_set) else DOUBTFUL
+    alike = SAME if (a.form, a.form_words, a.is_set) == (b.form, b.form_words, b.is_set) else DOUBTFUL
     numbers = (rule(one, other) for rule in (_compare_volumes, _compare_places) for one, other in ((a, b), (b, a)))
     return min(alike, _compare_parts(a, b), *numbers, max(_compare_names(a, b), _compare_names(b, a)))
 

@@ -18,19 +18,8 @@ _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\d{4}-(?:\d{4})?|\bPh\. ?D\b|(?<=,
 _INITIALS = re.compile(r"\b[A-Z]{2,3}\b(?= .*[a-z])")  # "JRR Tolkien"
 _TITLES = frozenset({"jr", "sr", "ii", "iii", "iv", "phd", "md", "esq", "dr", "sir", "prof", "rev", "mr", "mrs"})
 # What transliterations disagree on: Dostoevsky and Dostoïevski, Chekhov and Tchekhov, Nabokov and Nabokoff.
-_SOUNDS = {
-    "tsch": "ch",
-    "tch": "ch",
-    "kh": "h",
-    "ph": "f",
-    "ff": "v",
-    "ou": "u",
-    "yo": "e",
-    "x": "ks",
-    "w": "v",
-    "y": "i",
-    "j": "i",
-}
+_SOUNDS = {"tsch": "ch", "tch": "ch", "kh": "h", "ph": "f", "ff": "v", "x": "ks", "w": "v"}
+_SOUNDS |= {"ou": "u", "yo": "e", "io": "e", "y": "i", "j": "i"}
 _SOUND = re.compile("|".join(_SOUNDS))
 
 Words = tuple[str, ...]
@@ -64,7 +53,8 @@ def compare_names(one: str, other: str) -> Verdict:
 def _by_surname(one: Words, other: Words) -> Verdict:
     """Look for one's surname in the other, which may write it as two words or have a second one after it."""
     surnames = [(place, word) for place, word in enumerate(other) if place or len(other) == 1]
-    surnames += [(place, first + second) for place, (first, second) in enumerate(pairwise(other)) if len(first) > 1]
+    pairs = enumerate(pairwise(other))
+    surnames += [(place, first + second) for place, (first, second) in pairs if len(first) > 1 and second != one[-1]]
     verdict = Verdict.DIFFERENT
     for place, surname in surnames:
         if len(surname) > 1 and _spelt_alike(one[-1], surname):

@@ -31,6 +31,7 @@ _PART = re.compile(rf"\b(?:part|pt)\b\.? ?{_NUMBER}( of \w+)?|(?<=[:,] )(?:the )
 _SET = re.compile(
     r"(?:^|_)(?:box(?:ed)?_?set|collection|omnibus|trilogy|quartet|bundle|(?:books|volumes)_\d+_\d+)(?:_|$)"
 )
+_SET_LABEL = re.compile(r"box(?:ed)? ?set|omnibus|(?:books|volumes) \d+ ?[-–] ?\d")
 _SERIES_WORD = re.compile(r"(?:_(?:series|trilogy|saga|cycle|quartet|chronicles|novels?|books|mystery|mysteries))+$")
 _EDITION = re.compile(
     r"(?:^|_)(?:edition|tie_in|classics)$|^(?:illustrated|annotated|unabridged)(?:_|$)"
@@ -43,8 +44,9 @@ _EXTRAS = re.compile(
 _BRITISH = re.compile(r"(?<=\wo)u(?=r)|(?<=l)l|(?<=\w\w[iy])[sz](?=e|ing|at)|(?<=gr)[ae](?=y)|(?<=t)(?:re|er)")
 # Other works that borrow a title: books about it, and retellings.
 _GUIDE = re.compile(
-    r"\b(?:(?:study|readers?|teachers?|teaching|reading|reading group) guide|summary|analysis of|spark ?notes"
-    r"|cliffs? ?notes|york notes|workbook|companion|colou?ring book|cookbook|critical interpretations)\b"
+    r"\b(?:(?:study|readers?|teachers?|teaching|reading|group|(?:un)?official) guide|summary|analysis of|spark ?notes"
+    r"|(?:cliffs?|york) ?notes|workbook|companion|colou?ring book|cookbook|discussion questions|lesson plans"
+    r"|critical (?:interpretations|study|essays|guide))\b"
 )
 _ADAPTATION = re.compile(
     r"\b(?:graphic novels?|manga|adaptation|screenplay|the play$|the musical|pop-? ?up|abridged|retold|level \d)\b"
@@ -57,9 +59,7 @@ class Work(NamedTuple):
     """What a title tells about a work. Names are keys, such as `salt_road` for "The Salt Road"."""
 
     title: str  # with its subtitles and numbers, and without its series and edition
-    contents: frozenset[
-        str
-    ]  # spellings of the title, of those in `A / B`, and of the book that it retells or is part of
+    contents: frozenset[str]  # spellings of the title, of those in `A / B`, and of the whole of a part or a retelling
     places: tuple[Place, ...]
     is_set: bool
     names: tuple[str, ...]  # the main title and each subtitle, without volume and part
@@ -69,6 +69,7 @@ class Work(NamedTuple):
     number: float | None  # in a series that is not named: "(Book 2)"
     year: int | None
     form: Form
+    form_words: frozenset[str]  # those that make it a guide or an adaptation, since a guide may have a guide too
     described: bool  # whether the subtitle starts as one that only describes the book: "A History", "How We Won"
 
     def holds(self, other: "Work") -> bool:
@@ -96,27 +97,30 @@ def work(title: str) -> Work:
     names = _names(pieces)
     numbers = [f"{word}_{_number(found):g}" for word, found in (("vol", volume), ("part", part)) if found]
     whole = "_".join([*names, *numbers])
-    is_adaptation = any(map(_ADAPTATION.search, [*pieces[1:], *labels, series]))
+    guide_words = _GUIDE.findall(written)
+    adaptation_words = [word for piece in (*pieces[1:], *labels, series) for word in _ADAPTATION.findall(piece)]
 
     contents = [whole, *(map(_key, _SLASH.split(text.rpartition(": ")[2])) if _SLASH.search(text) else ())]
-    if is_adaptation and not volume:
+    if adaptation_words and not volume:
         contents.append("_".join(_names([pieces[0], *filterfalse(_ADAPTATION.search, pieces[1:])])))
     if part and (part[2] or part.string == series):
         contents.append(names[0])
     elif part and _number(part) == 1:  # a later part with no "of 2" may as well be a sequel
         contents.append("_".join(_names(_pieces(text[: part.start()]) or pieces)))
+    is_set = any(place.last > place.first for place in places) or any(map(_SET_LABEL.search, labels))
     return Work(
         title=whole,
         contents=frozenset(map(spelling, contents)),
         places=tuple(place._replace(series=_series_key(place.series)) for place in places),
-        is_set=any(place.last > place.first for place in places) or bool(_SET.search(whole)),
+        is_set=is_set or bool(_SET.search(whole)),
         names=names,
         labels=tuple(filter(None, map(_key, labels))),
         volume=_number(volume),
         part=_number(part),
         number=_number(_BOOK_NUMBER.search(written)),
         year=year or earlier_year,
-        form=_form(written, is_adaptation),
+        form=_form(written, guide_words, adaptation_words),
+        form_words=frozenset(spelling(_key(word)).removesuffix("s") for word in guide_words + adaptation_words),
         described=len(pieces) > 1 and pieces[1].startswith(("a ", "an ", "how ", "why ", "what ")),
     )
 
@@ -140,10 +144,10 @@ def _names(pieces: list[str]) -> tuple[str, ...]:
     return _key(pieces[0]) or pieces[0], *filterfalse(_EDITION.search, map(_key, pieces[1:]))
 
 
-def _form(text: str, is_adaptation: bool) -> Form:
-    if _GUIDE.search(text):
-        return "guide"
-    return "adaptation" if is_adaptation else "with extras" if _EXTRAS.search(text) else "text"
+def _form(text: str, guide_words: list[str], adaptation_words: list[str]) -> Form:
+    if guide_words or adaptation_words:
+        return "guide" if guide_words else "adaptation"
+    return "with extras" if _EXTRAS.search(text) else "text"
 
 
 def _series_key(name: str) -> str:

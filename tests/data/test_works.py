@@ -47,6 +47,7 @@ def test_what_a_title_tells():
     read = work("Tide, Vol. 02: The Long Night (Tide Saga, #2) (1999)")
     assert (read.names, read.volume, read.places, read.year) == (("tide", "long_night"), 2, (("tide", 2, 2),), 1999)
     assert work("Tide Boxed Set (Tide, #1-3)").holds(read)
+    assert [work(title).is_set for title in ("The Wreck (Books 1-13)", "Ebb (Tide Trilogy)")] == [True, False]
 
 
 @pytest.mark.parametrize("filler", [" ", "-", "(", "a: ", "(a) ", "/", ", the", "part 1 "])
