@@ -100,8 +100,8 @@ def ratings(
     """Add a table of ratings, a purchase log, or the export of a site such as Goodreads or Letterboxd.
 
     Rows are matched to the catalogue by id, ISBN, or title and author. A rated book that the catalogue lacks is
-    learned from, but offered to nobody. Either the whole file is imported or nothing is, and importing it again
-    changes nothing.
+    learned from, and private to its reader. Either the whole file is imported or nothing is. Importing it again
+    changes nothing, and no undated or older row undoes what a reader did by hand.
 
     Examples:
         relprof import ratings goodreads_library_export.csv --user me

@@ -65,7 +65,7 @@ class MatchedRatings:
         The caller must then add `new_items` to the catalogue, as private to the readers in `brought`.
         """
         by_title_alone = "authors" not in self.table.columns or "authors" not in catalog.slots
-        sought = self._sought(catalog)
+        sought = self._read_titles(catalog)
         matcher = Matcher(catalog, sought, by_title_alone)
         rows_of = Counter(self._what)
         for number, ref in enumerate(sought):
@@ -78,7 +78,7 @@ class MatchedRatings:
         for reader, numbers in self._unmatched_by_reader().items():
             own, ids = OwnItems(catalog, reader, owned(reader), by_title_alone), self._own_ids[reader]
             for number in dict.fromkeys(numbers):
-                if (item_id := own.find(ref := self._refs[number])) is None:
+                if (item_id := own.find(ref := sought[number])) is None:
                     item = own.add(ref)
                     if item.id not in new and matcher.is_doubtful(ref):
                         self.doubtful.append(item.title)
@@ -87,24 +87,25 @@ class MatchedRatings:
                 ids[number] = item_id
         self.new_items = list(new.values())
 
-    def _sought(self, catalog: Catalog) -> list[ItemRef]:
-        """A column named `book` or `item` may hold titles as well as ids."""
+    def _read_titles(self, catalog: Catalog) -> list[ItemRef]:
+        """A column named `book` or `item` may hold titles as well as ids. If most are titles, so is a number."""
         listed = set(compress(catalog.ids, catalog.public))
-        bare = {ref.id: ref._replace(id=None, title=ref.id) for ref in self._refs if ref.id and not ref.title}
-        if not any(text not in listed and (" " in text or text.isalpha()) for text in bare):
+        bare = {ref.id for ref in self._refs if ref.id and not ref.title}
+        if not (words := {text for text in bare - listed if " " in text or text.isalpha()}):
             return self._refs
-        matcher = Matcher(catalog, bare.values(), by_title_alone=True)
-        titles = {text: match.id for text, ref in bare.items() if (match := matcher.find(ref))}
-        if titles.keys() <= listed:
-            return self._refs
-        if both := next((text for text in titles if text in listed and titles[text] != text), None):
-            raise InputError(
-                f"{self.table.name} names items by title, and {both!r} is the title of the item {titles[both]!r} but "
-                f"the id of {catalog[both].title!r}. Name the column that holds titles with --column title=NAME."
-            )
-        return [
-            bare[ref.id] if ref.id in bare and not ref.title and ref.id not in listed else ref for ref in self._refs
-        ]
+        as_titles = {ref: ref._replace(id=None, title=ref.id) for ref in self._refs if ref.id and not ref.title}
+        matcher = Matcher(catalog, as_titles.values(), by_title_alone=True)
+        found = {ref.title: match.id for ref in as_titles.values() if (match := matcher.find(ref))}
+        titles = {text for text in words if text in found or (" " in text and not any(map(str.isdigit, text)))}
+        if 2 * len(titles) >= len(bare):
+            titles.update(text for text in bare if text.isdigit() or text not in listed)
+        for text in sorted((bare & listed) - titles) if titles else ():
+            if found.get(text, text) != text:
+                raise InputError(
+                    f"{self.table.name} names items by id and by title, and {text!r} is the id of "
+                    f"{catalog[text].title!r} and the title of another. Put ids and titles in columns of their own."
+                )
+        return [as_titles.get(ref, ref) if ref.id in titles else ref for ref in self._refs]
 
     def _unmatched_by_reader(self) -> dict[str, "array[int]"]:
         found: dict[str, array[int]] = defaultdict(lambda: array("I"))

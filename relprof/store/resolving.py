@@ -3,11 +3,17 @@
 from contextlib import suppress
 
 from relprof.data.items import Item
+from relprof.data.works import work
 from relprof.errors import NotFoundError
 from relprof.store import search
 from relprof.store.catalog import StoredCatalog
 from relprof.store.database import Database
-from relprof.store.identity import goes_by
+
+
+def _goes_by(item: Item, text: str) -> bool:
+    """Whether text is an item's title, with or without its subtitle."""
+    names = work(item.fields.get("title", "")).names
+    return work(text).names in (names, names[:1])
 
 
 def resolve(db: Database, catalog: StoredCatalog, text: str, reader: str | None) -> Item:
@@ -20,7 +26,7 @@ def resolve(db: Database, catalog: StoredCatalog, text: str, reader: str | None)
         return named
     if named := by_id(text):
         alike = (catalog[item] for item in search.starting(db, reader, text) if item != named.id)
-        found = [named, *(item for item in alike if goes_by(item.fields.get("title", ""), text))]
+        found = [named, *(item for item in alike if _goes_by(item, text))]
     else:
         found = [catalog[item] for item in search.candidates(db, reader, text)]
     if len(found) > 1:

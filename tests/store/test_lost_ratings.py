@@ -106,12 +106,14 @@ def test_text_that_is_one_items_id_and_anothers_title_is_asked_about(store, titl
 
 
 def test_a_column_of_titles_gives_no_rating_to_the_item_with_that_id(store, me):
-    rows = [{"book": title, "rating": 5} for title in ("Emma", "1984")]
+    def rate(*books):
+        store.import_ratings([{"book": book, "rating": 5} for book in books], user="me")
+
     store.add_items([{"id": "1984", "title": "The Runaway Bunny"}, {"id": "orwell", "title": "1984"}])
-    with pytest.raises(InputError, match="--column title="):
-        store.import_ratings(rows, user="me")
-    store.import_ratings(rows, user="me", columns={"title": "book"})
-    assert me.ratings == {"3": 5, "orwell": 5}
+    with pytest.raises(InputError, match="by id and by title"):
+        rate("Emma", "1984", "1", "2")
+    rate("Emma", "1984", "21", "The Salt Road")
+    assert [store.catalog[item].title for item in me.ratings] == ["Emma", "1984", "21", "The Salt Road"]
 
 
 OTHER_BOOKS = [
@@ -153,6 +155,19 @@ def test_corrections_still_pass(empty, fields):
     book = {"id": "4", "title": "Persuasion", "authors": "Jane Austen", "isbn": "0306406152"}
     empty.import_items([book | {"description": "Anne waits."}])
     assert empty.import_items([{"id": "4", **fields}]).corrected == 1
+
+
+def test_a_remake_is_another_item(empty):
+    rows = [{"title": "The Ten Commandments", "year": year, "rating": stars} for year, stars in ((1923, 5), (1956, 1))]
+    empty.import_ratings(rows, user="me")
+    assert empty.import_ratings(rows[::-1], user="me").ratings.unchanged == 2
+    assert {empty.catalog[item].year: stars for item, stars in empty.profile("me").ratings.items()} == {
+        1923: 5,
+        1956: 1,
+    }
+    empty.add_items([{"id": "1", **rows[0]}])
+    with pytest.raises(InputError, match="another id"):
+        empty.import_items([{"id": "1", **rows[1]}])
 
 
 def test_a_row_with_a_known_id_and_a_sequels_title_rates_no_other_book(empty):

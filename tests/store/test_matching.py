@@ -31,6 +31,7 @@ def matched(**row):
         ({"title": "The Salt Road: A Novel (Harbour Trilogy #1)", "author": "JK Lee"}, "1"),
         ({"title": "Winter and Fog (Penguin Classics)", "author": "Cy Tan"}, "2"),
         ({"title": "Winter & Fog"}, "2"),
+        ({"title": "Salt Road, The", "author": "Joanne K. Lee"}, "1"),
         ({"book": "Winter & Fog"}, "2"),
         ({"title": "Poems", "author": "Dee Fox", "year": 2001}, "4"),
         ({"id": 4, "title": "Poems", "author": "Dee Fox"}, "4"),
