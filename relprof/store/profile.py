@@ -239,7 +239,7 @@ class StoredProfile(_Sharer):
         given = list(takewhile(lambda rating: old.ratings.get(rating.item) is not rating, latest_first))[::-1]
         removed = old.ratings.keys() - new.ratings.keys()
         self._check_scale(records.own_settings(self._key), given)
-        self.catalog.rows([*(rating.item for rating in given), *(new.read - old.read)])  # they may have gone since
+        self.catalog.rows([*(rating.item for rating in given), *removed, *(new.read ^ old.read)])  # they may be gone
         if given:
             records.append_ratings(number, [as_row(rating) for rating in given])
             self._snapshot.fall_behind(sum(self.catalog.lists(rating.item) for rating in given))
