@@ -67,11 +67,11 @@ def recommend(
     with open_store(db) as store:
         profile, catalog = _profile(store, user, category, learner), store.catalog
         choices = [_holders(catalog, (pair for pair in wanted if pair[0] == slot)) for slot in dict(wanted)]
-        choices += [{store.resolve(item).id for item in among}] if among else []
+        choices += [{store.resolve(item, user).id for item in among}] if among else []
         found = profile.recommend(
             count,
             candidates=set.intersection(*choices) if choices else None,
-            exclude=_holders(catalog, unwanted).union(store.resolve(item).id for item in exclude or ()),
+            exclude=_holders(catalog, unwanted).union(store.resolve(item, user).id for item in exclude or ()),
             where=where,
             per_author=per_author,
         )
@@ -109,7 +109,7 @@ def explain(
     if why_not and what_would_change:
         raise InputError("Ask one thing at a time: --why-not or --what-would-change.")
     with open_store(db) as store:
-        profile, found = _profile(store, user, category, learner), store.resolve(item)
+        profile, found = _profile(store, user, category, learner), store.resolve(item, user)
         if why_not:
             doubt = profile.why_not(found)
             show(doubt, as_json, views.why_not(doubt))
@@ -140,7 +140,7 @@ def _holders(catalog: "Catalog", wanted: Iterable[tuple[str, str]]) -> set[str]:
             slots = ", ".join(catalog.name_slots)
             names = f", or a name in one of these slots: {slots}" * bool(slots)
             raise InputError(f"Cannot filter by {slot}={name!r}. Give one word that is no stop word{names}.") from None
-    return {catalog.ids[row] for column in columns for row in catalog.index.holders(column)}
+    return {catalog.ids[row] for column in columns for row in catalog.index.holders(column) if catalog.public[row]}
 
 
 def _published(years: str) -> Callable[["Item"], bool]:

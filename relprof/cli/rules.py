@@ -60,7 +60,7 @@ def rules(
         if not is_edit:
             _show_rules(profile.preview(learner) if learner else profile, prolog, every_fact, as_json)
             return
-        with store.transaction():
+        with profile.transaction():
             # Numbers mean what the reader last saw, so look them all up before anything changes.
             banned = [_rule(profile, text) for text in ban or ()]
             restored = [_edit(profile.edits, text) for text in restore or ()]
@@ -91,7 +91,7 @@ def veto(
         raise InputError("Say what to veto, with --author, --tag, --word or --with SLOT=NAME.")
     with open_store(db) as store:
         profile = store.profile(user, category, must_exist=True)
-        with store.transaction():
+        with profile.transaction():
             changes = [profile.veto(**{slot: name}) for slot, name in unwanted]
         _show_changes(changes, as_json)
 

@@ -1,7 +1,8 @@
 """What a reader has said outright: their own rules, their bans and their vetoes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from typing import Any, Self
 
 from relprof.data.catalog import Catalog
 from relprof.data.text import name_key
@@ -22,6 +23,20 @@ class Edit:
 
     def to_dict(self) -> dict[str, str]:
         return asdict(self)
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        """Its words and names go unchecked, since they may be of items that only another catalogue has."""
+        edit = cls(**data)
+        if edit.kind not in ("add", "ban", "veto"):
+            raise InputError(f"{edit.kind!r} is not a kind of edit.")
+        if edit.kind != "veto":
+            from relprof.logic.grammar import parse_clause  # lark is slow to import
+
+            clause = parse_clause(edit.text)
+            if clause.head.predicate not in ("likes", "dislikes") or len(clause.head.args) != 1 or not clause.body:
+                raise InputError(f"{edit.text!r} is not a rule for likes(B) or dislikes(B).")
+        return edit
 
     def columns(self, catalog: Catalog) -> list[int]:
         """The columns that a veto rules out."""

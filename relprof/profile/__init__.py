@@ -196,7 +196,7 @@ class Profile(Core):
             allowed &= chosen
         allowed[history.rows] = False
         allowed[self.catalog.rows(exclude)] = False
-        allowed[self.catalog.rows(self._record.read)] = False
+        allowed[self.catalog.rows([*self._record.read, *self._set_aside()])] = False
         for edit in self._record.edits:
             for column in edit.columns(self.catalog):
                 allowed[self.catalog.index.holders(column)] = False
@@ -215,6 +215,8 @@ class Profile(Core):
             return f"You have rated it already: {self.scale.describe(rating.value)}."
         if item.id in self._record.read:
             return "You have read it already."
+        if why := self._set_aside().get(item.id):
+            return why
         if not self.catalog.offered[row]:
             return "It is not on offer."
         for edit in self._record.edits:
@@ -223,7 +225,7 @@ class Profile(Core):
         return "You have had it in another edition or set." if self._had(history).holds(row) else None
 
     def _explain_pick(self, model: Model, pick: Pick) -> Explanation:
-        with self._lock:
+        with self._standing_still():
             return explain_pick(model, pick)
 
     def _item(self, item: ItemId | Item) -> Item:

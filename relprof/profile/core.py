@@ -103,6 +103,16 @@ class Core:
         with self._lock:
             yield
 
+    @contextmanager
+    def _standing_still(self) -> Iterator[None]:
+        """For work on a model that was learned earlier, which must not take in later changes."""
+        with self._lock:
+            yield
+
+    def _set_aside(self) -> Mapping[str, str]:
+        """Items to keep out of lists beside those in the record, by id, each with a sentence that says why."""
+        return {}
+
     def _keep(self, old: Record, change: Change) -> None:
         """Called once the record has changed. If it fails, the change is undone."""
 

@@ -262,17 +262,8 @@ def _revision(data: Line) -> Revision:
 
 
 def _edit(data: Line, ids: dict[str, str]) -> Edit:
-    edit = Edit(**data)
-    _texts(*edit.to_dict().values())
-    if edit.kind not in ("add", "ban", "veto"):
-        raise InputError(f"{edit.kind!r} is not a kind of edit.")
-    if edit.kind != "veto":
-        from relprof.logic.grammar import parse_clause  # lark is slow to import
-
-        # Its words and names go unchecked, since they may be of books that only the other store had.
-        clause = parse_clause(edit.text)
-        if clause.head.predicate not in ("likes", "dislikes") or len(clause.head.args) != 1 or not clause.body:
-            raise InputError(f"{edit.text!r} is not a rule for likes(B) or dislikes(B).")
+    edit = Edit.from_dict(data)
+    _texts(edit.text, edit.slot, edit.term)
     return replace(edit, text=journal.renamed(edit.text, ids))
 
 

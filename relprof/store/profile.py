@@ -10,12 +10,10 @@ from relprof.data.community import Community
 from relprof.data.history import Rating
 from relprof.errors import InputError, SetupError
 from relprof.explain.change import Change, difference
-from relprof.explain.explanation import Explanation
 from relprof.learners import as_learner
 from relprof.learners.base import Learner, Model
 from relprof.profile import Profile
 from relprof.profile.core import Record
-from relprof.profile.shelf import Pick
 from relprof.store import journal, settings
 from relprof.store.catalog import StoredCatalog
 from relprof.store.database import Database, StoreError
@@ -53,9 +51,10 @@ class _Sharer(Profile):
     def _as_its_reader(self) -> AbstractContextManager[None]:
         return self.catalog.seen_by(self.user or "")
 
-    def _explain_pick(self, model: Model, pick: Pick) -> Explanation:
+    @contextmanager
+    def _standing_still(self) -> Iterator[None]:
         with self._db.standing_still(), self._as_its_reader():
-            return super()._explain_pick(model, pick)
+            yield
 
     def _take_settings(self, plain: Profile) -> None:
         vars(self).update({name: getattr(plain, name) for name in _SETTINGS})
@@ -204,7 +203,8 @@ class StoredProfile(_Sharer):
 
     def _keep(self, old: Record, change: Change) -> None:
         assert self._unsaved is not None
-        self._unsaved.append(_Step(old, self._record, change))
+        worded = Change(change.summary, change.revisions)  # now, while no other writer is waiting
+        self._unsaved.append(_Step(old, self._record, worded))
 
     def _checked(self, row: Sequence[Any]) -> Rating:
         """A new rating without a time is dated now, so that a half-life can fade it one day."""

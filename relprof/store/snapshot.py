@@ -63,7 +63,7 @@ class Snapshot:
         self._db.set_state(snapshot=new_version(), snapshot_size=self._db.state["snapshot_size"] + growth, **state)
 
     def _pack(self, reader: str) -> dict[int, float]:
-        """A reader's ratings of public items in all categories, by item number and brought to a scale of 1 to 5."""
+        """A reader's ratings of public items in all categories, by item number, oldest first, on a scale of 1 to 5."""
         packed: dict[int, float] = {}
         sql = "SELECT number, settings FROM profiles WHERE reader = ? ORDER BY category DESC"
         for profile, settings in self._db.run(sql, reader).fetchall():
@@ -71,7 +71,7 @@ class Snapshot:
             packed.update(
                 self._db.run(
                     "SELECT number, 1 + 4 * (value - ?) / ? FROM ratings JOIN items ON id = item "
-                    "WHERE profile = ? AND status != 'private'",
+                    "WHERE profile = ? AND status != 'private' ORDER BY position",
                     *(low, high - low, profile),
                 )
             )
@@ -83,8 +83,5 @@ class Snapshot:
         self._db.run("DELETE FROM snapshot WHERE reader = ?", reader)
         if packed:
             items, stars = np.fromiter(packed, "<i4"), np.fromiter(packed.values(), "<f4")
-            order = items.argsort()
-            self._db.run(
-                "INSERT INTO snapshot VALUES (?, ?, ?)", reader, items[order].tobytes(), stars[order].tobytes()
-            )
+            self._db.run("INSERT INTO snapshot VALUES (?, ?, ?)", reader, items.tobytes(), stars.tobytes())
         return len(packed) - before

@@ -28,5 +28,5 @@ def _holders(catalog: Catalog, filters: list[str]) -> dict[str, set[str]]:
             slots = "".join(f", {slot}:NAME" for slot in catalog.name_slots)
             raise InputError(f"Cannot filter by {text!r}. Write word:WORD (one, and no stop word){slots}.") from None
         for column in trait.columns(catalog):
-            found[trait.slot].update(catalog.ids[row] for row in catalog.index.holders(column).tolist())
+            found[trait.slot].update(catalog.ids[row] for row in catalog.index.holders(column) if catalog.public[row])
     return found
