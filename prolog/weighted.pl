@@ -13,8 +13,8 @@ may need. A set of examples travels back as hexadecimal text.
 
 :- use_module(library(apply), [foldl/4, maplist/3, maplist/4]).
 :- use_module(library(lists), [append/2, member/2]).
-:- use_module(fact_base).
-:- use_module(prover).
+:- use_module('core/fact_base').
+:- use_module('core/prover').
 :- use_module(weighted_counts).
 :- use_module(weighted_moves).
 

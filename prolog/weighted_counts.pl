@@ -21,8 +21,8 @@ of all that are related to it in a few operations.
 :- set_prolog_flag(optimise, true).
 
 :- use_module(library(lists), [member/2, selectchk/3]).
-:- use_module(bitsets).
-:- use_module(fact_base).
+:- use_module('core/bitsets').
+:- use_module('core/fact_base').
 
 %!  no_examples(-Shelf) is det.
 

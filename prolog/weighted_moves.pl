@@ -14,7 +14,7 @@ Every body literal is a flag of the fact base, or a negated one.
 :- set_prolog_flag(optimise, true).
 
 :- use_module(library(lists), [append/3, member/2, nth0/3, select/4]).
-:- use_module(generalize).
+:- use_module('refine/generalize').
 
 most(new_clauses, 10).
 most(literals_tried, 2).

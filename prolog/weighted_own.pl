@@ -8,9 +8,9 @@ base holds facts about the rated items, and each item judged brings its own.
 
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
-:- use_module(clauses).
-:- use_module(fact_base).
-:- use_module(prover).
+:- use_module('core/clauses').
+:- use_module('core/fact_base').
+:- use_module('core/prover').
 
 :- public answer/2.
 

@@ -37,7 +37,7 @@ class Refusal(InputError):
 
 
 def ask(module: str, request: str) -> Any:
-    """Run `Module:answer(Request, Reply)` from prolog/MODULE.pl, and return Reply as prolog/bridge.pl converts it.
+    """Run `Module:answer(Request, Reply)` from prolog/MODULE.pl, and return Reply as bridge.pl converts it.
 
     Write the request with `terms.compound`, so that users' text stays text. `module` may also be an absolute path,
     without the `.pl`.
@@ -65,7 +65,7 @@ def ask(module: str, request: str) -> Any:
 
 def version() -> str:
     """SWI-Prolog's version, such as "9.0.4". Starts it, so raises SetupError if it cannot be used."""
-    ask("bridge", "ping")
+    ask("bridge/bridge", "ping")
     return _swipl().version
 
 

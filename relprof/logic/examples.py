@@ -40,7 +40,7 @@ class Description:
 
     @property
     def facts(self) -> list[Literal]:
-        groups = engine.ask("learner", compound("echo", Wire(self.wire))) if self else []
+        groups = engine.ask("bridge/learner", compound("echo", Wire(self.wire))) if self else []
         return [Literal(name, row) for name, rows in groups for row in rows]
 
     def __bool__(self) -> bool:
@@ -98,7 +98,9 @@ def read_examples(given: Knowledge, positive: bool = True) -> list[Example]:
 def numbered_examples(source: Source, positive: bool) -> list[tuple[int, Example | None]]:
     """Each example with the line that it ends on. A directive or a declaration, which is skipped, gives None."""
     with source.naming_errors():
-        lines = engine.ask("learner", compound("read_examples", source.text, "positive" if positive else "negative"))
+        lines = engine.ask(
+            "bridge/learner", compound("read_examples", source.text, "positive" if positive else "negative")
+        )
     return [(line, None if read == "skipped" else _example(*read)) for line, read in lines]
 
 

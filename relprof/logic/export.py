@@ -1,4 +1,4 @@
-"""A theory as a program that plain SWI-Prolog loads without a warning. prolog/exporter.pl writes it."""
+"""A theory as a program that plain SWI-Prolog loads without a warning. prolog/io/exporter.pl writes it."""
 
 from collections.abc import Iterable
 
@@ -22,7 +22,7 @@ def program(
     the prefix `w_`.
     """
     parts = (_indicators(concepts), list(clauses), list(excluded), list(background), _indicators(external))
-    return engine.ask("exporter", compound("program", *parts))
+    return engine.ask("io/exporter", compound("program", *parts))
 
 
 def _indicators(predicates: Iterable[tuple[str, int]]) -> list[Wire]:

@@ -91,7 +91,7 @@ def clashes(term: str) -> bool:
         return True
     if term.startswith(WORD):  # as W. Somerset Maugham does
         return clashes(term.removeprefix(WORD))
-    return engine.ask("reserved", compound("reserved", term))
+    return engine.ask("io/reserved", compound("reserved", term))
 
 
 @lru_cache(maxsize=2_000)

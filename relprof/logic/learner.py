@@ -1,7 +1,7 @@
 """An incremental learner of function-free clauses, after INTHELEX.
 
-Python owns the background, the examples and the clauses, as plain data. prolog/learner.pl holds a copy to reason with,
-which is rebuilt whenever it is lost: after pickling, a fork, an error or Ctrl-C.
+Python owns the background, the examples and the clauses, as plain data. prolog/bridge/learner.pl holds a copy to
+reason with, which is rebuilt whenever it is lost: after pickling, a fork, an error or Ctrl-C.
 """
 
 from __future__ import annotations
@@ -51,7 +51,7 @@ class Learner:
         self._numbers: dict[Literal, int] = {}
         self._clauses = self.given
         self._exceptions: frozenset[int] = frozenset()
-        self._cache, self._lock = engine.Cache("learner"), threading.RLock()
+        self._cache, self._lock = engine.Cache("bridge/learner"), threading.RLock()
         if background is not None:
             self.add_background(background)
 
@@ -232,7 +232,7 @@ class Learner:
             own = {
                 "_examples": list(self._examples),
                 "_numbers": dict(self._numbers),
-                "_cache": engine.Cache("learner"),
+                "_cache": engine.Cache("bridge/learner"),
             }
             return {name: value for name, value in vars(self).items() if name != "_lock"} | own
 
@@ -244,7 +244,7 @@ class Learner:
         """A function that asks this learner's copy in Prolog. Change Python's state inside the block."""
         try:
             with self._lock, self._cache.using(self._rebuild) as base:
-                yield lambda request: engine.ask("learner", f"on({base},{request})")
+                yield lambda request: engine.ask("bridge/learner", f"on({base},{request})")
         except engine.Refusal as refusal:
             if refusal.detail == "too_long":
                 raise InputError(

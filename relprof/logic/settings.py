@@ -134,7 +134,7 @@ class Settings:
             raise InputError(f"Recursion is not supported: {circle}.") from None
 
     def wire(self, given: Sequence[Clause]) -> Wire:
-        """The pairs that configure/2 in prolog/theory.pl takes."""
+        """The pairs that configure/2 in prolog/exact/theory.pl takes."""
         modes = [
             Wire(f"{key}/{len(kinds)}-{to_wire(list(kinds))}")
             for name, kinds in self.modes.items()

@@ -1,4 +1,4 @@
-"""Prolog text that is read as data by prolog/reader.pl, and the messages for what is wrong with it."""
+"""Prolog text that is read as data by prolog/io/reader.pl, and the messages for what is wrong with it."""
 
 from __future__ import annotations
 

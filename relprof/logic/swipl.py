@@ -1,4 +1,4 @@
-"""SWI-Prolog inside this process: finding it, starting it, and passing text to prolog/bridge.pl.
+"""SWI-Prolog inside this process: finding it, starting it, and passing text to prolog/bridge/bridge.pl.
 
 This is the only module that touches pyswip, and only `engine` calls it, never from a caller's thread.
 """
@@ -51,7 +51,7 @@ class Swipl:
 
         self.attach()
         # A fork while Prolog's own collector thread runs would hang the child.
-        start = f"set_prolog_gc_thread(false), use_module({quote(str(PROLOG_DIR / 'bridge.pl'))}, [])"
+        start = f"set_prolog_gc_thread(false), use_module({quote(str(PROLOG_DIR / 'bridge/bridge.pl'))}, [])"
         if self._call(core.PL_predicate("pyrun", 2, None), start.encode()) is None:
             hint = "" if str(PROLOG_DIR).isascii() else " That path needs a UTF-8 locale, such as LC_ALL=C.UTF-8."
             raise SetupError(f"SWI-Prolog could not load relprof's Prolog files from {PROLOG_DIR}.{hint}")

@@ -189,4 +189,4 @@ def subsumes(general: Clause, specific: Clause) -> bool:
 
     False if `general` negates, counts or compares.
     """
-    return bool(engine.ask("learner", compound("subsumes", general, specific)))
+    return bool(engine.ask("bridge/learner", compound("subsumes", general, specific)))

@@ -5,7 +5,7 @@
 
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2]).
-:- use_module('../../prolog/fact_base').
+:- use_module('../../prolog/core/fact_base').
 
 :- meta_predicate with_base(+, +, -, 0).
 

@@ -1,4 +1,4 @@
-:- use_module('../../prolog/bitsets').
+:- use_module('../../prolog/core/bitsets').
 
 :- begin_tests(bitsets).
 

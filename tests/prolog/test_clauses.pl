@@ -1,4 +1,4 @@
-:- use_module('../../prolog/clauses').
+:- use_module('../../prolog/core/clauses').
 :- use_module(support).
 
 :- begin_tests(clauses).

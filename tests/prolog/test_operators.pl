@@ -1,9 +1,9 @@
-:- use_module('../../prolog/clauses').
-:- use_module('../../prolog/description').
-:- use_module('../../prolog/generalize').
-:- use_module('../../prolog/prover').
-:- use_module('../../prolog/specialize').
-:- use_module('../../prolog/tally').
+:- use_module('../../prolog/core/clauses').
+:- use_module('../../prolog/refine/description').
+:- use_module('../../prolog/refine/generalize').
+:- use_module('../../prolog/core/prover').
+:- use_module('../../prolog/refine/specialize').
+:- use_module('../../prolog/exact/query_pack').
 :- use_module(support).
 
 generalized(Written, Facts, Clauses) :-

@@ -1,6 +1,6 @@
-:- use_module('../../prolog/bitsets').
-:- use_module('../../prolog/fact_base').
-:- use_module('../../prolog/prover').
+:- use_module('../../prolog/core/bitsets').
+:- use_module('../../prolog/core/fact_base').
+:- use_module('../../prolog/core/prover').
 :- use_module(support).
 
 covering(Written, Facts, Numbers) :-

@@ -7,16 +7,16 @@ All but `new`, `free` and `read_examples` come as on(Id, Request).
 
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, nth0/3]).
-:- use_module(background).
-:- use_module(bitsets).
-:- use_module(clauses).
-:- use_module(description).
-:- use_module(fact_base).
-:- use_module(prover).
-:- use_module(reader).
-:- use_module(revise).
-:- use_module(simplify).
-:- use_module(theory).
+:- use_module('../core/background').
+:- use_module('../core/bitsets').
+:- use_module('../core/clauses').
+:- use_module('../core/fact_base').
+:- use_module('../core/prover').
+:- use_module('../exact/revise').
+:- use_module('../exact/simplify').
+:- use_module('../exact/theory').
+:- use_module('../io/reader').
+:- use_module('../refine/description').
 
 :- public answer/2.
 

@@ -17,14 +17,14 @@ proofs.
 
 :- use_module(library(apply), [foldl/4, include/3, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, nth0/3, sum_list/2]).
-:- use_module(clauses).
-:- use_module(description).
-:- use_module(fact_base).
-:- use_module(merit).
-:- use_module(modes).
-:- use_module(prover).
-:- use_module(specialize).
-:- use_module(tally).
+:- use_module('../core/clauses').
+:- use_module('../core/fact_base').
+:- use_module('../core/prover').
+:- use_module('../refine/description').
+:- use_module('../refine/modes').
+:- use_module('../refine/specialize').
+:- use_module(clause_score).
+:- use_module(query_pack).
 
 most(matches, 48).                              % of a clause in one example, or it is too loose to extend
 most(matches_extended, 8).

@@ -33,12 +33,12 @@ concepts above it in the hierarchy.
 
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module(background).
-:- use_module(bitsets).
-:- use_module(clauses).
-:- use_module(fact_base).
-:- use_module(modes).
-:- use_module(prover).
+:- use_module('../core/background').
+:- use_module('../core/bitsets').
+:- use_module('../core/clauses').
+:- use_module('../core/fact_base').
+:- use_module('../core/prover').
+:- use_module('../refine/modes').
 
 %!  configure(+Base, +Pairs) is det.
 %!  settings(+Base, -Settings:dict) is det.

@@ -19,8 +19,8 @@ is an ordered set.
 :- use_module(library(apply), [include/3, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, nth1/3]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
-:- use_module(background).
-:- use_module(fact_base).
+:- use_module('../core/background').
+:- use_module('../core/fact_base').
 
 %!  shared_columns(+Base, -Columns) is det.
 %

@@ -1,4 +1,4 @@
-:- module(merit, [literal_price/2, choice_cost/3, tolerable/3, promise/4, most_goals/2]).
+:- module(clause_score, [literal_price/2, choice_cost/3, tolerable/3, promise/4, most_goals/2]).
 
 /** <module> What makes one clause better than another
 

@@ -17,7 +17,7 @@ shared predicates that a clause may use.
 :- use_module(library(apply), [exclude/3]).
 :- use_module(library(lists), [append/3, member/2, nth1/3, nth1/4]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
-:- use_module(fact_base).
+:- use_module('../core/fact_base').
 :- use_module(modes).
 
 most(facts_of_one_kind, 40).                    % about one value, at one argument of one predicate

@@ -14,9 +14,9 @@ results.
 
 :- use_module(library(apply), [exclude/3, include/3, maplist/3]).
 :- use_module(library(lists), [member/2, nth1/4, select/3]).
-:- use_module(clauses).
-:- use_module(fact_base).
-:- use_module(prover).
+:- use_module('../core/clauses').
+:- use_module('../core/fact_base').
+:- use_module('../core/prover').
 
 most(pairings, 200).
 most(results, 6).

@@ -19,10 +19,10 @@ facts matched so far, and Next the number of the next new variable.
 
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [clumped/2, last/2, member/2, nth1/3]).
-:- use_module(clauses).
+:- use_module('../core/clauses').
+:- use_module('../core/plan').
 :- use_module(description).
 :- use_module(modes).
-:- use_module(plan).
 
 most_chains(2500).
 

@@ -12,11 +12,11 @@ clauses of both. Given clauses stay.
 
 :- use_module(library(apply), [foldl/4, include/3, maplist/3, partition/4]).
 :- use_module(library(lists), [append/3, member/2, selectchk/3]).
-:- use_module(bitsets).
-:- use_module(clauses).
+:- use_module('../core/bitsets').
+:- use_module('../core/clauses').
+:- use_module('../core/prover').
+:- use_module(clause_score).
 :- use_module(covering).
-:- use_module(merit).
-:- use_module(prover).
 :- use_module(revise).
 :- use_module(theory).
 

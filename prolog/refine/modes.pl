@@ -13,8 +13,8 @@
 :- use_module(library(apply), [exclude/3, maplist/2, maplist/3, maplist/4, partition/4]).
 :- use_module(library(lists), [append/2, append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
+:- use_module('../core/fact_base').
 :- use_module(columns).
-:- use_module(fact_base).
 :- use_module(ids).
 
 %!  inferred_modes(+Base, +Numbers, -Modes) is det.

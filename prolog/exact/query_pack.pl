@@ -1,4 +1,4 @@
-:- module(tally, [tallies/5, bound_between/4]).
+:- module(query_pack, [tallies/5, bound_between/4]).
 
 /** <module> Counting what many extensions of one clause would cover
 
@@ -14,8 +14,8 @@ Examples come as example(Number, Arguments, Weight).
 :- use_module(library(apply), [include/3, maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
-:- use_module(plan).
-:- use_module(prover).
+:- use_module('../core/plan').
+:- use_module('../core/prover').
 
 %!  tallies(+Base, +Clause, +Extensions, +Evidence, -Tallies) is det.
 %

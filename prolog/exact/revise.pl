@@ -17,12 +17,12 @@ search ran out of inferences, and `noise` if the label is taken to be wrong.
 
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, selectchk/3]).
-:- use_module(bitsets).
+:- use_module('../core/bitsets').
+:- use_module('../core/clauses').
+:- use_module('../core/prover').
 :- use_module(blame).
-:- use_module(clauses).
+:- use_module(clause_score).
 :- use_module(covering).
-:- use_module(merit).
-:- use_module(prover).
 :- use_module(steps).
 :- use_module(theory).
 

@@ -9,10 +9,10 @@ The steps of revision share these. Context is as in context/3.
 
 :- use_module(library(apply), [exclude/3, foldl/4]).
 :- use_module(library(lists), [member/2, select/3]).
-:- use_module(clauses).
-:- use_module(generalize).
-:- use_module(merit).
-:- use_module(prover).
+:- use_module('../core/clauses').
+:- use_module('../core/prover').
+:- use_module('../refine/generalize').
+:- use_module(clause_score).
 :- use_module(search).
 :- use_module(theory).
 

@@ -11,14 +11,14 @@ refute is searched for again, with some of them added to the sample.
 
 :- use_module(library(apply), [foldl/4, partition/4]).
 :- use_module(library(lists), [member/2, nth0/3]).
+:- use_module('../core/bitsets').
+:- use_module('../core/clauses').
+:- use_module('../core/fact_base').
+:- use_module('../core/prover').
+:- use_module('../refine/description').
+:- use_module('../refine/modes').
 :- use_module(beam).
-:- use_module(bitsets).
-:- use_module(clauses).
-:- use_module(description).
-:- use_module(fact_base).
-:- use_module(merit).
-:- use_module(modes).
-:- use_module(prover).
+:- use_module(clause_score).
 
 other_weight(0.25).
 

@@ -9,12 +9,12 @@ blocks the proof and makes no other example wrong, of any concept.
 
 :- use_module(library(apply), [maplist/2, maplist/3]).
 :- use_module(library(lists), [member/2, selectchk/3]).
-:- use_module(bitsets).
-:- use_module(clauses).
-:- use_module(description).
-:- use_module(fact_base).
-:- use_module(prover).
-:- use_module(specialize).
+:- use_module('../core/bitsets').
+:- use_module('../core/clauses').
+:- use_module('../core/fact_base').
+:- use_module('../core/prover').
+:- use_module('../refine/description').
+:- use_module('../refine/specialize').
 :- use_module(theory).
 
 %!  lower_repair(+Context, +Number, +Clause, +MostCost, -Change) is semidet.

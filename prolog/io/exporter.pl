@@ -8,7 +8,7 @@ numbers are compared, and the exceptions. It loads without a warning.
 
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module(plan).
+:- use_module('../core/plan').
 
 %!  answer(+Program, -Text) is det.
 %

@@ -18,11 +18,11 @@ Removed, Added), with two lists of clauses.
 
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [member/2, selectchk/3]).
-:- use_module(clauses).
+:- use_module('../core/clauses').
+:- use_module('../core/prover').
+:- use_module('../refine/generalize').
+:- use_module(clause_score).
 :- use_module(covering).
-:- use_module(generalize).
-:- use_module(merit).
-:- use_module(prover).
 :- use_module(search).
 :- use_module(theory).
 

@@ -11,9 +11,9 @@ skipped and counted. What cannot be used throws refusal(at(Line, Problem)).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
 :- use_module(library(pairs), [group_pairs_by_key/2]).
-:- use_module(background).
-:- use_module(clauses).
-:- use_module(fact_base).
+:- use_module('../core/background').
+:- use_module('../core/clauses').
+:- use_module('../core/fact_base').
 
 :- meta_predicate each_term(+, 2, -).
 
@@ -50,7 +50,7 @@ each_term(Text, Convert, Lines) :-
                        close(Stream)).
 
 terms(Stream, Convert, Lines) :-
-    read_term(Stream, Term, [module(reader), double_quotes(string), quasi_quotations(Quoted)]),
+    read_term(Stream, Term, [module(reader), quasi_quotations(Quoted)]),
     (   Term == end_of_file
     ->  Lines = []
     ;   Quoted \== []
