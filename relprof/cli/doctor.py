@@ -5,6 +5,7 @@ import platform
 from collections.abc import Callable, Iterator
 from importlib import import_module, metadata
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
 
 import typer
@@ -15,8 +16,7 @@ from relprof.cli.options import Db, Json, open_store, store_path
 from relprof.cli.output import Block, Line, progress, show
 from relprof.errors import RelprofError, SetupError
 
-_OLDEST_SQLITE = (3, 35)  # for RETURNING
-_LIBRARIES = ("numpy", "scipy", "nltk", "lark", "regex", "rich", "pyarrow", "narwhals", "python_calamine")
+_LIBRARIES = "numpy scipy nltk lark regex rich pyarrow narwhals python_calamine rapidfuzz stdnum".split()  # noqa: SIM905
 _EXTRAS = {"web": ("relprof serve", "fastapi", "uvicorn"), "dask": ("relprof batch --scheduler", "dask", "distributed")}
 _COLOURS = {"ok": "green", "absent": "yellow", "failed": "bold red"}
 
@@ -79,10 +79,10 @@ def _libraries() -> str:
 def _sqlite() -> str:
     import sqlite3
 
-    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
-        wanted = ".".join(map(str, _OLDEST_SQLITE))
-        raise SetupError(f"Python has SQLite {sqlite3.sqlite_version}, and a store needs {wanted}. Use a newer Python.")
-    return sqlite3.sqlite_version
+    from relprof.store import Store
+
+    with TemporaryDirectory() as folder, Store(Path(folder, "trial.db")):
+        return sqlite3.sqlite_version
 
 
 def _prolog() -> str:

@@ -26,6 +26,12 @@ HOW_TO_INSTALL = (
 )
 _OLDEST_VERSION = 90000
 _CVT_STRING = 0x2
+# Sets of examples are big integers, and some builds without GMP get these operations on them wrong.
+_BIG_INTEGERS = r"""
+    Bits is 1 << 200 \/ 1 << 127 \/ 1 << 64 \/ 1 << 63 \/ 1, All is (1 << 256) - 1,
+    \ Bits =:= -Bits - 1, All /\ \ Bits =:= All - Bits, All xor Bits =:= All - Bits, popcount(Bits) =:= 5,
+    findall(Bit, (between(0, 300, Bit), getbit(Bits, Bit) =:= 1), [0, 63, 64, 127, 200])
+"""
 
 
 class Swipl:
@@ -50,9 +56,15 @@ class Swipl:
         self._release_buffers = quick("PL_release_string_buffers_from_mark", None, size)
 
         self.attach()
+        run = core.PL_predicate("pyrun", 2, None)
+        if self._call(run, _BIG_INTEGERS.encode()) is None:
+            raise SetupError(
+                f"This SWI-Prolog, {self.version}, gets bitwise operations on big integers wrong, and would learn "
+                f"wrong theories. Use a build with GMP. {HOW_TO_INSTALL}"
+            )
         # A fork while Prolog's own collector thread runs would hang the child.
         start = f"set_prolog_gc_thread(false), use_module({quote(str(PROLOG_DIR / 'bridge/bridge.pl'))}, [])"
-        if self._call(core.PL_predicate("pyrun", 2, None), start.encode()) is None:
+        if self._call(run, start.encode()) is None:
             hint = "" if str(PROLOG_DIR).isascii() else " That path needs a UTF-8 locale, such as LC_ALL=C.UTF-8."
             raise SetupError(f"SWI-Prolog could not load relprof's Prolog files from {PROLOG_DIR}.{hint}")
         self._serve = core.PL_predicate("serve", 2, "bridge")

@@ -37,3 +37,17 @@ def test_without_prolog_it_says_how_to_install_and_numeric_learners_work(shell, 
     assert done.returncode == Exit.SETUP and "apt-get install" in done.stderr
     assert without_prolog("settings", "--learner", "rocchio").returncode == 0
     assert "1. " in without_prolog("recommend", "sea-stories").stdout
+
+
+def test_a_prolog_that_gets_big_integers_wrong_is_refused(tmp_path):
+    # Without GMP, SWI-Prolog 10.1 gives Bits - 1 for the complement of Bits.
+    program = r"""
+from relprof.cli import main
+from relprof.logic import swipl
+swipl._BIG_INTEGERS = swipl._BIG_INTEGERS.replace(r"\ Bits", "(Bits - 1)")
+main()
+"""
+    command = [sys.executable, "-c", program, "doctor", "--json", "--db", tmp_path / "none.db"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, statuses(done.stdout)["SWI-Prolog"]) == (Exit.SETUP, "failed")
+    assert "Use a build with GMP" in done.stdout and statuses(done.stdout)["Learning"] == "failed"
