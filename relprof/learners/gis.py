@@ -94,7 +94,7 @@ class Pool:
         self.settings, self.history, self.sample = settings, history, sample
         index = history.catalog.index
         spread = np.linspace(0, index.settled, min(settings.unrated, index.settled), endpoint=False).astype(np.intp)
-        rows = np.concatenate([history.rows, np.setdiff1d(spread, history.rows)])
+        rows = np.concatenate([history.rows, np.setdiff1d(index.settled_rows[spread], history.rows)])
         self.vectors = index.vectors(TF_IDF)[rows][:, sample.columns]
         self.idf = index.idf(TF_IDF.idf)[sample.columns]
         self.liked = np.pad(history.liked, (0, len(rows) - len(history)))

@@ -61,6 +61,17 @@ def what_bob_sees(store, file):
     }
 
 
+def test_gis_draws_its_unrated_items_from_the_public_ones(tmp_path):
+    scores = []
+    for brought in ([DIARY], ANNS):
+        with relprof.open(tmp_path / f"{len(brought)}.db") as store:
+            store.import_ratings(brought, user="ann")
+            store.import_items(sample.CATALOG)
+            store.add_ratings(("bob", *rating) for rating in sample.ratings()["sea-stories"])
+            scores.append(store.profile("bob").preview(relprof.learner("gis-rocchio", unrated=40)).score(range(1, 99)))
+    assert scores[0] == pytest.approx(scores[1], abs=1e-6)
+
+
 def test_a_reader_sees_the_same_whatever_another_has_brought(tmp_path):
     seen = []
     for brought in ([], ANNS):

@@ -55,6 +55,17 @@ def shown_rules(page):
     return page.locator(".rule .prolog")
 
 
+def test_a_reader_finds_and_opens_their_own_private_item(page, store):
+    store.import_ratings([{"title": "Quokka Days", "author": "Ida Burrow", "rating": 5}], user="ann")
+    page.goto("/#/ann/ratings")
+    book(page, "Quokka Days").get_by_text("What your profile says").click()
+    expect(page.get_by_text("You have rated it already")).to_be_visible()
+    find(page, "Quokka Days")
+    expect(page.get_by_text("Your own copy")).to_be_visible()
+    page.goto("/#/bob/search?q=quokka")
+    expect(page.get_by_text("Nothing has that title or author")).to_be_visible()
+
+
 def test_a_new_reader_rates_and_watches_rules_form(page, store):
     page.goto("/")
     page.get_by_label("Reader's name").fill("Maya / é")

@@ -16,7 +16,7 @@ const UNSPACED = /[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff]/; // scripts in whic
 export async function detail(reader, item) {
   const asks = reader.profile && !item.explanation;
   const [full, explanation, doubt] = await Promise.all([
-    item.fields ? item : get(path`/items/${item.id}`),
+    item.fields ? item : get(path`/items/${item.id}`, { user: reader.name }),
     asks ? reader.get(path`/explanations/${item.id}`) : item.explanation,
     asks && reader.get(path`/why-not/${item.id}`),
   ]);

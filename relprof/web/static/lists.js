@@ -54,12 +54,11 @@ async function starters(reader, count, memory, redraw) {
 export async function search(reader, { query: { q = "" }, memory }) {
   let isGuess = false;
   const list = await paged(h("ul.books", { "aria-label": "Search results" }), memory, async (offset) => {
-    const { items, suggestions, next } = await get("/items", { q, offered_only: false, limit: LONG_PAGE, offset });
+    const { items, suggestions, next } = await get("/items", { q, user: reader.name, offered_only: false, limit: LONG_PAGE, offset });
     const found = [...items, ...suggestions];
     await reader.loadRatings(found);
     isGuess ||= suggestions.length > 0;
-    const theirs = found.filter((item) => item.status !== "private" || reader.ratings.has(item.id));
-    return { rows: theirs.map((item) => book(reader, item, memory)), next };
+    return { rows: found.map((item) => book(reader, item, memory)), next };
   }, () => {
     isGuess = false;
     return empty("Nothing has that title or author", "Try fewer words, or only the start of one.");
