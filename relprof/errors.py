@@ -1,7 +1,9 @@
 """The errors that relprof raises on purpose. Each message names the cause and is fit to show a user."""
 
+import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Integral
 
 
 class RelprofError(Exception):
@@ -26,3 +28,15 @@ def suggest(given: str, known: Iterable[str]) -> str:
     """A sentence to append to a message, naming the closest known spellings; empty if none is close."""
     close = get_close_matches(given, list(known), n=3)
     return f" Did you mean {' or '.join(map(repr, close))}?" if close else ""
+
+
+def quoted(value: object) -> str:
+    """A value for a message. Python refuses to write out the longest integers."""
+    return "a number of over 20 digits" if isinstance(value, int) and abs(value) >= 10**20 else repr(value)
+
+
+def check_count(name: str, value: object, least: int = 0, most: int = sys.maxsize) -> None:
+    number = int(value) if isinstance(value, Integral) and not isinstance(value, bool) else least - 1
+    if not least <= number <= most:
+        bounds = f"of at least {least:,}" if number < least and most == sys.maxsize else f"from {least:,} to {most:,}"
+        raise InputError(f"{name} must be a whole number {bounds}, not {quoted(value)}.")

@@ -12,7 +12,7 @@ from relprof import formats, runner
 from relprof.batch.checkpoint import Checkpoint, checkpoint
 from relprof.batch.job import COLUMNS, Done, Job, Task, unpacked
 from relprof.data.community import Community
-from relprof.errors import InputError
+from relprof.errors import InputError, check_count
 from relprof.explain.display import Displayed, lines
 from relprof.explain.wording import counted
 from relprof.formats.writers import FORMATS
@@ -79,9 +79,9 @@ def recommend_all(
     resume: whether to go on from an interrupted run to the same `out`. Readers who have changed since are done again.
     workers, scheduler: how many local processes, by default one a core, or a Dask scheduler to use instead.
     """
-    runner.check_count("n", n, 1)
+    check_count("n", n, 1)
     if per_author is not None:
-        runner.check_count("per_author", per_author, 1)
+        check_count("per_author", per_author, 1)
     target = check_output(out, FORMATS, source, ratings)
     chosen = None if learner is None else as_learner(learner)
     people = population(source, ratings, scale, like_from)

@@ -12,7 +12,8 @@ from relprof.data.catalog import Catalog
 from relprof.data.crowd import Crowd
 from relprof.data.index import Flags, Floats, Rows
 from relprof.data.scale import Scale
-from relprof.errors import InputError
+from relprof.errors import InputError, quoted
+from relprof.formats.times import compact_date
 
 Time = datetime | date | str | float
 
@@ -30,7 +31,7 @@ def as_time(given: Time | None) -> datetime | None:
             _moment(moment.timestamp())  # it must survive being stored as seconds
         return moment
     except (ValueError, TypeError, OverflowError, OSError):
-        raise InputError(f"{given!r} is not a time. Give a datetime, or text such as '2024-03-31'.") from None
+        raise InputError(f"{quoted(given)} is not a time. Give a datetime, or text such as '2024-03-31'.") from None
 
 
 def _moment(given: Time | None) -> datetime | None:
@@ -43,7 +44,11 @@ def _moment(given: Time | None) -> datetime | None:
             return datetime(given.year, given.month, given.day, tzinfo=UTC)
         case str():
             return _moment(datetime.fromisoformat(given))
-    return datetime.fromtimestamp(float(given), UTC)
+    if isinstance(given, bool | np.bool_):
+        raise TypeError
+    seconds = float(given)
+    may_be_date = 1e7 <= seconds < 1e8 or seconds >= 1e11  # 20240131 is a date, and 2024013110 a Unix time
+    return (compact_date(seconds) if may_be_date else None) or datetime.fromtimestamp(seconds, UTC)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from numbers import Real
+from typing import Any
 
-from relprof.errors import InputError
+from relprof.errors import InputError, quoted
 
 
-def _is_number(value: object) -> bool:
-    return isinstance(value, Real) and bool(value < 1e9) and not value < -1e9  # larger ones would overflow in sums
+def _is_number(value: Any) -> bool:
+    is_real = isinstance(value, Real) and not isinstance(value, bool)
+    return is_real and bool(-1e9 <= value <= 1e9)  # larger ones would overflow in sums
 
 
 @dataclass(frozen=True)
@@ -20,9 +22,10 @@ class Scale:
 
     def __post_init__(self) -> None:
         if not (_is_number(self.low) and _is_number(self.high) and self.low < self.high):
-            raise InputError(f"A scale runs from a lower number to a higher one, not {self.low!r} to {self.high!r}.")
+            ends = f"{quoted(self.low)} to {quoted(self.high)}"
+            raise InputError(f"A scale runs from a lower number to a higher one, not {ends}.")
         if self.like_from is not None and not (_is_number(self.like_from) and self.low <= self.like_from <= self.high):
-            raise InputError(f"like_from is {self.like_from!r}, which is outside the scale of {self}.")
+            raise InputError(f"like_from is {quoted(self.like_from)}, which is outside the scale of {self}.")
 
     def __str__(self) -> str:
         return f"{self.low:g} to {self.high:g}"
@@ -40,7 +43,7 @@ class Scale:
 
     def checked(self, rating: float) -> float:
         if not _is_number(rating):
-            raise InputError(f"A rating must be a number from {self}, not {rating!r}.")
+            raise InputError(f"A rating must be a number from {self}, not {quoted(rating)}.")
         if not self.low <= rating <= self.high:
             raise InputError(f"The rating {float(rating):g} is outside the scale of {self}.")
         return float(rating)

@@ -6,7 +6,7 @@ from typing import Any
 from relprof import runner
 from relprof.data.community import Community
 from relprof.data.items import ItemId, as_id
-from relprof.errors import InputError, NotFoundError, suggest
+from relprof.errors import InputError, NotFoundError, check_count, suggest
 from relprof.evaluate.folds import generator
 from relprof.evaluate.plan import Learners, Plan, labelled
 from relprof.evaluate.report import Report
@@ -89,7 +89,7 @@ class _Sample:
             )
         self._fit, self._undated, self._one_sided = len(self.keys), 0, 0
         if readers is not None and not isinstance(readers, Iterable):
-            runner.check_count("readers", readers, 1)
+            check_count("readers", readers, 1)
             self.keys = sorted(self.keys, key=lambda key: generator(plan.seed, name_of(key)).random())[:readers]
         self.keys.sort(key=sizes.__getitem__, reverse=True)  # so that the run does not end on one long task
 

@@ -5,13 +5,12 @@ from dataclasses import MISSING, dataclass, fields
 from numbers import Real
 from typing import Any
 
-from relprof.errors import InputError, suggest
+from relprof.errors import InputError, check_count, suggest
 from relprof.evaluate.baseline import Majority
 from relprof.explain.display import plain
 from relprof.explain.wording import counted
 from relprof.learners import NAMES, as_learner
 from relprof.learners.base import Learner
-from relprof.runner import check_count
 
 PROTOCOLS = ("k-fold", "time", "test-then-learn")
 

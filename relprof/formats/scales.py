@@ -53,7 +53,7 @@ def parse_scale(scale: str | Sequence[float]) -> Range:
         low, high = map(float, ends)
         if float("-inf") < low < high < float("inf"):
             return low, high
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         pass
     raise InputError(f"{scale!r} is not a scale. Give the lowest and the highest rating, such as 1-5 or 0.5-5.")
 

@@ -111,9 +111,8 @@ class Clock:
             return None
         if number < 1e7 and self._is_counter:
             return number
-        if number.is_integer() and _COMPACT.fullmatch(digits := f"{number:.0f}"):
-            with suppress(ValueError):
-                return _timestamp(datetime.strptime(digits + _NEW_YEAR[len(digits) :], "%Y%m%d%H%M%S"))
+        if moment := compact_date(number):
+            return moment.timestamp()
         if 10_000 <= number <= 80_000:
             return round((number - SERIAL_OF_1970) * DAY, 0)
         if number < 1e8:
@@ -130,6 +129,14 @@ class Clock:
             return False
         numbers = [float(text.replace(",", ".")) for text in cells]
         return max(numbers) < 1e7 and any(0 < number < 1900 for number in numbers)
+
+
+def compact_date(number: float) -> datetime | None:
+    """The moment that a number such as 20240131 spells, if it spells one."""
+    if number.is_integer() and _COMPACT.fullmatch(digits := f"{number:.0f}"):
+        with suppress(ValueError):
+            return datetime.strptime(digits + _NEW_YEAR[len(digits) :], "%Y%m%d%H%M%S").replace(tzinfo=UTC)
+    return None
 
 
 def _evident_order(date: re.Match[str]) -> str | None:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from numbers import Integral
 from types import MappingProxyType
 from typing import Any
 
@@ -13,7 +12,7 @@ import numpy as np
 from relprof.data.history import History, Rating, Time, as_time
 from relprof.data.index import Flags, Floats
 from relprof.data.items import Item, ItemId
-from relprof.errors import InputError, NotFoundError
+from relprof.errors import InputError, NotFoundError, check_count
 from relprof.explain.change import Change
 from relprof.explain.explanation import Counterfactual, Explanation, WhyNot
 from relprof.explain.recommendation import Recommendation, Recommendations
@@ -111,9 +110,9 @@ class Profile(Core):
         per_author: int | None = None,
     ) -> Recommendations:
         """The best items that the reader has not had, in any edition, with each series in reading order."""
-        _check_count("n", n, 0)
+        check_count("n", n, 0)
         if per_author is not None:
-            _check_count("per_author", per_author, 1)
+            check_count("per_author", per_author, 1)
         with self._asking() as model:
             allowed = self._allowed(model.history, candidates, exclude)
             picks = self._had(model.history).picks(model.ranking(allowed), allowed, where, per_author)
@@ -135,8 +134,8 @@ class Profile(Core):
 
     def what_would_change(self, item: ItemId | Item, most: int = 3, among: int = 6) -> Counterfactual:
         """The fewest ratings whose removal flips the verdict: at `most` so many, `among` those that bear most on it."""
-        _check_count("most", most, 1)
-        _check_count("among", among, 1)
+        check_count("most", most, 1)
+        check_count("among", among, 1)
         with self._asking() as model:
             return doubts.what_would_change(model, self.catalog.row(item), self._replay, most, among)
 
@@ -236,8 +235,3 @@ class Profile(Core):
             raise InputError(f"Expected (item, rating) or (item, rating, time), and got {row!r}.")
         item, value, *time = row
         return Rating(self.catalog.ids[self.catalog.row(item)], self.scale.checked(value), as_time(*time or [None]))
-
-
-def _check_count(name: str, value: int, least: int) -> None:
-    if not isinstance(value, Integral) or value < least:
-        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")

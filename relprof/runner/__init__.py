@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from itertools import islice
-from numbers import Integral
 from typing import Any, Protocol, TypeVar
 
-from relprof.errors import InputError, RelprofError, SetupError
+from relprof.errors import InputError, RelprofError, SetupError, check_count
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -89,8 +88,3 @@ def start(workers: int | None = None, scheduler: Any = None, most: int | None = 
 def chunks(things: Iterable[Task], size: int) -> Iterator[list[Task]]:
     rest = iter(things)
     return iter(lambda: list(islice(rest, size)), [])
-
-
-def check_count(name: str, value: object, least: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
-        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from relprof.errors import InputError, RelprofError, SetupError
+from relprof.errors import InputError, RelprofError, SetupError, check_count
 from relprof.store import schema
 from relprof.store.connection import BRIEF_WAIT_MS, Connection
 
@@ -33,6 +33,13 @@ to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 def new_version() -> int:
     """Random rather than counted, so that the number of a change that was rolled back never comes again."""
     return int.from_bytes(os.urandom(7))
+
+
+def page(limit: int | None, offset: int) -> tuple[int, int]:
+    """The values for LIMIT and OFFSET."""
+    check_count("limit", 0 if limit is None else limit)
+    check_count("offset", offset)
+    return -1 if limit is None else int(limit), int(offset)
 
 
 class Database:

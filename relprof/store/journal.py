@@ -11,7 +11,7 @@ from typing import Any
 from relprof.explain.change import Change, Revision
 from relprof.explain.display import Displayed
 from relprof.logic.terms import atom, quote
-from relprof.store.database import Database, to_json
+from relprof.store.database import Database, page, to_json
 from relprof.store.records import as_moment
 
 
@@ -51,7 +51,7 @@ def write(db: Database, profile: int, change: Change, item: str | None = None, w
 def read(db: Database, profile: int | None, limit: int | None = None, offset: int = 0) -> Journal:
     found = db.run(
         "SELECT time, summary, revisions, item FROM history WHERE profile = ? ORDER BY number DESC LIMIT ? OFFSET ?",
-        *(profile, -1 if limit is None else limit, offset),
+        *(profile, *page(limit, offset)),
     )
     return Journal(Entry(as_moment(at), Change(summary, _decoded(steps)), item) for at, summary, steps, item in found)
 

@@ -163,7 +163,6 @@ class StoredProfile(_Sharer):
 
     def history(self, limit: int | None = None, offset: int = 0) -> journal.Journal:
         """What the reader did and what it changed in the theory, latest first."""
-        check_page(limit, offset)
         with self._db.reading():
             return journal.read(self._db, self._records.find(self._key)[0], limit, offset)
 
@@ -299,9 +298,3 @@ class StoredProfile(_Sharer):
         self._adopt(saved.record, saved.model)
         self._settings, self._model_in_file, self._version = saved.settings, saved.model, saved.version
         self._footing = self._present_footing()
-
-
-def check_page(limit: int | None, offset: int) -> None:
-    for name, value in (("limit", 0 if limit is None else limit), ("offset", offset)):
-        if not isinstance(value, int) or not 0 <= value < 2**63:
-            raise InputError(f"{name} must be a whole number from 0 up, not {value!r}.")

@@ -13,11 +13,11 @@ from relprof.data.catalog import Given, Slots
 from relprof.data.community import Community
 from relprof.data.items import Item, ItemId, as_id
 from relprof.data.scale import Scale
-from relprof.errors import InputError
+from relprof.errors import InputError, check_count
 from relprof.store import archive, bulk, owners, search, settings
 from relprof.store.catalog import Existing, ItemCounts, StoredCatalog
-from relprof.store.database import Database, StoreError, to_json
-from relprof.store.profile import StoredProfile, check_page
+from relprof.store.database import Database, StoreError, page, to_json
+from relprof.store.profile import StoredProfile
 from relprof.store.records import Key, Records, SavedProfile, as_key
 from relprof.store.resolving import resolve
 from relprof.store.snapshot import Snapshot
@@ -56,6 +56,7 @@ class Store:
     ) -> None:
         if not isinstance(path, str | PathLike) or not str(path).strip() or "\0" in str(path):
             raise InputError(f"A store needs the path of a file, not {path!r}.")
+        check_count("cache", cache)
         self.path = Path(path).expanduser()
         self._db = Database(self.path, create, timeout)
         self._records = Records(self._db)
@@ -160,7 +161,7 @@ class Store:
 
         Here, as in `resolve` and `suggest`, a private item is found only for its `reader`.
         """
-        check_page(limit, offset)
+        limit, offset = page(limit, offset)
         with self._db.reading():
             return self._items(search.matching(self._db, _name(reader), query, limit, offset, offered_only))
 
@@ -202,13 +203,12 @@ class Store:
 
     def readers(self, limit: int | None = None, offset: int = 0, *, containing: str = "") -> list[Reader]:
         """The readers by name."""
-        check_page(limit, offset)
         with self._db.reading():
             found = self._db.run(
                 "SELECT reader, sum((SELECT count(*) FROM ratings WHERE profile = number)), json_group_array(category) "
                 "FROM profiles WHERE reader IN (SELECT DISTINCT reader FROM profiles WHERE "
                 "instr(lower(reader), lower(?)) ORDER BY reader LIMIT ? OFFSET ?) GROUP BY reader ORDER BY reader",
-                *(containing, -1 if limit is None else limit, offset),
+                *(containing, *page(limit, offset)),
             )
             return [Reader(name, size, tuple(sorted(filter(None, json.loads(kinds))))) for name, size, kinds in found]
 
@@ -272,18 +272,18 @@ class Store:
         """Every profile with its ratings, or one reader's, by reader and category. They are read a few at a time."""
         if reader is not None:
             with self._db.reading():
-                page = [self._records.load(self._records.key(n)) for n in self._records.numbers(as_id(reader))]
-            yield from page
+                saved = [self._records.load(self._records.key(n)) for n in self._records.numbers(as_id(reader))]
+            yield from saved
             return
         last = Key("", "")
         sql = "SELECT reader, category FROM profiles WHERE (reader, category) > (?, ?) ORDER BY 1, 2 LIMIT ?"
         while True:
             with self._db.reading():
-                page = [self._records.load(Key(*key)) for key in self._db.run(sql, *last, _PAGE).fetchall()]
-            if not page:
+                saved = [self._records.load(Key(*key)) for key in self._db.run(sql, *last, _PAGE).fetchall()]
+            if not saved:
                 return
-            last = Key(page[-1].reader, page[-1].category)
-            yield from page
+            last = Key(saved[-1].reader, saved[-1].category)
+            yield from saved
 
     def keep_models(self, learned: Iterable[tuple[str, str, int | None, Any]]) -> None:
         """Save models that were learned elsewhere, as (reader, category, version, model). Outdated ones are left."""
