@@ -29,6 +29,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "rate": Entry("Rate an item, and see what that changed.", "rating.rate"),
         "unrate": Entry("Take a rating back.", "rating.unrate"),
         "read": Entry("Mark items as read, without rating them.", "rating.read"),
+        "doubtful": Entry("Confirm or reject the matches that an import left in doubt.", "doubtful.doubtful"),
         "recommend": Entry("List what a reader would like next, with reasons.", "asking.recommend"),
         "explain": Entry("Show why an item gets its score, or why not.", "asking.explain"),
     },

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -13,9 +13,6 @@ from relprof.errors import InputError
 from relprof.formats import BadRowError, ItemTable, RatingTable, read_items, read_ratings, slot_kinds
 from relprof.formats.goodbooks import ADDRESS, LICENCE, fetch_goodbooks
 from relprof.formats.table import Progress
-
-if TYPE_CHECKING:
-    from relprof.store.reports import ItemReport, RatingReport
 
 File = Annotated[
     Path, typer.Argument(metavar="FILE", help="CSV, TSV, JSON Lines, Parquet or Excel.", show_default=False)
@@ -73,7 +70,7 @@ def items(
         if language:
             store.catalog.set_language(None if language.lower() == "none" else language.lower())
         report = import_items(store, table, replace=replace)
-    _show(report, table, as_json)
+    show(report, as_json, [report.text(most_skipped=None)])
 
 
 def ratings(
@@ -123,7 +120,7 @@ def ratings(
     with open_store(db, create=True) as store, _following(table):
         report = import_ratings(store, table, category=category)
         has_catalogue = store.catalog.offered.any()
-    _show(report, table, as_json)
+    show(report, as_json, [report.text(most_skipped=None)])
     if not has_catalogue:
         note("There is nothing to recommend yet: run `relprof fetch goodbooks` or `relprof import items FILE`.")
 
@@ -174,10 +171,6 @@ def goodbooks(
             if report.ratings.unchanged < report.ratings.readers - report.ratings.new_readers:
                 raise InputError(f"This store has other readers under goodbooks' numbers. {elsewhere}")
     show({"licence": LICENCE, **reports}, as_json, map(str, reports.values()))
-
-
-def _show(report: "ItemReport | RatingReport", table: ItemTable | RatingTable, as_json: bool) -> None:
-    show(report.to_dict() | {"notes": table.notes()}, as_json, [report.text(most_skipped=None), *table.notes()])
 
 
 def _refuse_archive(file: Path) -> None:

@@ -15,9 +15,9 @@ LANGUAGES = (
     *("italian", "norwegian", "portuguese", "romanian", "russian", "spanish", "swedish"),
 )
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
-_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]"
-_RUN = regex.compile(rf"([{_UNSPACED}]+)|({_LETTER}+(?:['’]{_LETTER}+)*)", regex.V1)
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
+_RUN = regex.compile(rf"([{UNSPACED}]+)|({_LETTER}+(?:['’]{_LETTER}+)*)", regex.V1)
 _NAME_PART = regex.compile(r"[\p{L}\p{M}\p{N}+#]+")
 _ACCENT = regex.compile(r"[\u0300-\u036f'’ʼʻ`]+")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"})

@@ -4,10 +4,11 @@ from relprof.store.archive import Contents, is_export
 from relprof.store.bulk import RatingCounts
 from relprof.store.catalog import ItemCounts, StoredCatalog
 from relprof.store.database import BusyError, StoreError
+from relprof.store.doubtful import DoubtfulMatch, DoubtfulMatches
 from relprof.store.journal import Entry, Journal
 from relprof.store.profile import StoredProfile
 from relprof.store.records import SavedProfile
-from relprof.store.search import AmbiguousError
+from relprof.store.resolving import AmbiguousError
 from relprof.store.store import Reader, Store, Totals
 
 open = Store
@@ -16,6 +17,8 @@ __all__ = [
     "AmbiguousError",
     "BusyError",
     "Contents",
+    "DoubtfulMatch",
+    "DoubtfulMatches",
     "Entry",
     "ItemCounts",
     "Journal",

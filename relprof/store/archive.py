@@ -15,7 +15,7 @@ from relprof.errors import InputError, NotFoundError
 from relprof.explain.change import Change, Revision
 from relprof.formats.writers import replacing
 from relprof.learners.edits import Edit
-from relprof.store import journal, owners, settings
+from relprof.store import doubtful, journal, owners, settings
 from relprof.store.catalog import Status, StoredCatalog
 from relprof.store.database import Database, to_json
 from relprof.store.identity import is_correction
@@ -60,7 +60,7 @@ def _lines(db: Database, catalog: StoredCatalog, reader: str | None) -> Iterator
         private = {item for item, status in statuses.items() if status == "private"}
     else:
         numbers = records.numbers(reader)
-        used = records.items(numbers)
+        used = records.items(numbers).union(candidate for _, candidate, _ in doubtful.answers(db, reader))
         public = (catalog.items[row] for row in sorted(catalog.rows(used)))
         private = used.intersection(owners.owned(db, reader))
     items = chain((item for item in public if item.id not in private), map(catalog.__getitem__, sorted(private)))
@@ -76,6 +76,8 @@ def _lines(db: Database, catalog: StoredCatalog, reader: str | None) -> Iterator
             "settings": records.own_settings(key),
             "ratings": [[item, value, time and time.isoformat()] for item, value, time in record.ratings.values()],
             "read": sorted(record.read),
+            "wanted": records.wanted(number),
+            "doubtful": doubtful.answers(db, key.reader),
             "edits": [edit.to_dict() for edit in record.edits],
             "history": [entry.to_dict() for entry in reversed(journal.read(db, number))],
             "bare_likes": records.bare_likes(number),
@@ -105,6 +107,7 @@ class Restoration:
         self._counts = Counter[str]()
         self._line_number = 0
         self._private: dict[str, Item] = {}  # added once a profile tells whose they are
+        self._unmatched: list[owners.Claim] = []  # those that were never matched to this catalogue
 
     def run(self) -> Contents:
         with self._explained():
@@ -117,6 +120,7 @@ class Restoration:
                     for line in group:
                         self._profile(line)
                 elif kind == "end" and len(list(group)) == 1 and next(lines, None) is None:
+                    doubtful.match_again(self._db, self._catalog, self._unmatched, adopt=False)
                     return Contents(**self._counts)
                 else:
                     raise InputError("this is neither an item nor a profile, or it comes after the end.")
@@ -148,6 +152,7 @@ class Restoration:
             raise InputError("this is not a relprof export.")
         if line["relprof_export"] > FORMAT:
             raise InputError(f"a newer relprof wrote this, in format {line['relprof_export']}. Upgrade relprof.")
+        self._is_matched = line["whole"] and line["relprof_export"] > 1 and not len(self._catalog)
         self._is_whole, self._defaults = line["whole"], settings.checked(line["defaults"])
         if not len(self._catalog):
             self._catalog.set_language(line["language"])
@@ -200,6 +205,7 @@ class Restoration:
             if own != item.id:
                 ids[item.id] = own
         self._counts["items"] += catalog.add_private(new).added if new else 0
+        self._unmatched += [] if self._is_matched else [(reader, item.id) for _, item in new]
         return ids
 
     def _profile(self, line: Line) -> None:
@@ -209,16 +215,20 @@ class Restoration:
         own = settings.checked(theirs)
         own = {name: value for name, value in own.items() if name in pinned or value != records.defaults()[name]}
         scale = settings.scale_of(own)
-        ids = self._bring(key.reader, chain((row[0] for row in line["ratings"]), line["read"], line.get("unused", ())))
+        named = (row[0] for row in chain(line["ratings"], line.get("wanted", ())))
+        ids = self._bring(key.reader, chain(named, line["read"], line.get("unused", ())))
 
         def here(item: str) -> str:
             return catalog.ids[catalog.row_for(key.reader, ids.get(item, item))]
 
         ratings = [Rating(here(item), scale.checked(value), as_time(time)) for item, value, time in line["ratings"]]
         read, edits = frozenset(map(here, line["read"])), tuple(_edit(edit, ids) for edit in line["edits"])
+        wanted = [(here(item), None if time is None else float(time)) for item, time in line.get("wanted", ())]
+        self._doubts(key.reader, line.get("doubtful", ()), ids)
         if (number := records.find(key)[0]) is not None:
             old = records.load(key)
             if (old.ratings, old.record.read, old.record.edits, old.settings) == (ratings, read, edits, theirs):
+                records.want(number, wanted)
                 return
             if not self._replace:
                 raise InputError(f"the store has another profile for {key}. Choose to replace it, or use a new store.")
@@ -227,9 +237,16 @@ class Restoration:
         number = records.create(key, own)
         records.append_ratings(number, list(map(as_row, ratings)), set(map(here, line.get("bare_likes", ()))))
         records.mark_read(number, read)
+        records.want(number, wanted)
         records.set_edits(number, edits)
         self._past(number, line, ids)
         self._counts.update(profiles=1, ratings=len(ratings))
+
+    def _doubts(self, reader: str, answers: Iterable[Any], ids: dict[str, str]) -> None:
+        for item, candidate, is_same in answers:
+            own = owners.own_id(self._db, reader, ids.get(item, item))
+            if self._catalog.lists(candidate) and (own is None) == bool(is_same):  # a confirmed one is gone
+                doubtful.note(self._db, reader, own or item, [candidate], None if is_same is None else bool(is_same))
 
     def _past(self, profile: int, line: Line, ids: dict[str, str]) -> None:
         for entry in line["history"]:

@@ -19,11 +19,11 @@ from relprof.data.text import Analyzer
 from relprof.data.vocabulary import Vocabulary
 from relprof.errors import InputError, RelprofError
 from relprof.profile import Profile
-from relprof.store import owners, search
+from relprof.store import owners
 from relprof.store.analysis import BLOCK, Analysis
 from relprof.store.database import Database, new_version, to_json
 from relprof.store.identity import IdTakenError, is_correction, taken, titles_agree
-from relprof.store.items import LazyItems, encoded
+from relprof.store.items import LazyItems
 
 Status = Literal["offered", "withdrawn", "private"]
 Existing = Literal["update", "correct", "keep", "refuse"]  # "update" corrects, unless it is plainly another item
@@ -174,7 +174,8 @@ class StoredCatalog(Catalog):
                         raise InputError(f"Two items have the id {item.id!r}.")
                     met.add(item.id)
                 new = [item for item in batch if item.id not in self._rows]
-                changed = [item for item in batch if existing != "keep" and self._differs(item)]
+                known = [item for item in batch if item.id in self._rows and existing != "keep"]
+                changed = list(filter(self._lazy.differs, known))
                 for item in changed if existing == "update" else ():
                     if not is_correction(old := self._lazy.fetch(item.id), item):
                         raise IdTakenError("The " + taken(old, item, 'existing="correct"'))
@@ -265,20 +266,11 @@ class StoredCatalog(Catalog):
 
     # Writing items
 
-    def _differs(self, item: Item) -> bool:
-        if item.id not in self._rows:
-            return False
-        text, old = encoded(item), self._lazy.fetch(item.id)
-        return text != encoded(old) and self._lazy.decoded(item.id, text) != old
-
     def _append(self, items: Sequence[Item], status: Status) -> None:
         if not items:
             return
         first = self.rowids[-1] + 1 if self.rowids else 0
-        numbered = list(enumerate(items, first))
-        self._db.run_many("INSERT INTO fields VALUES (?, ?)", ((n, encoded(item)) for n, item in numbered))
-        rows = ((n, item.id, status, *search.keys(item, self.slots)) for n, item in numbered)
-        self._db.run_many("INSERT INTO items VALUES (?, ?, ?, ?, ?)", rows)
+        self._lazy.insert(dict(enumerate(items, first)), status)
         public = status != "private"
         counts, numbers = self._count(items, public), self._numbers_of(items)
         self._analysis.save_rows(len(self.ids), counts, numbers)
@@ -295,10 +287,7 @@ class StoredCatalog(Catalog):
                 self._analysis.replace_rows(self.rows(part), self._count(part, public), self._numbers_of(part))
 
     def _write_fields(self, items: Sequence[Item]) -> None:
-        numbered = [(self.rowids[self.row(item)], item) for item in items]
-        self._db.run_many("UPDATE fields SET json = ? WHERE item = ?", ((encoded(item), n) for n, item in numbered))
-        rows = ((*search.keys(item, self.slots), n) for n, item in numbered)
-        self._db.run_many("UPDATE items SET title_key = ?, search_key = ? WHERE number = ?", rows)
+        self._lazy.update({self.rowids[self.row(item)]: item for item in items})
 
     def _count(self, items: Sequence[Item], public: bool) -> csr_array:
         self.word_recommendations()

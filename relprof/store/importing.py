@@ -1,6 +1,6 @@
 """Import files into a store. An import is all or nothing, and importing a file twice changes nothing."""
 
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Set
 from functools import partial
 from itertools import compress
 from typing import Any
@@ -9,7 +9,7 @@ from relprof.data.items import Item
 from relprof.data.scale import Scale
 from relprof.errors import InputError
 from relprof.formats import ItemTable, RatingTable, read_items, read_ratings
-from relprof.store import owners, settings
+from relprof.store import doubtful, owners, settings
 from relprof.store.bulk import RatingCounts
 from relprof.store.catalog import StoredCatalog
 from relprof.store.identity import IdTakenError, as_ref, is_correction, taken
@@ -48,9 +48,9 @@ def import_items(store: Store, source: Any, *, replace: bool = False, **options:
         if not (sum(counts) or twins):
             raise InputError(f"{table.name} has no items{_first_skipped(table)}.")
         if counts.added or counts.corrected:
-            _adopt(store)
+            doubtful.match_again(store._db, catalog, owners.described(store._db), adopt=True)
         adopted = private - int((~catalog.public).sum())
-    origin = table.name, table.format, table.encoding, table.columns, table.skipped
+    origin = table.name, table.format, table.encoding, table.columns, table.skipped, table.notes()
     return ItemReport(*origin, table.slots, *counts, len(twins), adopted)
 
 
@@ -65,20 +65,20 @@ def import_ratings(store: Store, source: Any, *, category: str | None = None, **
         raise InputError(f"{table.name} has no ratings{_first_skipped(table)}.")
     with store.transaction():
         db, records, digest = store._db, Records(store._db), rows.digest
-        keys = [as_key(reader, category) for reader in rows.readers]
+        keys = [as_key(reader, category) for reader in dict.fromkeys([*rows.readers, *rows.wanting])]
         fresh = {key.reader for key in keys if digest not in Provenance(db, records.find(key)[0]).files}
         _check_inferred_scale(store, rows, fresh, category)
-        rows.match(store.catalog, partial(owners.owned, db))
-        store.catalog.add_private(
-            (reader, item) for reader, own in rows.brought.items() if reader in fresh for item in own
-        )
+        _match(store, rows, fresh)
         counts = _add_ratings(store, rows, fresh, category)
         store.add_read((row for row in rows.unrated() if row[0] in fresh), category)
+        for reader, item, time in rows.wanted():
+            if reader in fresh:
+                records.want(records.touch(as_key(reader, category)), [(item, time)])
         for key in keys:
             if (number := records.find(key)[0]) is not None:
                 Provenance(db, number).note_import(digest)
     return RatingReport(
-        *(table.name, table.format, table.encoding, table.columns, table.skipped),
+        *(table.name, table.format, table.encoding, table.columns, table.skipped, table.notes()),
         scales=rows.scales or [table.scale],
         scale_origin=table.scale_origin,
         rows=len(rows),
@@ -89,8 +89,23 @@ def import_ratings(store: Store, source: Any, *, category: str | None = None, **
         ratings=counts,
         unrated=len(rows.unrated()),
         unread=table.unread,
+        wanted=len(table.wanted),
         imported_before=bool(keys) and not fresh,
     )
+
+
+def _match(store: Store, rows: MatchedRatings, readers: Set[str]) -> None:
+    """Tie the rows to items, and give these readers the ones that the catalogue lacks."""
+    db, catalog = store._db, store.catalog
+    past = [(reader, *answer) for reader in readers for answer in doubtful.answers(db, reader)]
+    # Some that wait for an answer are sure matches, whose rows would otherwise be rated twice.
+    doubtful.match_again(db, catalog, {(reader, item) for reader, item, _, same in past if same is None}, adopt=True)
+    confirmed = {(reader, owners.given_id(item), candidate) for reader, item, candidate, same in past if same}
+    rows.match(catalog, partial(owners.owned, db), confirmed)
+    catalog.add_private((reader, item) for reader, own in rows.brought.items() if reader in readers for item in own)
+    for (reader, own), candidates in rows.candidates.items():
+        if reader in readers:
+            doubtful.note(db, reader, own.id, candidates)
 
 
 def _add_ratings(store: Store, rows: MatchedRatings, readers: Set[str], category: str | None) -> RatingCounts:
@@ -101,7 +116,7 @@ def _add_ratings(store: Store, rows: MatchedRatings, readers: Set[str], category
     else:
         parts = ((scale, (row for row in rows.ratings(scale) if row[0] in readers)) for scale in rows.scales)
         counts = [store.add_ratings(part, scale, category) for scale, part in parts]
-    repeats = len(rows.readers) - len(readers)
+    repeats = len(set(rows.readers) - readers)
     counts.append(RatingCounts(unchanged=repeats and sum(row[0] not in readers for row in rows), readers=repeats))
     return RatingCounts(*map(sum, zip(*counts, strict=True)))
 
@@ -112,22 +127,9 @@ def _first_skipped(table: ItemTable | RatingTable) -> str:
 
 def _twins(catalog: StoredCatalog, table: ItemTable) -> set[str]:
     """The ids of the books in a site's export that the catalogue already has under an id of its own."""
-    return set(_matches(catalog, (Item(**fields) for fields in table if not catalog.lists(fields["id"]))))
-
-
-def _adopt(store: Store) -> None:
-    """Move ratings from private items to the catalogue's own, now that it has them."""
-    catalog = store.catalog
-    if moves := _matches(catalog, map(catalog.__getitem__, compress(catalog.ids, ~catalog.public))):
-        catalog.adopt(moves)
-        store.refresh_community()
-
-
-def _matches(catalog: StoredCatalog, items: Iterable[Item]) -> dict[str, str]:
-    """By id, the public item that each of these is, going by all but its id."""
-    refs = {item.id: as_ref(item)._replace(id=None) for item in items}
-    matcher = Matcher(catalog, refs.values(), by_title_alone=False)
-    return {item_id: match.id for item_id, ref in refs.items() if (match := matcher.find(ref))}
+    refs = [as_ref(Item(**fields)) for fields in table if not catalog.lists(fields["id"])]
+    matcher = Matcher(catalog, refs, by_title_alone=False)
+    return {str(ref.id) for ref in refs if matcher.find(ref._replace(id=None))}
 
 
 def _check_inferred_scale(store: Store, rows: MatchedRatings, readers: Set[str], category: str | None) -> None:

@@ -1,4 +1,4 @@
-"""Items' fields in the file, read when they are wanted."""
+"""Items' fields in the file. They are read when they are wanted."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,6 +11,7 @@ from relprof.data.catalog import unknown_id
 from relprof.data.items import Item
 from relprof.errors import InputError
 from relprof.store.database import Database
+from relprof.store.search_index import index, keys
 
 MAX_ITEM_CHARS = 10_000_000
 
@@ -41,7 +42,7 @@ class LazyItems(Sequence[Item]):
     """A catalogue's items by row. The latest few thousand to be used stay in memory."""
 
     def __init__(self, db: Database, ids: Sequence[str], slots: Mapping[str, str]) -> None:
-        self._db, self._ids = db, ids
+        self._db, self._ids, self._slots = db, ids, slots
         self._tuples = {"authors", *slots}
         self._cached = lru_cache(_CACHED)(self.fetch)
 
@@ -73,6 +74,24 @@ class LazyItems(Sequence[Item]):
         if text is None:
             raise unknown_id(item_id)
         return self.decoded(item_id, text)
+
+    def insert(self, items: Mapping[int, Item], status: str) -> None:
+        """Here and in `update`, items come by their numbers in the file."""
+        self._db.run_many("INSERT INTO fields VALUES (?, ?)", ((n, encoded(item)) for n, item in items.items()))
+        rows = ((n, item.id, status, *keys(item, self._slots)) for n, item in items.items())
+        self._db.run_many("INSERT INTO items (number, id, status, title_key, search_key) VALUES (?, ?, ?, ?, ?)", rows)
+        index(self._db, items)
+
+    def update(self, items: Mapping[int, Item]) -> None:
+        self._db.run_many("REPLACE INTO fields VALUES (?, ?)", ((n, encoded(item)) for n, item in items.items()))
+        rows = ((*keys(item, self._slots), n) for n, item in items.items())
+        self._db.run_many("UPDATE items SET title_key = ?, search_key = ? WHERE number = ?", rows)
+        index(self._db, items)
+
+    def differs(self, item: Item) -> bool:
+        """Whether the file has other fields under its id."""
+        text, old = encoded(item), self.fetch(item.id)
+        return text != encoded(old) and self.decoded(item.id, text) != old
 
     def decoded(self, item_id: str, text: str) -> Item:
         fields = json.loads(text)

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from hashlib import sha256
 from itertools import compress
 from math import nan
@@ -30,8 +30,8 @@ class MatchedRatings:
         self.matched = Counter[str]()  # rows, by how their item was found
         self.unmatched = 0  # rows
         self.new_items: list[Item] = []
-        self.doubtful: list[str] = []  # titles of the new items that resemble something in the catalogue
-        self.brought: dict[str, list[Item]] = defaultdict(list)  # the new items, by reader
+        self.brought: dict[str, list[Item]] = defaultdict(list)  # by reader: the new items, and the wanted ones too
+        self.candidates: dict[tuple[str, Item], list[str]] = {}  # the public ids that each of those may mean
         self._ids: list[str | None] = []  # by reference, if it means a public item
         self._own_ids: dict[str, dict[int, str]] = defaultdict(dict)  # by reader and reference, if it does not
         self._who, self._what, self._ratings, self._times = array("I"), array("I"), array("d"), array("d")
@@ -42,7 +42,9 @@ class MatchedRatings:
             self._what.append(refs.setdefault(ref, len(refs)))
             self._ratings.append(nan if rating is None else rating)
             self._times.append(nan if time is None else time)
+        self._wanted = [(row.reader, refs.setdefault(row.item, len(refs)), row.time) for row in table.wanted]
         self._raters, self._refs = list(raters), list(refs)
+        self.wanting = list(dict.fromkeys(reader for reader, _, _ in self._wanted))
         self.readers = list(dict.fromkeys(reader for reader, _ in raters))
         self.scales = list(dict.fromkeys(scale for _, scale in raters))  # several only if a column gives each row's
         self.scale = self.scales[0] if self.scales else table.scale
@@ -52,17 +54,28 @@ class MatchedRatings:
         return len(self._who)
 
     @property
+    def doubtful(self) -> list[str]:
+        """Titles of the items that were not matched, and resemble something in the catalogue."""
+        return [item.title for _, item in self.candidates]
+
+    @property
     def digest(self) -> str:
         """The same for any file that says the same, whatever its name or format."""
-        digest = sha256(ascii((self._raters, self._refs, self.table.scale_origin == "likes")).encode())
+        digest = sha256(ascii((self._raters, self._refs, self._wanted, self.table.scale_origin == "likes")).encode())
         for part in (self._who, self._what, self._ratings, self._times):
             digest.update(part)
         return digest.hexdigest()[:32]
 
-    def match(self, catalog: Catalog, owned: Callable[[str], Iterable[str]] | None = None) -> None:
+    def match(
+        self,
+        catalog: Catalog,
+        owned: Callable[[str], Iterable[str]] | None = None,
+        confirmed: Container[tuple[str, str, str]] = (),
+    ) -> None:
         """Find each row's item, among the public ones and those that its reader has `owned` before.
 
-        The caller must then add `new_items` to the catalogue, as private to the readers in `brought`.
+        `confirmed` has the doubtful matches that are settled, as (reader, id in their file, public id). The caller must
+        then add the items in `brought` to the catalogue, as private to their readers.
         """
         by_title_alone = "authors" not in self.table.columns or "authors" not in catalog.slots
         sought = self._read_titles(catalog)
@@ -72,19 +85,27 @@ class MatchedRatings:
             if match := matcher.find(ref):
                 self.matched[match.how] += rows_of[number]
             self._ids.append(match and match.id)
-        self.unmatched = len(self) - self.matched.total()
         new: dict[str, Item] = {}
         owned = owned or _owners_by_id(catalog).__getitem__
         for reader, numbers in self._unmatched_by_reader().items():
             own, ids = OwnItems(catalog, reader, owned(reader), by_title_alone), self._own_ids[reader]
+            answered: dict[str, str] = {}
             for number in dict.fromkeys(numbers):
                 if (item_id := own.find(ref := sought[number])) is None:
-                    item = own.add(ref)
-                    if item.id not in new and matcher.is_doubtful(ref):
-                        self.doubtful.append(item.title)
-                    self.brought[reader].append(item := new.setdefault(item.id, item))
-                    item_id = item.id
-                ids[number] = item_id
+                    item_id = (item := own.add(ref)).id
+                    candidates = [str(each.id) for each in matcher.link(ref).records] if ref.title else []
+                    if same := [each for each in candidates if (reader, owners.given_id(item_id), each) in confirmed]:
+                        answered[item_id] = same[0]
+                    else:
+                        self.brought[reader].append(new.setdefault(item_id, item) if rows_of[number] else item)
+                        if candidates:
+                            self.candidates[reader, item] = candidates
+                ids[number] = answered.get(item_id, item_id)
+            if answered:
+                rows = (ids[number] for number in numbers if rows_of[number])
+                self.matched["an earlier answer"] += sum(map(set(answered.values()).__contains__, rows))
+        self.matched = +self.matched
+        self.unmatched = len(self) - self.matched.total()
         self.new_items = list(new.values())
 
     def _read_titles(self, catalog: Catalog) -> list[ItemRef]:
@@ -109,9 +130,12 @@ class MatchedRatings:
 
     def _unmatched_by_reader(self) -> dict[str, "array[int]"]:
         found: dict[str, array[int]] = defaultdict(lambda: array("I"))
-        for who, what in zip(self._who, self._what, strict=True) if self.unmatched else ():
+        for who, what in zip(self._who, self._what, strict=True) if None in self._ids else ():
             if self._ids[what] is None:
                 found[self._raters[who][0]].append(what)
+        for reader, what, _ in self._wanted:
+            if self._ids[what] is None:
+                found[reader].append(what)
         return found
 
     def __iter__(self) -> Iterator[Rated]:
@@ -129,6 +153,10 @@ class MatchedRatings:
         rows = zip(self._who, self._what, self._ratings, strict=True)
         pairs = ((self._raters[who][0], what) for who, what, rating in rows if rating != rating)
         return [(reader, self._ids[what] or self._own_ids[reader][what]) for reader, what in pairs]
+
+    def wanted(self) -> list[tuple[str, str, float | None]]:
+        """(reader, item id, time) for the rows on a to-read shelf."""
+        return [(reader, self._ids[what] or self._own_ids[reader][what], time) for reader, what, time in self._wanted]
 
 
 def _owners_by_id(catalog: Catalog) -> defaultdict[str, list[str]]:

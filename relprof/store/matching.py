@@ -1,4 +1,4 @@
-"""Find the catalogue's item that a row of someone's file means. A doubtful match is not made."""
+"""Find the catalogue's item that a row of someone's file means. A doubtful match is left to the reader."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -49,12 +49,17 @@ class Matcher:
     def find(self, ref: ItemRef) -> Match | None:
         if by_id := self._by_id(ref):
             return Match(by_id, "id")
-        verdict, found = self._known.link(ref)
+        verdict, found = self.link(ref)
         return Match(str(found[0].id), _how(ref, found[0])) if verdict is SAME else None
 
-    def is_doubtful(self, ref: ItemRef) -> bool:
-        """Whether the catalogue has something like a reference that was not matched."""
-        return ref.id in self._listed or self._known.link(ref).verdict is DOUBTFUL
+    def link(self, ref: ItemRef) -> Link:
+        """For a reference whose id has not decided. That id and its author under another title may be a translation."""
+        found = self._known.link(ref)
+        if not found.records and ref.id in self._listed and ref.authors:
+            known = self._ref(ref.id)
+            if known.authors and compare(ref._replace(title=known.title), known) is SAME:
+                return Link(DOUBTFUL, (known,))
+        return found
 
     def _by_id(self, ref: ItemRef) -> str | None:
         """An id from some other catalogue gives itself away by its title."""

@@ -5,7 +5,7 @@ an id tells no reader anything of another, and they share it: a file of millions
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from urllib.parse import unquote
 
@@ -14,7 +14,7 @@ from relprof.data.items import Item
 from relprof.store import journal
 from relprof.store.database import Database, new_version
 from relprof.store.provenance import Provenance
-from relprof.store.records import Records
+from relprof.store.records import ITEM_TABLES, Records
 
 PREFIX = "private:"
 
@@ -66,6 +66,12 @@ def owned(db: Database, reader: str) -> list[str]:
     return db.column("SELECT item FROM owners WHERE reader = ?", reader)
 
 
+def described(db: Database) -> list[Claim]:
+    """The claims on items that are more than an id."""
+    private = "SELECT id FROM items JOIN fields ON item = number WHERE status = 'private' AND json != '{}'"
+    return db.run(f"SELECT reader, item FROM owners WHERE item IN ({private})").fetchall()
+
+
 def claims(db: Database, items: Iterable[str]) -> list[Claim]:
     wanted = set(items)
     return [claim for claim in db.run("SELECT reader, item FROM owners") if claim[1] in wanted] if wanted else []
@@ -75,12 +81,13 @@ def claim(db: Database, new: Iterable[Claim]) -> None:
     db.run_many("INSERT OR IGNORE INTO owners VALUES (?, ?)", new)
 
 
-def release(db: Database, old: Iterable[Claim]) -> None:
+def release(db: Database, old: Collection[Claim]) -> None:
     db.run_many("DELETE FROM owners WHERE reader = ? AND item = ?", old)
+    db.run_many("DELETE FROM doubtful WHERE reader = ? AND item = ? AND is_same IS NOT 1", old)
 
 
 def unused(db: Database, reader: str) -> list[str]:
-    """The reader's private items that no profile of theirs has rated or read."""
+    """The reader's private items that no profile of theirs has rated, read or wanted."""
     records, own = Records(db), owned(db, reader)
     return sorted(set(own) - records.items(records.of_reader(reader).values())) if own else []
 
@@ -102,8 +109,9 @@ def move(db: Database, moves: Mapping[Claim, str]) -> None:
 def step_aside(db: Database, are_bare: Mapping[str, bool]) -> None:
     """Give private items other ids. The ratings of a bare id stay with the id, and any others go with their item."""
     moves = {held: held[1] if are_bare[held[1]] else private_id(*held) for held in claims(db, are_bare)}
-    move(db, moves)
     kept = {held: new for held, new in moves.items() if not are_bare[held[1]]}
+    db.run_many("UPDATE doubtful SET item = ?3 WHERE reader = ?1 AND item = ?2", ((*held, kept[held]) for held in kept))
+    move(db, moves)
     claim(db, ((reader, new) for (reader, _), new in kept.items()))
     ids = {item: private_id("", item) for item in are_bare} | {old: new for (_, old), new in kept.items()}
     db.run_many("UPDATE items SET id = ?2 WHERE id = ?1", ids.items())
@@ -117,7 +125,7 @@ def _rename(db: Database, profile: int, ids: Mapping[str, str]) -> None:
         "WHERE profile = ?1 AND item = ?2 AND NOT is_bare AND (new.is_bare OR time > coalesce(new.time, time - 1)))",
         rows,
     )
-    for table in ("ratings", "read_items"):
+    for table in ITEM_TABLES:
         db.run_many(f"UPDATE OR IGNORE {table} SET item = ?3 WHERE profile = ?1 AND item = ?2", rows)
         db.run_many(f"DELETE FROM {table} WHERE profile = ? AND item = ?", (row[:2] for row in rows))
     records = Records(db)

@@ -1,6 +1,6 @@
 """A Profile whose every change is saved before it is confirmed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import UTC, datetime
 from itertools import takewhile
@@ -18,7 +18,7 @@ from relprof.store import journal, settings
 from relprof.store.catalog import StoredCatalog
 from relprof.store.database import Database, StoreError
 from relprof.store.provenance import Provenance
-from relprof.store.records import Key, Records, SavedProfile, among_others, as_row, worth_saving
+from relprof.store.records import DetachedProfile, Key, Records, SavedProfile, among_others, as_row, worth_saving
 from relprof.store.snapshot import Snapshot
 
 _SETTINGS = ("learner", "scale", "half_life")
@@ -56,16 +56,20 @@ class _Sharer(Profile):
         with self._db.standing_still(), self._as_its_reader():
             yield
 
+    def _set_aside(self) -> Mapping[str, str]:
+        return Records(self._db).in_doubt(self.user or "", self._record)
+
     def _take_settings(self, plain: Profile) -> None:
         vars(self).update({name: getattr(plain, name) for name in _SETTINGS})
 
     def __reduce__(self) -> tuple[Any, ...]:
         with self._reading():
-            return object.__new__, (Profile,), self.__getstate__() | {"community": self.community}
+            state = self.__getstate__() | {"community": self.community, "in_doubt": self._set_aside()}
+            return object.__new__, (DetachedProfile if state["in_doubt"] else Profile,), state
 
 
 class StoredProfile(_Sharer):
-    """Every call first takes in what others have saved. Pickled, it becomes a plain Profile that needs no file."""
+    """Every call first takes in what others have saved. Pickled, it becomes a profile that needs no file."""
 
     def __init__(self, db: Database, catalog: StoredCatalog, snapshot: Snapshot, key: Key) -> None:
         super().__init__(db, catalog, Record({}))

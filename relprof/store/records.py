@@ -1,8 +1,8 @@
 """Readers' rows in the file: each profile's settings, ratings, edits and saved model."""
 
 import json
-from collections.abc import Collection, Container, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ from relprof.store.settings import Settings
 
 MAX_NAME_CHARS = 200
 MOST_ROWS_SCRUBBED = 10_000
+ITEM_TABLES = ("ratings", "read_items", "wanted")  # where a profile names items
 
 RatingRow = tuple[str, float, float | None]  # item, value, seconds since 1970
 
@@ -45,6 +46,15 @@ def as_key(reader: ItemId, category: str | None = None) -> Key:
     return key
 
 
+class DetachedProfile(Profile):
+    """A store's profile in memory. It needs no file, and still keeps doubtful matches out of its lists."""
+
+    in_doubt: Mapping[str, str]
+
+    def _set_aside(self) -> Mapping[str, str]:
+        return {item: why for item, why in self.in_doubt.items() if item in self.catalog}
+
+
 @dataclass(frozen=True)
 class SavedProfile:
     """A profile as plain data, which can be pickled and sent to a worker."""
@@ -55,6 +65,8 @@ class SavedProfile:
     record: Record
     model: Any = None  # what was learned, if that is saved
     version: int | None = None
+    wanted: Sequence[str] = ()  # the to-read shelves of imported files, less what is rated or read
+    in_doubt: Mapping[str, str] = field(default_factory=dict)  # see `Records.in_doubt`
 
     @property
     def ratings(self) -> list[Rating]:
@@ -63,7 +75,8 @@ class SavedProfile:
     def load(self, catalog: Catalog, community: Community | None = None, learner: Any = None) -> Profile:
         """A Profile in memory, with the reader's own learner unless another is given."""
         given = settings.arguments(self.settings) | ({} if learner is None else {"learner": learner})
-        profile = Profile(catalog, community=among_others(community, self.reader), user=self.reader, **given)
+        profile = DetachedProfile(catalog, community=among_others(community, self.reader), user=self.reader, **given)
+        profile.in_doubt = self.in_doubt
         profile._adopt(self.record, self.model if learner is None else None)
         return profile
 
@@ -130,7 +143,9 @@ class Records:
         }
         model = json.loads(self._db.value("SELECT json FROM models WHERE profile = ?", number) or "null")
         record = Record(ratings, self.edits(number), frozenset(self.read(number)))
-        return SavedProfile(*key, self.defaults() | self.own_settings(key), record, model, version)
+        wanted = tuple(item for item, _ in self.wanted(number) if item not in ratings and item not in record.read)
+        chosen = self.defaults() | self.own_settings(key)
+        return SavedProfile(*key, chosen, record, model, version, wanted, self.in_doubt(key.reader, record))
 
     def ratings(self, number: int | None) -> list[RatingRow]:
         return self._db.run(
@@ -148,9 +163,26 @@ class Records:
     def read(self, number: int | None) -> list[str]:
         return self._db.column("SELECT item FROM read_items WHERE profile = ?", number)
 
+    def wanted(self, number: int | None) -> list[tuple[str, float | None]]:
+        """Each item with the time at which it was shelved, in order of arrival."""
+        return self._db.run("SELECT item, time FROM wanted WHERE profile = ? ORDER BY rowid", number).fetchall()
+
+    def in_doubt(self, reader: str, record: Record) -> dict[str, str]:
+        """The public items that may be private ones in a reader's record, each with a sentence that says so."""
+        found = self._db.run(
+            "SELECT doubtful.item, candidate, json_extract(json, '$.title') FROM doubtful JOIN items ON id = "
+            "doubtful.item JOIN fields ON fields.item = number WHERE reader = ? AND is_same IS NULL",
+            reader,
+        )
+        return {
+            candidate: f"It may be “{title}”, which you imported. Confirm or reject that match."
+            for item, candidate, title in found
+            if item in record.ratings or item in record.read
+        }
+
     def items(self, numbers: Iterable[int]) -> set[str]:
-        """All that these profiles have rated or read."""
-        sql = "SELECT item FROM ratings WHERE profile = ?1 UNION ALL SELECT item FROM read_items WHERE profile = ?1"
+        """All that these profiles have rated, read or wanted."""
+        sql = " UNION ALL ".join(f"SELECT item FROM {table} WHERE profile = ?1" for table in ITEM_TABLES)
         return {item for number in numbers for item in self._db.column(sql, number)}
 
     def create(self, key: Key, own: Settings) -> int:
@@ -192,6 +224,9 @@ class Records:
         self._db.run_many("INSERT OR IGNORE INTO read_items VALUES (?, ?)", ((number, item) for item in read))
         self._db.run_many("DELETE FROM read_items WHERE profile = ? AND item = ?", ((number, item) for item in unread))
 
+    def want(self, number: int, rows: Iterable[tuple[str, float | None]]) -> None:
+        self._db.run_many("INSERT OR IGNORE INTO wanted VALUES (?, ?, ?)", ((number, *row) for row in rows))
+
     def set_edits(self, number: int, edits: Iterable[Edit]) -> None:
         self._db.run("INSERT OR REPLACE INTO edits VALUES (?, ?)", number, to_json([edit.to_dict() for edit in edits]))
 
@@ -200,7 +235,7 @@ class Records:
             self._db.run("INSERT OR REPLACE INTO models VALUES (?, ?)", number, to_json(model))
 
     def delete(self, numbers: Collection[int]) -> None:
-        for table in ("ratings", "read_items", "edits", "models", "history", "imports", "by_hand"):
+        for table in (*ITEM_TABLES, "edits", "models", "history", "imports", "by_hand"):
             self._db.run_many(f"DELETE FROM {table} WHERE profile = ?", ([number] for number in numbers))
         self._db.run_many("DELETE FROM profiles WHERE number = ?", ([number] for number in numbers))
 

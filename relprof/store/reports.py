@@ -26,13 +26,14 @@ class _Report(Displayed):
     encoding: str | None
     columns: Mapping[str, str]  # our names, and the file's
     skipped: Sequence[Skipped]
+    notes: Sequence[str]  # on what was left out or filled in
 
     def to_dict(self) -> dict[str, Any]:
         fields = {name: value._asdict() if hasattr(value, "_asdict") else value for name, value in asdict(self).items()}
         return fields | {"skipped": [row._asdict() for row in self.skipped]}
 
     def table(self) -> tuple[str, list[dict[str, Any]]]:
-        return " ".join(self.summary()), [row._asdict() for row in self.skipped]
+        return " ".join([*self.summary(), *self.notes]), [row._asdict() for row in self.skipped]
 
     def summary(self) -> Iterator[str]:
         encoding = "" if self.encoding in (None, "utf-8", "utf-8-sig") else f" in the encoding {self.encoding}"
@@ -45,7 +46,7 @@ class _Report(Displayed):
         listed += [f"  line {line}: {cause}" for line, cause in shown]
         if more := len(self.skipped) - len(shown):
             listed.append(f"  and {more:,} more")
-        return lines(*self.summary(), *listed)
+        return lines(*self.summary(), *self.notes, *listed)
 
     def __str__(self) -> str:
         return self.text()
@@ -78,10 +79,11 @@ class RatingReport(_Report):
     matched: Mapping[str, int]  # rows, by how their item was found
     unmatched: int
     new_items: Sequence[str]  # titles, or ids where the file gives no title
-    doubtful: Sequence[str]
+    doubtful: Sequence[str]  # titles of the new items that may be in the catalogue after all
     ratings: RatingCounts
     unrated: int  # read but not rated
-    unread: int  # on a shelf such as to-read
+    unread: int  # neither rated nor read
+    wanted: int  # those of them on a shelf such as to-read
     imported_before: bool
 
     def summary(self) -> Iterator[str]:
@@ -105,7 +107,10 @@ class RatingReport(_Report):
         elif self.unmatched:
             yield f"Matched {counted(self.unmatched, 'more row')} to items that an earlier import added."
         if self.doubtful:
-            yield f"Of those, {len(self.doubtful):,} had a doubtful match, not made: {_some(self.doubtful)}."
+            yield (
+                f"The match is in doubt for {counted(len(self.doubtful), 'item')}: {_some(self.doubtful)}. "
+                "Confirm or reject each with `relprof doubtful USER`."
+            )
         counts = self.ratings
         others = _counts(
             changed=counts.changed,
@@ -116,8 +121,10 @@ class RatingReport(_Report):
         yield f"Added {counted(counts.added, 'rating')} from {counted(counts.readers, 'reader')}{others}."
         if self.unrated:
             yield f"Kept {counted(self.unrated, 'row')} with no rating, or 0, as read: never to be recommended."
-        if self.unread:
-            yield f"Skipped {counted(self.unread, 'book')} neither rated nor read."
+        if self.wanted:
+            yield f"Kept {counted(self.wanted, 'item')} from a to-read shelf as wanted."
+        if self.unread > self.wanted:
+            yield f"Skipped {counted(self.unread - self.wanted, 'book')} neither rated nor read."
 
 
 def _counts(**counts: int) -> str:

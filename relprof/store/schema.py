@@ -84,11 +84,23 @@ CREATE TABLE snapshot (reader TEXT NOT NULL UNIQUE, items BLOB NOT NULL, stars B
 _TO_FORMAT_2 = """
 ALTER TABLE state ADD is_upgrading INTEGER NOT NULL DEFAULT 0;
 UPDATE state SET is_upgrading = EXISTS (SELECT 1 FROM items);
-CREATE INDEX items_by_title ON items (title_key);
 ALTER TABLE vocabulary ADD published TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE blocks ADD numbers BLOB NOT NULL DEFAULT x'';
 ALTER TABLE ratings ADD is_bare INTEGER NOT NULL DEFAULT 0;
 DELETE FROM models;
+DELETE FROM snapshot;
+UPDATE state SET snapshot_size = 0;
+
+ALTER TABLE items ADD raters INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX items_by_title ON items (title_key);
+CREATE VIRTUAL TABLE search USING fts5 (words, tokenize = ascii, detail = none, columnsize = 0, prefix = '1 2 3');
+CREATE TABLE spellings (
+    length INTEGER NOT NULL,
+    word TEXT NOT NULL,
+    backwards TEXT NOT NULL,
+    PRIMARY KEY (length, word)
+) WITHOUT ROWID;
+CREATE INDEX spellings_backwards ON spellings (length, backwards);
 
 CREATE TABLE owners (
     reader TEXT NOT NULL,
@@ -98,6 +110,19 @@ CREATE TABLE owners (
 INSERT OR IGNORE INTO owners
     SELECT reader, item FROM (SELECT profile, item FROM ratings UNION ALL SELECT profile, item FROM read_items)
     JOIN profiles ON number = profile WHERE item IN (SELECT id FROM items WHERE status = 'private');
+CREATE TABLE doubtful (
+    reader TEXT NOT NULL,
+    item TEXT NOT NULL,
+    candidate TEXT NOT NULL REFERENCES items (id),
+    is_same INTEGER,
+    UNIQUE (reader, item, candidate)
+);
+CREATE TABLE wanted (
+    profile INTEGER NOT NULL REFERENCES profiles,
+    item TEXT NOT NULL REFERENCES items (id),
+    time REAL,
+    UNIQUE (profile, item)
+);
 CREATE TABLE imports (
     profile INTEGER NOT NULL REFERENCES profiles,
     digest TEXT NOT NULL,

@@ -1,124 +1,115 @@
-"""Finding items by what people type: a title, an author, part of either, or a misspelling."""
+"""Finding items by what people type: a title, an author, the starts of their words, or a misspelling.
 
-import unicodedata
-from collections.abc import Mapping, Sequence
-from difflib import SequenceMatcher
+FTS5 picks the items that have the words, the best known first. Each few hundred of those are then ranked by fit.
+"""
 
-import regex
+import sys
+from collections.abc import Iterable, Sequence
 
-from relprof.data.items import Item
 from relprof.errors import InputError
 from relprof.store.database import Database
+from relprof.store.search_index import STOP_WORDS, parted, respellings, title_key, words_of
+from relprof.store.search_ranking import Hit, Ranking
 
 MAX_QUERY_CHARS = 1_000
 BY_ID = "id:"  # before an id, so that it cannot be taken for a title
+VISIBLE = "(status != 'private' OR id IN (SELECT item FROM owners WHERE reader = ?))"
 
-_ACCENTS_AND_APOSTROPHES = regex.compile(r"[\u0300-\u036f'’]+")
-_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
-_ARTICLES = ("the ", "a ", "an ")
-_MOST_WORDS = 30
-_MOST_TRIGRAMS = 16
-_SHORTLIST = 300
-_CLOSE = 0.7
-_LISTED = 10
-_VISIBLE = "(status != 'private' OR id IN (SELECT item FROM owners WHERE reader = ?))"
+_MOST_WORDS = 16
+_ENOUGH = 10  # items with the very words, beside which no other spelling is looked for
+_RANKED_TOGETHER = 200
+_FEWEST_RATERS = 4  # so that the order tells no reader about fewer than three others
+_ID_SCORE = 1
+_HIT = f"id, title_key, search_key, raters * (raters >= {_FEWEST_RATERS}) AS known_by, number"
 
-
-class AmbiguousError(InputError):
-    """A title that fits several items. The first few are in `candidates`."""
-
-    def __init__(self, message: str, candidates: Sequence[Item] = ()) -> None:
-        super().__init__(message)
-        self.candidates = candidates
+Words = Sequence[str]
 
 
-def folded(text: str) -> str:
-    """Words without case, accents or punctuation."""
-    bare = _ACCENTS_AND_APOSTROPHES.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return " ".join(_WORD.findall(bare)) or bare.strip()
+class Search:
+    """One query, among the public items and the reader's own. It runs within the caller's transaction."""
+
+    def __init__(self, db: Database, text: str, reader: str | None, offered_only: bool = False) -> None:
+        if not isinstance(text, str) or len(text) > MAX_QUERY_CHARS:
+            raise InputError(f"A search takes text of at most {MAX_QUERY_CHARS:,} characters.")
+        self._db, self._text, self._reader = db, text.strip(), None if offered_only else reader
+        self._status = "status = 'offered'" if offered_only else "status != 'private'"
+        self.words = _telling(words_of(text))
+        self._title = title_key(self._text) if self._text else ""
+
+    def page(self, limit: int, offset: int) -> list[str]:
+        """Ids, likeliest first."""
+        sql = f"SELECT id FROM items WHERE ({self._status} OR status = 'private') AND {VISIBLE}"
+        if not self._text:
+            return self._db.column(f"{sql} ORDER BY number LIMIT ? OFFSET ?", self._reader, limit, offset)
+        by_id = self._db.column(f"{sql} AND id = ?", self._reader, self._text.removeprefix(BY_ID))
+        if by_id and self._text.startswith(BY_ID):
+            return by_id[offset : offset + limit]
+        sql = "SELECT count(*) FROM (SELECT 1 FROM search(?) LIMIT ?)"
+        words = self.words
+        if words and self._db.value(sql, _all_of(f'"{word}"' for word in words), _ENOUGH) == _ENOUGH:
+            return self._ranked(words, [words], offset + limit, by_id, respelt=False)[offset:]
+        found = self._ranked(words, [_needed(words)], offset + limit, by_id)
+        if not found and (parts := _telling([part for word in words for part in parted(self._db, word)])) != words:
+            found = self._ranked(parts, [_needed(parts)], offset + limit)
+        return found[offset:]
+
+    def as_spelt(self, limit: int) -> list[str]:
+        """The items that have this title, or a word that starts with each of these."""
+        return self._ranked(self.words, [self.words], limit, respelt=False) if self._text else []
+
+    def nearest(self, limit: int) -> list[str]:
+        """As a search finds them or, failing that, without any one word that is less than half of the text."""
+        letters = sum(map(len, self.words))
+        shorter = [[each for each in self.words if each != word] for word in self.words if 2 * len(word) < letters]
+        return (self.page(limit, 0) or self._ranked(self.words, shorter, limit)) if self._text else []
+
+    def _ranked(
+        self, words: Words, choices: Sequence[Words], limit: int, by_id: Words = (), respelt: bool = True
+    ) -> list[str]:
+        """The items that have this title or all the words of one of the choices, ranked by all of `words`."""
+        titles = list(dict.fromkeys([self._title, self._title.replace("the", "")][: 1 + respelt]))
+        spellings = {word: [f'"{word}"*', *map('"{}"'.format, self._others(word, respelt))] for word in words}
+        match = _any_of([f'"{"".join(words)}"', *(_all_of(_any_of(spellings[w]) for w in c) for c in choices if c)])
+        keys = [self._title, *(key for title in titles for key in self._others(title, respelt))]
+        public = self._public(match, keys, min(-(-limit // _RANKED_TOGETHER) * _RANKED_TOGETHER, sys.maxsize))
+        sql = f"SELECT {_HIT} FROM owners JOIN items ON id = item WHERE reader = ?"
+        own = list(map(Hit._make, self._db.run(sql, self._reader)))
+        ids: dict[str, None] = {}
+        for start in range(0, len(public) or 1, _RANKED_TOGETHER):
+            hits = public[start : start + _RANKED_TOGETHER]
+            ranking = Ranking(words, titles, [*own, *hits], respelt)
+            scores = ranking.scores([*(hit for hit in own if ranking.has(hit, choices)), *hits])
+            scores |= {item: max(scores.get(item, 0), _ID_SCORE) for item in by_id}
+            ids |= dict.fromkeys(sorted(scores, key=scores.__getitem__, reverse=True))
+            own, by_id = [], ()
+        return list(ids)[:limit]
+
+    def _others(self, word: str, respelt: bool) -> list[str]:
+        return respellings(self._db, word) if respelt else []
+
+    def _public(self, match: str, title_keys: Words, limit: int) -> list[Hit]:
+        is_titled = f"title_key IN ({', '.join('?' * len(title_keys))})"
+        found = self._db.run(
+            f"SELECT {_HIT} FROM items WHERE {self._status} AND number IN "
+            f"(SELECT rowid FROM search(?) UNION ALL SELECT number FROM items WHERE {is_titled}) "
+            f"ORDER BY {is_titled} DESC, known_by DESC, number LIMIT ?",
+            *(match, *title_keys, *title_keys, limit),
+        )
+        return list(map(Hit._make, found))
 
 
-def title_key(title: str) -> str:
-    key = folded(title)
-    return key.partition(" ")[2] if key.startswith(_ARTICLES) else key
+def _needed(words: Words) -> Words:
+    """A word of one or two letters is too short to respell, so an item may lack it."""
+    return [word for word in words if len(word) > 2 or not (word.isascii() and word.isalpha())] or words
 
 
-def keys(item: Item, slots: Mapping[str, str]) -> tuple[str, str]:
-    """The item's title less its series, and all the words that it can be found by."""
-    named = dict.fromkeys(["authors", *(slot for slot, kind in slots.items() if kind == "names")])
-    names = (name for slot in named for name in item.fields.get(slot, ()))
-    return title_key(item.bare_title), f" {folded(' '.join([item.title, *names]))} "
+def _telling(words: Words) -> list[str]:
+    return list(dict.fromkeys([word for word in words if word not in STOP_WORDS] or words))[:_MOST_WORDS]
 
 
-def label(item: Item) -> str:
-    return f"{item.title}{f', by {item.authors[0]}' if item.authors else ''} (id {item.id})"
+def _all_of(terms: Iterable[str]) -> str:
+    return f"({' AND '.join(terms)})"
 
 
-def matching(db: Database, reader: str | None, query: str, limit: int, offset: int, offered_only: bool) -> list[str]:
-    """The ids of the items that have a word starting with each word of the query, likeliest first."""
-    _check(query)
-    # Where a script has no spaces, a word may start anywhere.
-    words = [word if word >= "\u0e00" else f" {word}" for word in folded(query).split()[:_MOST_WORDS]]
-    wanted = " AND ".join(["instr(search_key, ?)"] * len(words)) or "1"
-    order = "id != ?1, title_key != ?2, instr(title_key, ?2) != 1, NOT instr(title_key, ?2), " * bool(words)
-    return db.column(
-        f"SELECT id FROM items WHERE (id = ?1 OR title_key = ?2 OR {wanted}) AND (status = 'offered' OR NOT ?) "
-        f"AND {_VISIBLE} ORDER BY {order}number LIMIT ? OFFSET ?",
-        *(query, title_key(query), *words, offered_only, reader, limit, offset),
-    )
-
-
-def candidates(db: Database, reader: str | None, text: str) -> list[str]:
-    """The items with this very title or, failing that, those that a search finds. One more than are listed."""
-    _check(text)
-    sql = f"SELECT id FROM items WHERE title_key = ? AND {_VISIBLE} ORDER BY number LIMIT ?"
-    if not text.strip():
-        return []
-    return db.column(sql, title_key(text), reader, _LISTED + 1) or matching(db, reader, text, _LISTED + 1, 0, False)
-
-
-def starting(db: Database, reader: str | None, text: str) -> list[str]:
-    """The items whose titles are these words, or start with them."""
-    sql = f"SELECT id FROM items WHERE title_key >= ?1 AND title_key < ?1 || '!' AND {_VISIBLE} ORDER BY number"
-    return db.column(sql, title_key(text), reader)
-
-
-def is_meant(text: str, item: Item, slots: Mapping[str, str]) -> bool:
-    """Whether a search's only find is safe to act on: a mistyped id, or an author's first name, is not."""
-    words, found_by = title_key(text).split(), keys(item, slots)[1]
-    title = title_key(item.bare_title).split()
-    whole_words = all(f" {word} " in found_by for word in words)
-    return words == title or (whole_words and not text.isdigit() and not set(title).isdisjoint(words))
-
-
-def ambiguous(text: str, found: Sequence[Item]) -> AmbiguousError:
-    listed = [f"  {label(item)}" for item in found[:_LISTED]] + ["  and more"] * (len(found) > _LISTED)
-    advice = f"{text!r} could be any of these. Give its id, as in {BY_ID}{found[0].id}"
-    return AmbiguousError("\n".join([advice, *listed]), found[:_LISTED])
-
-
-def similar(db: Database, reader: str | None, text: str, count: int = 3) -> list[str]:
-    """The ids of the items whose titles are spelled most like this. SQLite makes a shortlist by trigrams."""
-    _check(text)
-    if not (key := title_key(text)):
-        return []
-    trigrams = list(dict.fromkeys(key[n : n + 3] for n in range(max(1, len(key) - 2))))
-    trigrams = trigrams[:: 1 + len(trigrams) // _MOST_TRIGRAMS]
-    shortlist = db.run(
-        f"SELECT id, title_key FROM items WHERE {_VISIBLE} "
-        f"ORDER BY {' + '.join(['(instr(title_key, ?) > 0)'] * len(trigrams))} DESC, "
-        "abs(length(title_key) - ?), number LIMIT ?",
-        *(reader, *trigrams, len(key), _SHORTLIST),
-    )
-
-    def closeness(title: str) -> float:
-        whole, start = (SequenceMatcher(None, key, part).ratio() for part in (title[: 3 * len(key)], title[: len(key)]))
-        return max(whole, 0.9 * start)
-
-    scores = {item_id: closeness(title) for item_id, title in shortlist}
-    return [item_id for item_id in sorted(scores, key=lambda each: -scores[each]) if scores[item_id] >= _CLOSE][:count]
-
-
-def _check(query: str) -> None:
-    if not isinstance(query, str) or len(query) > MAX_QUERY_CHARS:
-        raise InputError(f"A search takes text of at most {MAX_QUERY_CHARS:,} characters.")
+def _any_of(terms: Iterable[str]) -> str:
+    return f"({' OR '.join(terms)})"

@@ -1,6 +1,7 @@
 """The Community of a store: everyone's ratings as they were at the last refresh, packed into one row a reader."""
 
 import json
+from collections import Counter
 from collections.abc import Collection
 
 import numpy as np
@@ -47,9 +48,11 @@ class Snapshot:
         """Pack the ratings of the readers who have changed, and of these too."""
         readers = dict.fromkeys([*self._db.column("SELECT reader FROM profiles WHERE NOT in_snapshot"), *also])
         if readers:
-            growth = sum(self._replace(reader, self._pack(reader)) for reader in readers)
+            gained = Counter[int]()
+            for reader in readers:
+                self._replace(reader, self._pack(reader), gained)
             self._db.run("UPDATE profiles SET in_snapshot = 1 WHERE NOT in_snapshot")
-            self._renew(growth, snapshot_lag=0)
+            self._renew(gained, snapshot_lag=0)
 
     def remove(self, reader: str, item: str) -> None:
         """Take out one rating at once, since a rating that is taken back must not linger."""
@@ -57,10 +60,14 @@ class Snapshot:
         for items, stars in self._db.run("SELECT items, stars FROM snapshot WHERE reader = ?", reader).fetchall():
             packed = dict(zip(np.frombuffer(items, "<i4").tolist(), np.frombuffer(stars, "<f4").tolist(), strict=True))
             if packed.pop(number, None) is not None:
-                self._renew(self._replace(reader, packed))
+                self._replace(reader, packed, gained := Counter[int]())
+                self._renew(gained)
 
-    def _renew(self, growth: int, **state: int) -> None:
-        self._db.set_state(snapshot=new_version(), snapshot_size=self._db.state["snapshot_size"] + growth, **state)
+    def _renew(self, gained: Counter[int], **state: int) -> None:
+        changes = sorted((number, count) for number, count in gained.items() if count)
+        self._db.run_many("UPDATE items SET raters = raters + ?2 WHERE number = ?1", changes)
+        size = self._db.state["snapshot_size"] + gained.total()
+        self._db.set_state(snapshot=new_version(), snapshot_size=size, **state)
 
     def _pack(self, reader: str) -> dict[int, float]:
         """A reader's ratings of public items in all categories, by item number, oldest first, on a scale of 1 to 5."""
@@ -77,11 +84,11 @@ class Snapshot:
             )
         return packed
 
-    def _replace(self, reader: str, packed: dict[int, float]) -> int:
-        """Gives the number of ratings gained."""
-        before = self._db.value("SELECT length(items) / 4 FROM snapshot WHERE reader = ?", reader) or 0
-        self._db.run("DELETE FROM snapshot WHERE reader = ?", reader)
+    def _replace(self, reader: str, packed: dict[int, float], gained: Counter[int]) -> None:
+        """Counts in `gained` the ratings that each item gains or loses."""
+        before = self._db.value("DELETE FROM snapshot WHERE reader = ? RETURNING items", reader) or b""
+        gained.subtract(np.frombuffer(before, "<i4").tolist())
+        gained.update(packed.keys())
         if packed:
             items, stars = np.fromiter(packed, "<i4"), np.fromiter(packed.values(), "<f4")
             self._db.run("INSERT INTO snapshot VALUES (?, ?, ?)", reader, items.tobytes(), stars.tobytes())
-        return len(packed) - before

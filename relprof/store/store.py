@@ -14,12 +14,14 @@ from relprof.data.community import Community
 from relprof.data.items import Item, ItemId, as_id
 from relprof.data.scale import Scale
 from relprof.errors import InputError, check_count
-from relprof.store import archive, bulk, owners, search, settings
+from relprof.store import archive, bulk, owners, settings
 from relprof.store.catalog import Existing, ItemCounts, StoredCatalog
 from relprof.store.database import Database, StoreError, page, to_json
+from relprof.store.doubtful import DoubtfulMatches, forget_unused
 from relprof.store.profile import StoredProfile
 from relprof.store.records import Key, Records, SavedProfile, as_key
 from relprof.store.resolving import resolve
+from relprof.store.search import Search
 from relprof.store.snapshot import Snapshot
 from relprof.store.upgrade import finish_upgrade
 
@@ -157,13 +159,13 @@ class Store:
         offered_only: bool = False,
         reader: ItemId | None = None,
     ) -> list[Item]:
-        """Items by the starts of words in their titles and names, likeliest first. With no query, all in order.
+        """Items by their titles and names, even if cut short or misspelt, likeliest first. With no query, all in order.
 
         Here, as in `resolve` and `suggest`, a private item is found only for its `reader`.
         """
-        limit, offset = page(limit, offset)
+        check_count("limit", limit)
         with self._db.reading():
-            return self._items(search.matching(self._db, _name(reader), query, limit, offset, offered_only))
+            return self._items(Search(self._db, query, _name(reader), offered_only).page(*page(limit, offset)))
 
     def item(self, item: ItemId, reader: ItemId | None = None) -> Item:
         """The item with this id, if it is public or the reader's own."""
@@ -176,9 +178,10 @@ class Store:
             return resolve(self._db, self.catalog, as_id(item), _name(reader))
 
     def suggest(self, title: str, count: int = 3, *, reader: ItemId | None = None) -> list[Item]:
-        """The items whose titles are spelled most like this one."""
+        """The items that come closest to a title, even if one of its words is wrong."""
+        check_count("count", count)
         with self._db.reading():
-            return self._items(search.similar(self._db, _name(reader), title, count))
+            return self._items(Search(self._db, title, _name(reader)).nearest(int(count)))
 
     def _items(self, ids: Iterable[str]) -> list[Item]:
         return list(map(self.catalog.__getitem__, ids))
@@ -219,6 +222,7 @@ class Store:
             self._records.delete(self._records.numbers(name, category))
             self._snapshot.refresh(also=[name])
             owners.release(self._db, [(name, item) for item in owners.unused(self._db, name)])
+            forget_unused(self._db, name)
             self.catalog.drop_unowned()
             self._db.after_commit(self._db.rewrite)
             for key in [key for key in self._active if key.reader == name]:
@@ -262,6 +266,10 @@ class Store:
         from relprof.store.importing import import_ratings
 
         return import_ratings(self, source, **options)
+
+    def doubtful(self, reader: ItemId) -> DoubtfulMatches:
+        """The reader's imported items that may be in the catalogue, to `confirm` or `reject`."""
+        return DoubtfulMatches(self._db, self.catalog, as_key(reader).reader)
 
     def add_read(self, rows: Iterable[Sequence[Any]], category: str | None = None) -> int:
         """Mark (reader, item) pairs as read but not rated. Gives the number that were not marked before."""

@@ -1,7 +1,7 @@
 """The part of an upgrade from format 1 that takes more than SQL."""
 
 from relprof.data.items import Item
-from relprof.store import owners
+from relprof.store import doubtful, owners
 from relprof.store.catalog import StoredCatalog
 from relprof.store.database import Database
 from relprof.store.provenance import Provenance
@@ -23,6 +23,7 @@ def finish_upgrade(db: Database) -> None:
         if catalog.drop_unowned():
             db.after_commit(db.rewrite)
         catalog.analyse_again()
+        doubtful.match_again(db, catalog, owners.described(db), adopt=False)
         db.run("UPDATE profiles SET in_snapshot = 0")
         Snapshot(db).refresh()
         db.set_state(is_upgrading=0)

@@ -48,7 +48,19 @@ class Item(Credited):
 
 class Items(Page):
     items: list[Item]
-    suggestions: list[Item] = Field([], description="Titles spelled like a search that found nothing.")
+    suggestions: list[Item] = Field([], description="If a search finds nothing, the titles that come closest.")
+
+
+class Candidates(BaseModel):
+    candidates: list[Credited]
+
+
+class DoubtfulMatch(Candidates, Credited):
+    pass
+
+
+class DoubtfulMatches(Page):
+    matches: list[DoubtfulMatch]
 
 
 class Reader(BaseModel):

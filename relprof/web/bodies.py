@@ -34,6 +34,11 @@ class NewRating(Strictly):
     time: Text | None = Field(None, description="ISO 8601. By default, now.", examples=["2024-03-31T18:00:00Z"])
 
 
+class Verdict(Strictly):
+    same: Annotated[bool, Strict()] = Field(description="Whether the two are one work.")
+    candidate: Id | None = Field(None, description="Needed to confirm one of several. Without it, all are rejected.")
+
+
 class Settings(Strictly):
     """What is left out stays as it is."""
 

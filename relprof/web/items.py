@@ -37,7 +37,7 @@ def search_items(
     offset: Offset = 0,
     user: Owner = None,
 ) -> Json:
-    """Items by the starts of words in their titles and names, likeliest first. With no `q`, all in order."""
+    """Items by their titles and names, even if cut short or misspelt, likeliest first. With no `q`, all in order."""
     with store.reading():
         found = store.search(q, limit + 1, offset, offered_only=offered_only, reader=user)
         close = [_view(store, item) for item in store.suggest(q, reader=user)] if q and not (found or offset) else []

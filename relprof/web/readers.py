@@ -54,6 +54,23 @@ def mark_unread(who: Who, item: Name) -> Json:
     return who.known().mark_read([item], read=False).to_dict()
 
 
+@router.get("/{user}/doubtful", response_model=answers.DoubtfulMatches)
+@in_turn
+def list_doubtful_matches(store: TheStore, user: Name, limit: Limit = 50, offset: Offset = 0) -> Json:
+    """Imported items that may be in the catalogue. Until it is answered, a candidate is not rated or recommended."""
+    found = [credited(item) | {"candidates": list(map(credited, others))} for item, others in store.doubtful(user)]
+    return page("matches", found[offset:], limit, offset, dict)
+
+
+@router.put("/{user}/doubtful/{item}", response_model=answers.Candidates)
+@in_turn
+def answer_doubtful_match(store: TheStore, user: Name, item: Name, body: bodies.Verdict) -> Json:
+    """Confirm a match, which passes the rating on, or reject it. Answers with the candidates that this was about."""
+    matches = store.doubtful(user)
+    found = [matches.confirm(item, body.candidate)] if body.same else matches.reject(item, body.candidate)
+    return {"candidates": list(map(credited, found))}
+
+
 @router.get("/{user}/history", response_model=answers.History)
 @in_turn
 def list_history(who: Who, limit: Limit = 50, offset: Offset = 0) -> Json:

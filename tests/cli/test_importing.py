@@ -5,6 +5,7 @@ import pytest
 
 import relprof
 from relprof.cli.app import run
+from relprof.cli.exits import Exit
 
 FILES = {
     "books.csv": "id,title,authors,description\n1,Salt Road,Ann Lee,A storm.\n2,Fog,Bo Ray,A ferry.\n",
@@ -124,3 +125,14 @@ def test_films_are_matched_by_title_and_year(command, tmp_path):
     command("import items movies.dat")
     assert json.loads(command("import ratings seen.csv --user me --json")[1])["new_items"] == ["21"]
     assert ("21" in saved_ratings()["me"], saved_ratings()["me"]["22"]) == (False, 4.5)
+
+
+def test_a_doubtful_match_is_listed_and_answered(shell, tmp_path):
+    (tmp_path / "mine.csv").write_text("title,author,rating,mood\nEmma,Joan Austen,5,\nPersuasian,Jane Austen,4,calm\n")
+    report = shell(f"import ratings {tmp_path / 'mine.csv'} --user ann")
+    assert "relprof doubtful USER" in report and report.count("Columns left out: 'mood'") == 1
+    assert shell("doubtful ann").splitlines()[0] == "Emma\tJoan Austen\t3\tEmma\tJane Austen"
+    assert shell.attempt("doubtful ann --reject 3 --confirm 5").code == Exit.NOT_FOUND
+    assert shell.recommended("ann --among 3") == []
+    assert shell.json("doubtful ann --reject 3 --confirm 4") == {"matches": []}
+    assert shell.recommended("ann --among 3") == ["3"] and "4\t4\tPersuasion" in shell("ratings ann")

@@ -6,7 +6,8 @@ from relprof.cli.exits import Exit
 
 def test_search(shell):
     assert shell("search austen pers") == "4\tPersuasion\tJane Austen\t\n"
-    assert shell.attempt("search tresure") == (0, "", "No item found. Did you mean 'Treasure Island'?\n")
+    assert shell("search tresure").startswith("62\tTreasure Island\t")
+    assert shell.attempt("search treasure island map") == (0, "", "No item found. Did you mean 'Treasure Island'?\n")
     assert "--offset 3" in shell.attempt("search -n 2 --offset 1").err
     assert [item["id"] for item in shell.json("search -n 2 --offset 1")["items"]] == ["2", "3"]
 

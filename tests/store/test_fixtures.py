@@ -24,6 +24,8 @@ def contents(store):
             saved.category,
             saved.settings,
             saved.record,
+            saved.wanted,
+            saved.in_doubt,
             store.profile(saved.reader, saved.category).history(),
         )
         for saved in store.saved_profiles()

@@ -76,7 +76,7 @@ def test_importing_twice_changes_nothing(stocked):
 def test_ratings_may_come_before_the_catalogue(empty):
     import_ratings(empty, EXPORT, user="me")
     import_ratings(empty, [{"user": "bo", "item": 3, "rating": 5}])
-    assert import_items(empty, BOOKS).adopted == 4
+    assert import_items(empty, BOOKS).adopted == 5  # with the one to read
     assert empty.profile("me").ratings == {"1": 5, "2": 2, "private:me:goodreads:2": 4}
     assert (offered_to(empty, "me"), empty.profile("bo").ratings) == ({"3"}, {"3": 5})
     assert set(empty.catalog.ids) == {"1", "2", "3", "4", "private:me:goodreads:2"}

@@ -153,10 +153,25 @@ def test_an_item_is_added_corrected_withdrawn_and_offered_again(http):
     assert is_recommended()
 
 
+def test_a_doubtful_match_is_listed_and_answered(http, store):
+    rows = [("Emma", "Joan Austen"), ("Dracola", "Bram Stoker")]
+    store.import_ratings([{"title": title, "author": author, "rating": 5} for title, author in rows], user="ann")
+    emma, dracula = http.get("/api/users/ann/doubtful").json()["matches"]
+    assert emma["candidates"] == [{"id": "3", "title": "Emma", "authors": ["Jane Austen"]}]
+    assert ids(http.get("/api/users/ann/recommendations?candidates=3"), "recommendations") == []
+    assert http.put(f"/api/users/sea-stories/doubtful/{emma['id']}", json={"same": True}).status_code == 404
+    assert ids(http.put(f"/api/users/ann/doubtful/{emma['id']}", json={"same": False}), "candidates") == ["3"]
+    assert ids(http.get("/api/users/ann/recommendations?candidates=3"), "recommendations") == ["3"]
+    (same,) = ids(http.put(f"/api/users/ann/doubtful/{dracula['id']}", json={"same": True}), "candidates")
+    assert store.profile("ann").ratings == {emma["id"]: 5, same: 5}
+    assert http.get("/api/users/ann/doubtful").json() == {"matches": [], "next": None}
+
+
 def test_a_private_item_is_found_only_for_its_reader(http, store):
     store.import_ratings([{"item_id": "diary", "title": "Prode and Prejudices", "rating": 5}], user="ann")
     (own,) = store.profile("ann").ratings
-    assert ids(http.get("/api/items?q=prode+and+prejudice&offered_only=false"), "suggestions") == ["1"]
+    assert ids(http.get("/api/items?q=prode+and+prejudice&offered_only=false"), "items") == ["1"]
+    assert ids(http.get("/api/items?q=prode+and+prejudices+zombies&offered_only=false"), "suggestions") == ["1"]
     for response in (
         http.get(f"/api/items/{own}"),
         http.get(f"/api/items/{own}?user=bob"),
@@ -166,7 +181,7 @@ def test_a_private_item_is_found_only_for_its_reader(http, store):
         http.put(f"/api/users/bob/ratings/{own}", json={"rating": 5}),
     ):
         assert (response.status_code, "Prode" in response.text) == (404, False)
-    assert ids(http.get("/api/items?q=prode&offered_only=false&user=ann"), "items") == [own]
+    assert ids(http.get("/api/items?q=prode&offered_only=false&user=ann"), "items") == [own, "1"]
     assert ok(http.patch(f"/api/items/{own}?user=ann", json={"year": 2001}))["status"] == "private"
     assert ok(http.post(f"/api/items/{own}/offer?user=ann"))["id"] == "diary"
 
