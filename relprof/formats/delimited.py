@@ -12,11 +12,12 @@ from relprof.formats import limits
 from relprof.formats.cells import BadCell, ListCell
 from relprof.formats.sites import SITES, Site, recognise
 from relprof.formats.table import ABSENT, Row, Table, below_header, check_header, header_score, trimmed
-from relprof.formats.text import ENCODING_ADVICE, TextFile
+from relprof.formats.text import TextFile
 
 SEPARATORS = ",\t;|"
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_MEND = "Retype that cell or, if the file is not UTF-8, give its encoding with --encoding"
 
 Rows = Iterator[tuple[int, Sequence[str] | BadCell]]
 
@@ -44,13 +45,13 @@ def read_delimited(file: TextFile, known: Set[str], encoding: str | None) -> Tab
     check_header(str(file.path), header, known)
     site = recognise(header)
     is_raw = site is not None and site.raw and separator == "\t" and '"' not in top[header_line]
-    if is_raw and not file.encoding.startswith("utf-16"):
+    is_lenient = file.has_stray_bytes or (is_raw and not file.encoding.startswith("utf-16"))
+    if is_lenient:
         file = TextFile(file.path, encoding or "utf-8", "surrogateescape")
 
     def read(wanted: Set[int]) -> Rows:
-        if is_raw:
-            return _decoded(below_header(_unquoted_rows(file, header_line), header), wanted, header)
-        return below_header(_quoted_rows(file, separator, header_line, len(header)), header)
+        rows = _unquoted_rows(file, header_line) if is_raw else _quoted_rows(file, separator, header_line, len(header))
+        return _decoded(below_header(rows, header), wanted, header) if is_lenient else below_header(rows, header)
 
     table = Table(
         str(file.path), "TSV" if separator == "\t" else "CSV", header, read, "line", file.encoding, file.length
@@ -107,7 +108,7 @@ def _decoded(rows: Rows, wanted: Set[int], header: Sequence[str]) -> Rows:
     """Bytes that are no text matter only in the columns that are read."""
     for line, cells in rows:
         broken = [] if isinstance(cells, BadCell) else [header[n] for n in wanted if _UNDECODED.search(cells[n])]
-        yield line, BadCell(f"its {broken[0]!r} cannot be decoded. {ENCODING_ADVICE}") if broken else cells
+        yield line, BadCell(f"its {broken[0]!r} cannot be decoded. {_MEND}") if broken else cells
 
 
 def _quoted_rows(file: TextFile, separator: str, header_line: int, width: int) -> Iterator[Row]:

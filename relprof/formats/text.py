@@ -17,7 +17,15 @@ from relprof.formats import limits
 ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le cp1252 cp1250 cp1251 cp932 cp949 gb18030".split()  # noqa: SIM905
 HEAD_BYTES = 2**20
 BLOCK_CHARS = 2**16
-ENCODING_ADVICE = "Save the file as UTF-8, or give its encoding with --encoding"
+_ADVICE = "Save the file as UTF-8, or give its encoding with --encoding"
+
+
+def _is_mostly_utf8(head: bytes, guess: str) -> bool:
+    """One bad byte makes chardet give up on UTF-8. Text in a one-byte encoding is seldom valid UTF-8 by chance."""
+    text = head.decode("utf-8", "replace")
+    bad = text.count("\ufffd")
+    good = len(text) - len(text.encode("ascii", "ignore")) - bad
+    return good * (10 if guess.startswith("cp125") else 1) > bad
 
 
 class TextFile:
@@ -30,8 +38,10 @@ class TextFile:
         with self._bytes() as stream:
             head = stream.read(HEAD_BYTES)
         found = chardet.detect(head, max_bytes=HEAD_BYTES, include_encodings=ENCODINGS, compat_names=False)["encoding"]
+        found = found if found and found != "ascii" else "utf-8"
+        self.has_stray_bytes = not encoding and not found.startswith("utf") and _is_mostly_utf8(head, found)
         try:
-            self.encoding = codecs.lookup(encoding or ("utf-8" if found in (None, "ascii") else found)).name
+            self.encoding = codecs.lookup("utf-8" if self.has_stray_bytes else encoding or found).name
             self.head = head.decode(self.encoding, "replace").lstrip("\ufeff")
         except (LookupError, UnicodeError):
             raise InputError(f"{encoding!r} is not a text encoding. Try utf-8, cp1252 or utf-16.") from None
@@ -69,4 +79,4 @@ class TextFile:
                 if isinstance(error, UnicodeDecodeError):
                     around = error.object[max(0, error.start - 30) : error.end + 10]
                 place = f" at {repr(around)[1:]}" * bool(around)
-                raise InputError(f"{self.path} is not {self.encoding} text{place}. {ENCODING_ADVICE}.") from None
+                raise InputError(f"{self.path} is not {self.encoding} text{place}. {_ADVICE}.") from None

@@ -140,6 +140,16 @@ def test_accents_far_down_a_file(saved):
     assert list(read_items(saved(f"id,title\n{rows}last,Café\n")))[-1]["title"] == "Café"
 
 
+def test_a_stray_byte_does_not_garble_the_rest_of_a_utf8_file(saved):
+    good = "id,title,remark\n1,Les Misérables,\n".encode()
+    assert [item["title"] for item in read_items(saved(good + b"2,Fog,caf\xe9\n"))] == ["Les Misérables", "Fog"]
+    with pytest.raises(InputError, match="line 3: its 'title' cannot be decoded"):
+        list(read_items(saved(good + b"2,Caf\xe9,\n")))
+    assert [item["title"] for item in read_items(saved(good + b"2,Caf\xe9,\n"), skip_bad=True)] == ["Les Misérables"]
+    with pytest.raises(InputError, match="not utf-8 text at"):
+        list(read_items(saved('{"id": 1, "title": "Été"}\n'.encode() + b'{"id": 2, "title": "Caf\xe9"}\n')))
+
+
 def test_a_guessed_encoding_is_given(saved):
     assert [read_items(saved(CSV, encoding=name)).encoding for name in ("utf-8", "cp1252")] == ["utf-8", "cp1252"]
     assert read_items(saved("id,title\n1,Fog\n")).encoding == "utf-8"
