@@ -73,7 +73,7 @@ def demo(
             steps.append(Step(number, item, rating, profile.rate(item, rating, time)))
             update(number)
         profile.rate_many(rows[_ONE_AT_A_TIME:])
-    found = profile.recommend(count, per_author=2)
+    found = profile.recommend(count, exclude=table.in_doubt[reader], per_author=2)
     if as_json:
         changes = [{"id": step.item, "rating": step.rating} | step.change.to_dict() for step in steps]
         show({"reader": reader, "changes": changes, "theory": profile.theory} | found.to_dict(), as_json)

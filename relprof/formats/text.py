@@ -25,7 +25,7 @@ def _is_mostly_utf8(head: bytes, guess: str) -> bool:
     text = head.decode("utf-8", "replace")
     bad = text.count("\ufffd")
     good = len(text) - len(text.encode("ascii", "ignore")) - bad
-    return good * (10 if guess.startswith("cp125") else 1) > bad
+    return good * (4 if guess.startswith("cp125") else 1) > bad
 
 
 class TextFile:

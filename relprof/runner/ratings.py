@@ -43,6 +43,7 @@ class Ratings(Population):
         for reader, item in rows.unrated():
             if item in self._catalog:
                 self._read.setdefault(reader, set()).add(item)
+        self._in_doubt = rows.in_doubt
         self.sizes = {Key(reader): len(self._numbers[reader]) for reader in sorted(rows.readers)}
         self.remarks = _remarks(rows, len(titled))
 
@@ -70,7 +71,8 @@ class Ratings(Population):
             for row, value, seconds in self._numbers[key.reader].tolist()
         }
         record = Record(ratings, read=frozenset(self._read.get(key.reader, ())))
-        return SavedProfile(*key, settings.USUAL | settings.scale_settings(scale), record)
+        chosen = settings.USUAL | settings.scale_settings(scale)
+        return SavedProfile(*key, chosen, record, in_doubt=self._in_doubt.get(key.reader, {}))
 
     def everyone(self) -> Community:
         public = {key.reader: self._public(self._numbers[key.reader]) for key in self.sizes}

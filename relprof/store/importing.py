@@ -97,11 +97,11 @@ def import_ratings(store: Store, source: Any, *, category: str | None = None, **
 def _match(store: Store, rows: MatchedRatings, readers: Set[str]) -> None:
     """Tie the rows to items, and give these readers the ones that the catalogue lacks."""
     db, catalog = store._db, store.catalog
-    past = [(reader, *answer) for reader in readers for answer in doubtful.answers(db, reader)]
-    # Some that wait for an answer are sure matches, whose rows would otherwise be rated twice.
-    doubtful.match_again(db, catalog, {(reader, item) for reader, item, _, same in past if same is None}, adopt=True)
-    confirmed = {(reader, owners.given_id(item), candidate) for reader, item, candidate, same in past if same}
-    rows.match(catalog, partial(owners.owned, db), confirmed)
+    waiting = {(reader, item) for reader in readers for item, _, same in doubtful.answers(db, reader) if same is None}
+    doubtful.match_again(db, catalog, waiting, adopt=True)  # an upgrade leaves sure matches, not to be rated twice
+    said = ((reader, *answer) for reader in readers for answer in doubtful.answers(db, reader))
+    answers = {(reader, item, candidate): bool(same) for reader, item, candidate, same in said if same is not None}
+    rows.match(catalog, partial(owners.owned, db), answers)
     catalog.add_private((reader, item) for reader, own in rows.brought.items() if reader in readers for item in own)
     for (reader, own), candidates in rows.candidates.items():
         if reader in readers:

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from hashlib import sha256
 from itertools import compress
 from math import nan
@@ -10,11 +10,14 @@ from typing import Any
 
 from relprof.data.catalog import Catalog
 from relprof.data.items import Item
+from relprof.data.works import work
 from relprof.errors import InputError
 from relprof.formats import ItemRef, RatingTable, read_ratings
 from relprof.formats.scales import Range
 from relprof.store import owners
+from relprof.store.identity import as_ref
 from relprof.store.matching import Matcher, OwnItems
+from relprof.store.records import may_be
 
 Rated = tuple[str, str, float, float | None]  # reader, item id, rating, seconds since 1970
 
@@ -29,9 +32,10 @@ class MatchedRatings:
         self.table = table
         self.matched = Counter[str]()  # rows, by how their item was found
         self.unmatched = 0  # rows
-        self.new_items: list[Item] = []
         self.brought: dict[str, list[Item]] = defaultdict(list)  # by reader: the new items, and the wanted ones too
         self.candidates: dict[tuple[str, Item], list[str]] = {}  # the public ids that each of those may mean
+        self.in_doubt: dict[str, dict[str, str]] = defaultdict(dict)  # by reader, as a SavedProfile has it
+        self._new: dict[str, Item] = {}
         self._ids: list[str | None] = []  # by reference, if it means a public item
         self._own_ids: dict[str, dict[int, str]] = defaultdict(dict)  # by reader and reference, if it does not
         self._who, self._what, self._ratings, self._times = array("I"), array("I"), array("d"), array("d")
@@ -54,6 +58,11 @@ class MatchedRatings:
         return len(self._who)
 
     @property
+    def new_items(self) -> list[Item]:
+        """The rated or read items that the catalogue lacks."""
+        return list(self._new.values())
+
+    @property
     def doubtful(self) -> list[str]:
         """Titles of the items that were not matched, and resemble something in the catalogue."""
         return [item.title for _, item in self.candidates]
@@ -70,43 +79,58 @@ class MatchedRatings:
         self,
         catalog: Catalog,
         owned: Callable[[str], Iterable[str]] | None = None,
-        confirmed: Container[tuple[str, str, str]] = (),
+        answers: Mapping[tuple[str, str, str], bool] | None = None,
     ) -> None:
         """Find each row's item, among the public ones and those that its reader has `owned` before.
 
-        `confirmed` has the doubtful matches that are settled, as (reader, id in their file, public id). The caller must
-        then add the items in `brought` to the catalogue, as private to their readers.
+        `answers` says whether a (reader, private id, public id) is one work. The caller must then add the items in
+        `brought` to the catalogue, as private to their readers.
         """
         by_title_alone = "authors" not in self.table.columns or "authors" not in catalog.slots
         sought = self._read_titles(catalog)
         matcher = Matcher(catalog, sought, by_title_alone)
         rows_of = Counter(self._what)
+        said = (answers or {}).items()
+        confirmed = {(reader, owners.given_id(own), public) for (reader, own, public), is_same in said if is_same}
+        rejected = {(_wording(as_ref(catalog[own])), public) for (_, own, public), is_same in said if not is_same}
         for number, ref in enumerate(sought):
-            if match := matcher.find(ref):
+            if (match := matcher.find(ref)) and not (rejected and (_wording(ref), match.id) in rejected):
                 self.matched[match.how] += rows_of[number]
-            self._ids.append(match and match.id)
-        new: dict[str, Item] = {}
+                self._ids.append(match.id)
+            else:
+                self._ids.append(None)
+        self.matched = +self.matched  # a wanted item counts no row
         owned = owned or _owners_by_id(catalog).__getitem__
         for reader, numbers in self._unmatched_by_reader().items():
-            own, ids = OwnItems(catalog, reader, owned(reader), by_title_alone), self._own_ids[reader]
-            answered: dict[str, str] = {}
-            for number in dict.fromkeys(numbers):
-                if (item_id := own.find(ref := sought[number])) is None:
-                    item_id = (item := own.add(ref)).id
-                    candidates = [str(each.id) for each in matcher.link(ref).records] if ref.title else []
-                    if same := [each for each in candidates if (reader, owners.given_id(item_id), each) in confirmed]:
-                        answered[item_id] = same[0]
-                    else:
-                        self.brought[reader].append(new.setdefault(item_id, item) if rows_of[number] else item)
-                        if candidates:
-                            self.candidates[reader, item] = candidates
-                ids[number] = answered.get(item_id, item_id)
-            if answered:
-                rows = (ids[number] for number in numbers if rows_of[number])
-                self.matched["an earlier answer"] += sum(map(set(answered.values()).__contains__, rows))
-        self.matched = +self.matched
+            own = OwnItems(catalog, reader, owned(reader), by_title_alone)
+            refs = ((number, sought[number], rows) for number, rows in numbers.items())
+            self._match_own(reader, refs, own, matcher, confirmed)
         self.unmatched = len(self) - self.matched.total()
-        self.new_items = list(new.values())
+
+    def _match_own(
+        self,
+        reader: str,
+        refs: Iterable[tuple[int, ItemRef, int]],
+        own: OwnItems,
+        matcher: Matcher,
+        confirmed: Container[tuple[str, str, str]],
+    ) -> None:
+        """`refs` are what no public item surely matches, each with its number and its rows that are rated or read."""
+        answered: dict[str, str] = {}
+        for number, ref, rows in refs:
+            if (item_id := own.find(ref)) is None:
+                item_id = (item := own.add(ref)).id
+                candidates = [str(each.id) for each in matcher.link(ref).records] if ref.title else []
+                if same := [each for each in candidates if (reader, owners.given_id(item_id), each) in confirmed]:
+                    answered[item_id] = same[0]
+                else:
+                    self.brought[reader].append(self._new.setdefault(item_id, item) if rows else item)
+                    if candidates:
+                        self.candidates[reader, item] = candidates
+                        self.in_doubt[reader] |= dict.fromkeys(candidates if rows else (), may_be(item.title))
+            self._own_ids[reader][number] = answered.get(item_id, item_id)
+            if rows and item_id in answered:
+                self.matched["an earlier answer"] += rows
 
     def _read_titles(self, catalog: Catalog) -> list[ItemRef]:
         """A column named `book` or `item` may hold titles as well as ids. If most are titles, so is a number."""
@@ -128,14 +152,15 @@ class MatchedRatings:
                 )
         return [as_titles.get(ref, ref) if ref.id in titles else ref for ref in self._refs]
 
-    def _unmatched_by_reader(self) -> dict[str, "array[int]"]:
-        found: dict[str, array[int]] = defaultdict(lambda: array("I"))
+    def _unmatched_by_reader(self) -> dict[str, Counter[int]]:
+        """Each reference's rows. One that is only wanted has none."""
+        found: dict[str, Counter[int]] = defaultdict(Counter)
         for who, what in zip(self._who, self._what, strict=True) if None in self._ids else ():
             if self._ids[what] is None:
-                found[self._raters[who][0]].append(what)
+                found[self._raters[who][0]][what] += 1
         for reader, what, _ in self._wanted:
             if self._ids[what] is None:
-                found[reader].append(what)
+                found[reader][what] += 0
         return found
 
     def __iter__(self) -> Iterator[Rated]:
@@ -157,6 +182,10 @@ class MatchedRatings:
     def wanted(self) -> list[tuple[str, str, float | None]]:
         """(reader, item id, time) for the rows on a to-read shelf."""
         return [(reader, self._ids[what] or self._own_ids[reader][what], time) for reader, what, time in self._wanted]
+
+
+def _wording(ref: ItemRef) -> tuple[str, ...]:
+    return work(ref.title).title, *ref.authors
 
 
 def _owners_by_id(catalog: Catalog) -> defaultdict[str, list[str]]:

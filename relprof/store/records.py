@@ -86,6 +86,11 @@ def among_others(community: Community | None, reader: str) -> Community | None:
     return community if community and len(community.readers) > (reader in community.readers) else None
 
 
+def may_be(title: str) -> str:
+    """Why a doubtful match's candidate is in no list."""
+    return f"It may be “{title}”, which you imported. Confirm or reject that match."
+
+
 def as_moment(seconds: float) -> datetime:
     return _EPOCH + timedelta(seconds=seconds)
 
@@ -174,11 +179,7 @@ class Records:
             "doubtful.item JOIN fields ON fields.item = number WHERE reader = ? AND is_same IS NULL",
             reader,
         )
-        return {
-            candidate: f"It may be “{title}”, which you imported. Confirm or reject that match."
-            for item, candidate, title in found
-            if item in record.ratings or item in record.read
-        }
+        return {other: may_be(title) for item, other, title in found if item in record.ratings or item in record.read}
 
     def items(self, numbers: Iterable[int]) -> set[str]:
         """All that these profiles have rated, read or wanted."""

@@ -47,7 +47,8 @@ def resolve(db: Database, catalog: StoredCatalog, text: str, reader: str | None)
     if same := [item for item in titled if compare(ItemRef(title=text), as_ref(item), by_title_alone=True) is SAME]:
         return _only(text, list(filter(has_the_words, same)) or same)
     if found := [catalog[item] for item in search.as_spelt(_LISTED + 1)]:
-        item = _only(text, found)
+        named_in_full = [item for item in found if set(words_of(item.bare_title)) <= set(words_of(text))]
+        item = _only(text, list(filter(has_the_words, named_in_full)) or found)
         # A mistyped id, or an author's first name, is not safe to act on.
         if has_the_words(item) and not text.isdigit() and not set(search.words).isdisjoint(words_of(item.bare_title)):
             return item

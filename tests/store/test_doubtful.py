@@ -51,6 +51,8 @@ def test_batch_follows_the_answer(store, ann, tmp_path):
         return '"Emma"' in (tmp_path / "all.csv").read_text("utf-8")
 
     assert not listed()
+    recommend_all(sample.CATALOG, [each | {"user": "ann"} for each in ROWS], out=tmp_path / "own.csv", n=200, workers=1)
+    assert '"Emma"' not in (tmp_path / "own.csv").read_text("utf-8")
     store.doubtful("ann").reject(candidate=EMMA)
     assert listed()
 
@@ -114,6 +116,16 @@ def test_an_upgrade_leaves_a_sure_match_to_the_reader_or_the_next_import(path):
         assert store.profile("ann").ratings == {own.id: 5} and not store.profile("ann").recommend(candidates=[letter])
         store.import_ratings([row("Scarlet Letter, The", "Nathaniel Hawthorne")], user="ann")
         assert store.profile("ann").ratings == {letter.id: 5}
+
+
+def test_no_import_overrules_a_rejection(path):
+    shutil.copy(Path(__file__).with_name("fixtures") / "format-1-unmatched.db", path)
+    with relprof.open(path) as store:
+        ((own, _),) = store.doubtful("ann")
+        store.doubtful("ann").reject(own)
+        store.import_ratings([row("Scarlet Letter, The", "Nathaniel Hawthorne", 4)], user="ann")
+        store.import_items([{"id": "new", "title": "New"}])
+        assert store.profile("ann").ratings == {own.id: 4}
 
 
 def test_a_film_imported_in_format_1_keeps_its_id_when_its_year_leaves_its_title(path):

@@ -136,6 +136,11 @@ def test_resolve(books, text, expected):
     assert books.resolve(text).id == expected
 
 
+def test_a_whole_title_with_its_author_is_not_the_set_that_holds_it(books):
+    books.catalog.add({"id": "set", "title": "Animal Farm / 1984", "authors": ["George Orwell"]})
+    assert books.resolve("1984 by orwell").id == "11"
+
+
 def test_an_ambiguous_title_lists_its_candidates(books):
     with pytest.raises(AmbiguousError, match=r"Persuasion, by Robert Cialdini \(id 6\)") as caught:
         books.resolve("Persuasion")
