@@ -67,11 +67,13 @@ class Search:
         self, words: Words, choices: Sequence[Words], limit: int, by_id: Words = (), respelt: bool = True
     ) -> list[str]:
         """The items that have this title or all the words of one of the choices, ranked by all of `words`."""
-        titles = list(dict.fromkeys([self._title, self._title.replace("the", "")][: 1 + respelt]))
+        # A title key has no articles, but a mistyped space hides one: "thehobbit".
+        titles = list(dict.fromkeys([self._title, self._title.replace("the", "")])) if respelt else [self._title]
         spellings = {word: [f'"{word}"*', *map('"{}"'.format, self._others(word, respelt))] for word in words}
-        match = _any_of([f'"{"".join(words)}"', *(_all_of(_any_of(spellings[w]) for w in c) for c in choices if c)])
+        wholes = (_all_of(_any_of(spellings[word]) for word in choice) for choice in choices if choice)
+        match = _any_of([f'"{"".join(words)}"', *wholes])  # "de lillo" is also "delillo"
         keys = [self._title, *(key for title in titles for key in self._others(title, respelt))]
-        public = self._public(match, keys, min(-(-limit // _RANKED_TOGETHER) * _RANKED_TOGETHER, sys.maxsize))
+        public = self._public(match, keys, min(limit + -limit % _RANKED_TOGETHER, sys.maxsize))
         sql = f"SELECT {_HIT} FROM owners JOIN items ON id = item WHERE reader = ?"
         own = list(map(Hit._make, self._db.run(sql, self._reader)))
         ids: dict[str, None] = {}
