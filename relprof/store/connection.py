@@ -54,7 +54,7 @@ class Connection:
         if self._open is None:
             address = f"{self.path.as_uri()}?mode={self._mode}"
             self._open = sqlite3.connect(
-                address, BRIEF_WAIT_MS / 1000, isolation_level=None, check_same_thread=False, uri=True
+                address, timeout=BRIEF_WAIT_MS / 1000, isolation_level=None, check_same_thread=False, uri=True
             )
             self._mode = "rw"  # a file that has been deleted since is not made again
             for pragma in _PRAGMAS:
