@@ -1,22 +1,26 @@
-"""`relprof serve` under load: what HTTP adds to a call, many clients at once, and memory as readers come and go.
+"""`relprof serve` under load: what HTTP adds to a call, what a slow reader costs another, many clients, and memory.
 
-    python benchmarks/http_load.py catalog.csv ratings.csv [--calls 500] [--clients 16] [--rounds 50] [--readers 781]
+    python benchmarks/http_load.py catalog.csv ratings.csv [--calls 500] [--heavy 5000] [--clients 16] [--rounds 50]
 
 It imports the files into a temporary store and serves that on a free loopback port. It exits with 1 if a request fails,
-a confirmed rating is lost, or HTTP adds more than 3 ms to the median call.
+a confirmed rating is lost, HTTP adds more than 3 ms to the median call, a slow reader more than triples another's 99th
+percentile, or two workers serve less than 1.7 times the requests of one.
 """
 
 import argparse
 import json
 import random
 import shutil
+import socket
 import subprocess
 import sys
+import threading
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
+from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import quote
@@ -27,6 +31,14 @@ import psutil
 import relprof
 
 MOST_ADDED_MS = 3
+MOST_SLOWDOWN = 3
+LEAST_SPEEDUP = 1.7
+HEAVY = "heavy reader"
+DEAR_QUESTIONS = (
+    "counterfactuals/{}",
+    "recommendations?n=200&offset=1000",
+    "counterfactuals/{}?learner=inthelex",  # it learns from the start, in Prolog, for each set of ratings
+)
 WARM_UP = 20  # calls left out of the times
 ACTIVE_READERS = 10
 COLUMNS = f"{'median':>10}{'99th':>10}"
@@ -80,15 +92,29 @@ class InProcess:
 
 
 @contextmanager
-def serving(original, name):
+def serving(original, name, *options):
     """A new server on a copy of the store. It ends by being killed, so that only what is on disk survives."""
     path = shutil.copy(original, original.with_name(name))
     command = [sys.executable, "-c", "from relprof.cli import main; main()", "serve", "--port", "0", "--db", path]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen([*command, *options], stdout=subprocess.PIPE, text=True) as server:
         try:
-            yield int(server.stdout.readline().rpartition(":")[2]), psutil.Process(server.pid), path
+            port, process = int(server.stdout.readline().rpartition(":")[2]), psutil.Process(server.pid)
+            wait_until_idle(process)
+            yield port, process, path
         finally:
             server.kill()
+
+
+def family(process):
+    return [process, *process.children(recursive=True)]
+
+
+def wait_until_idle(process):
+    """Gives the seconds for which the server and its workers went on working."""
+    start, used = time.perf_counter(), -1
+    while used + 0.02 < (used := sum(sum(each.cpu_times()[:2]) for each in family(process))):
+        time.sleep(0.25)
+    return time.perf_counter() - start - 0.25
 
 
 def timed(call, *args):
@@ -123,10 +149,51 @@ def one_client(original, readers, ratings, calls):
     return client.failures
 
 
-def many_clients(original, readers, ratings, clients, rounds):
+def beside_a_slow_reader(original, reader, ratings, calls, size):
+    """One reader rates and asks for a list, alone and then while another asks a dear question again and again."""
+    with relprof.open(crowded := shutil.copy(original, original.with_name("heavy.db"))) as store:
+        store.add_ratings((HEAVY, *row) for row in ratings[-size:])
+    print(f"\nOne reader's {2 * calls} requests, in ms, beside a reader with {size:,} ratings who asks")
+    print(f"{'':40}{COLUMNS}{'times':>10}{'answers':>10}{'s to stop':>10}")
+    failures, alone = [], None
+    for question in (None, *DEAR_QUESTIONS):
+        with serving(crowded, f"slow-{len(question or '')}.db") as (port, process, _):
+            client, times = warmed_up(port, [reader]), []
+            with asking_again_and_again(port, question, ratings[:calls]) as answers:
+                for item, rating in ratings[:calls]:
+                    times += [timed(client.rate, reader, item, rating)[0], timed(client.recommend, reader)[0]]
+            alone = alone or np.percentile(times, 99)
+            slowdown = np.percentile(times, 99) / alone
+            after = f"{slowdown:10.2f}{len(answers):10}{wait_until_idle(process):10.1f}"
+            print(f"{(question or 'nothing').format('ID'):40}{percentiles(times)}{after}", flush=True)
+        failures += client.failures + [f"{question}: {answer}" for answer in answers if " 200 " not in answer]
+        failures += [f"{question} slows another reader {slowdown:.1f} times."] * bool(slowdown > MOST_SLOWDOWN)
+    return failures
+
+
+@contextmanager
+def asking_again_and_again(port, question, ratings):
+    """Gives the answers so far. At the end its client leaves, in the middle of a question."""
+    connection, answers = HTTPConnection("127.0.0.1", port), []
+
+    def ask():
+        with suppress(OSError, HTTPException):
+            for item, _ in cycle(ratings if question else ()):
+                connection.request("GET", f"/api/users/{quote(HEAVY)}/{question.format(quote(item, safe=''))}")
+                response = connection.getresponse()
+                answers.append(f" {response.status} {response.read()[:200]}")
+
+    connection.connect()
+    connection.auto_open, line = False, connection.sock
+    threading.Thread(target=ask, daemon=True).start()
+    yield answers
+    line.shutdown(socket.SHUT_RDWR)
+
+
+def many_clients(original, readers, ratings, clients, rounds, workers):
     """Clients share readers, so that they write to one profile at once. No two rate the same item."""
     times, confirmed = defaultdict(list), []
-    with serving(original, "many.db") as (port, _, path):
+    with serving(original, f"many-{workers}.db", "--workers", str(workers)) as (port, _, path):
 
         def work(number):
             client, reader = Client(port), readers[number // 2 % len(readers)]
@@ -145,10 +212,13 @@ def many_clients(original, readers, ratings, clients, rounds):
     with relprof.open(path) as store:
         lost = [row for row in confirmed if store.profile(row[0]).ratings.get(row[1]) != row[2]]
     requests = sum(map(len, times.values()))
-    print(f"\n{clients} clients: {requests:,} requests, {1000 * requests / took:.0f} a second, {len(failures)} failed.")
+    rate = 1000 * requests / took
+    print(
+        f"\n{clients} clients, --workers {workers}: {requests:,} requests, {rate:.0f} a second, {len(failures)} failed."
+    )
     print(f"Of {len(confirmed):,} confirmed ratings, {len(lost)} were missing after the server was killed.")
     print(f"{'ms':10}{COLUMNS}", *(f"{verb:10}{percentiles(times[verb])}" for verb in times), sep="\n")
-    return failures + [f"Lost: {row}" for row in lost]
+    return rate, failures + [f"Lost: {row}" for row in lost]
 
 
 def warmed_up(port, readers):
@@ -159,7 +229,9 @@ def warmed_up(port, readers):
 
 
 def memory(original, readers, ratings, passes):
-    print(f"\nMemory while {len(readers)} readers in turn each rate an item and ask for recommendations")
+    print(
+        f"\nMemory of all processes while {len(readers)} readers in turn each rate an item and ask for recommendations"
+    )
     marks = set(np.linspace(0, len(readers), 9, dtype=int).tolist()[1:])
     print(f"{'readers':10}{''.join(f'{mark:8}' for mark in sorted(marks))}")
     with serving(original, "memory.db") as (port, process, _):
@@ -170,7 +242,7 @@ def memory(original, readers, ratings, passes):
                 client.rate(reader, *next(stream))
                 client.recommend(reader)
                 if count in marks:
-                    sizes.append(process.memory_info().rss / 1e6)
+                    sizes.append(sum(each.memory_info().rss for each in family(process)) / 1e6)
             print(f"{f'pass {turn + 1}, MB':10}{''.join(f'{size:8.0f}' for size in sizes)}", flush=True)
     return client.failures
 
@@ -180,6 +252,8 @@ def main():
     parser.add_argument("catalog", type=Path)
     parser.add_argument("ratings", type=Path, help="on a scale that includes 1 to 5")
     parser.add_argument("--calls", type=int, default=500, help="of each kind, by the single client; 0 skips that part")
+    parser.add_argument("--heavy", type=int, default=5000, help="ratings of the slow reader; 0 skips that part")
+    parser.add_argument("--beside", type=int, default=300, help="ratings by the reader beside them")
     parser.add_argument("--clients", type=int, default=16)
     parser.add_argument("--rounds", type=int, default=50, help="ratings by each of the many clients; 0 skips that part")
     parser.add_argument("--readers", type=int, help="served in turn while memory is watched; by default all")
@@ -199,8 +273,14 @@ def main():
         active, failures = readers[:ACTIVE_READERS], []
         if args.calls:
             failures += one_client(original, active, ratings, min(args.calls, len(ratings) - WARM_UP))
+        if args.heavy:
+            failures += beside_a_slow_reader(original, active[0], ratings, args.beside, args.heavy)
         if args.rounds:
-            failures += many_clients(original, active, ratings, args.clients, args.rounds)
+            (one, first), (two, second) = (
+                many_clients(original, active, ratings, args.clients, args.rounds, workers) for workers in (1, 2)
+            )
+            print(f"\nTwo workers serve {two / one:.2f} times the requests of one.")
+            failures += first + second + [f"That is under {LEAST_SPEEDUP} times."] * (two < LEAST_SPEEDUP * one)
         if args.passes:
             failures += memory(original, readers[: args.readers], ratings, args.passes)
     sys.exit("\n".join(["", *failures[:20]]) if failures else 0)

@@ -14,7 +14,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "doctor": Entry("Check the set-up.", "doctor.doctor"),
         "fetch": Entry(
             "Download a public catalogue.",
-            {"goodbooks": Entry("10,000 books, and optionally six million ratings.", "importing.goodbooks")},
+            {"goodbooks": Entry("10,000 books, with six million ratings as the community.", "importing.goodbooks")},
         ),
         "import": Entry(
             "Bring in items, ratings or an archive.",

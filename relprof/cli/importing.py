@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from relprof.cli.options import Category, Db, Json, open_store, pairs
 from relprof.cli.output import note, progress, show
-from relprof.errors import InputError
+from relprof.errors import InputError, RelprofError
 from relprof.formats import BadRowError, ItemTable, RatingTable, read_items, read_ratings, slot_kinds
-from relprof.formats.goodbooks import ADDRESS, LICENCE, fetch_goodbooks
+from relprof.formats.goodbooks import ADDRESS, LICENCE, fetch_goodbooks, fetch_ratings
 from relprof.formats.table import Progress
 
 File = Annotated[
@@ -127,8 +127,9 @@ def ratings(
 
 def goodbooks(
     with_ratings: Annotated[
-        bool, typer.Option("--ratings", help="Also the six million ratings (69 MB), as other readers.")
+        bool, typer.Option("--ratings", help="Make the 53,424 raters readers of the store, named by number.")
     ] = False,
+    books_only: Annotated[bool, typer.Option("--books-only", help="Leave out the ratings (69 MB).")] = False,
     source: Annotated[
         str | None,
         typer.Option("--from", metavar="ADDRESS", help="Another base address, or a local copy of the repository."),
@@ -142,22 +143,29 @@ def goodbooks(
 ) -> None:
     """Download goodbooks-10k, 10,000 books with descriptions and tags, and import it.
 
-    The data is from github.com/zygmuntz/goodbooks-10k, under CC BY-SA 4.0. Each file is checked against its git blob
-    id, and is downloaded only once.
+    Its six million ratings become the community, which improves every reader's list. The data is from
+    github.com/zygmuntz/goodbooks-10k, under CC BY-SA 4.0. Each file is checked against its git blob id, and is
+    downloaded only once.
 
     Examples:
         relprof fetch goodbooks
-        relprof fetch goodbooks --ratings
+        relprof fetch goodbooks --books-only
         relprof fetch goodbooks --from ~/goodbooks-10k
     """
     from relprof.store.identity import IdTakenError
     from relprof.store.importing import import_items, import_ratings
 
+    if with_ratings and books_only:
+        raise InputError("--ratings brings the ratings and --books-only leaves them out. Give one of them.")
     note(LICENCE)
     with _stages() as stage:
-        files = fetch_goodbooks(
-            source or ADDRESS, ratings=with_ratings, cache=cache, verify=not unverified, progress=stage
-        )
+        options: dict[str, Any] = {"cache": cache, "verify": not unverified, "progress": stage}
+        files = fetch_goodbooks(source or ADDRESS, ratings=with_ratings, **options)
+        try:
+            community = None if with_ratings or books_only else fetch_ratings(source or ADDRESS, **options)
+        except RelprofError as error:  # the books are worth having alone
+            community = None
+            note(f"{error}\nThe books are imported without the ratings.")
     with open_store(db, create=True) as store, store.transaction():
         elsewhere = "Keep goodbooks in a store of its own, with --db FILE."
         try:
@@ -165,7 +173,11 @@ def goodbooks(
                 reports: dict[str, object] = {"items": import_items(store, books)}
         except IdTakenError:
             raise InputError(f"This store has other items under goodbooks' ids. {elsewhere}") from None
+        if community:
+            with _following(table := read_ratings(community, scale=(1, 5))):
+                reports["community"] = store.import_community(table, "goodbooks")
         if files.ratings:
+            store.remove_community("goodbooks")
             with _following(table := read_ratings(files.ratings, scale=(1, 5))):
                 reports["ratings"] = report = import_ratings(store, table)
             if report.ratings.unchanged < report.ratings.readers - report.ratings.new_readers:

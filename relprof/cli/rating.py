@@ -57,7 +57,7 @@ def rate(
 
 
 def unrate(user: User, item: ItemName, category: Category = None, db: Db = None, as_json: Json = False) -> None:
-    """Take a rating back. The profile becomes what it would have been without it, and its history forgets it.
+    """Take a rating back. The profile becomes what it would have been without it, and its history forgets the item.
 
     Examples:
         relprof unrate me "Treasure Island"

@@ -27,6 +27,9 @@ def serve(
         str | None,
         typer.Option(envvar="RELPROF_TOKEN", metavar="TEXT", help="Needed by every route but the health check."),
     ] = None,
+    workers: Annotated[
+        int, typer.Option(min=1, max=64, metavar="N", help="Processes that answer, each with its own memory.")
+    ] = 3,
     demo: Annotated[bool, typer.Option("--demo", help="Serve the bundled sample. Nothing is kept.")] = False,
     browse: Annotated[bool, typer.Option("--open", help="Open the page in your browser.")] = False,
     db: Db = None,
@@ -35,7 +38,7 @@ def serve(
 
     Examples:
         relprof serve --demo --open
-        relprof serve --port 8080
+        relprof serve --port 8080 --workers 8
         RELPROF_TOKEN=$(cat token.txt) relprof serve --host 0.0.0.0
     """
     from relprof.web import Server
@@ -44,7 +47,7 @@ def serve(
     if demo and db:
         raise InputError("--demo serves the bundled sample and --db your own store. Give one of them.")
     with _until_stopped(), _sample_store() if demo else open_store(db) as store:
-        server, size = Server(store, host, port, token, demo=demo), store.catalog.public.sum()
+        server, size = Server(store, host, port, token, demo=demo, workers=workers), store.catalog.public.sum()
         say(f"Serving {'the sample' if demo else store.path}, with {size:,} items, at {server.url}")
         note("Ctrl-C stops it." + " In a browser, give any name, and the token as the password." * bool(token))
         if browse:

@@ -57,15 +57,7 @@ def fetch_goodbooks(
     Each file is checked against its git blob id and kept in the cache, so it is downloaded only once. `verify=False`
     takes an altered or shortened copy; such files are kept apart and never reused.
     """
-    from platformdirs import user_cache_path
-
-    folder = Path(cache or user_cache_path("relprof")).expanduser() / (
-        "goodbooks" if verify else "goodbooks-unverified"
-    )
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot make the cache folder {folder}: {error.strerror}.") from None
+    folder = _cache_folder(cache, verify)
 
     def get(name: str) -> Path:
         return _get(str(source), name, folder, BLOB_IDS[name] if verify else None, progress)
@@ -77,6 +69,23 @@ def fetch_goodbooks(
         with replacing(stamp) as draft:
             draft.write_bytes(blob_id(catalog).encode())
     return Goodbooks(catalog, get(RATINGS) if ratings else None)
+
+
+def fetch_ratings(source: str | Path, *, cache: str | Path | None, verify: bool, progress: Progress) -> Path:
+    """The ratings alone, as `fetch_goodbooks` gets them."""
+    return _get(str(source), RATINGS, _cache_folder(cache, verify), BLOB_IDS[RATINGS] if verify else None, progress)
+
+
+def _cache_folder(cache: str | Path | None, verify: bool) -> Path:
+    from platformdirs import user_cache_path
+
+    name = "goodbooks" if verify else "goodbooks-unverified"
+    folder = Path(cache or user_cache_path("relprof")).expanduser() / name
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the cache folder {folder}: {error.strerror}.") from None
+    return folder
 
 
 def blob_id(path: Path) -> str:

@@ -15,7 +15,7 @@ from relprof.errors import InputError, NotFoundError
 from relprof.explain.change import Change, Revision
 from relprof.formats.writers import replacing
 from relprof.learners.edits import Edit
-from relprof.store import doubtful, journal, owners, settings
+from relprof.store import doubtful, journal, outsiders, owners, settings
 from relprof.store.catalog import Status, StoredCatalog
 from relprof.store.database import Database, to_json
 from relprof.store.identity import is_correction
@@ -84,6 +84,8 @@ def _lines(db: Database, catalog: StoredCatalog, reader: str | None) -> Iterator
             "provenance": Provenance(db, number).to_dict(),
             "unused": owners.unused(db, key.reader) if reader is None and private else [],
         }
+    for source, person, stars in outsiders.read(db, catalog) if reader is None else ():
+        yield {"outsider": person, "source": source, "stars": stars}
     yield {"end": True}
 
 
@@ -119,6 +121,8 @@ class Restoration:
                 elif kind == "profile":
                     for line in group:
                         self._profile(line)
+                elif kind == "outsider":
+                    self._outsiders(group)
                 elif kind == "end" and len(list(group)) == 1 and next(lines, None) is None:
                     doubtful.match_again(self._db, self._catalog, self._unmatched, adopt=False)
                     return Contents(**self._counts)
@@ -242,6 +246,11 @@ class Restoration:
         self._past(number, line, ids)
         self._counts.update(profiles=1, ratings=len(ratings))
 
+    def _outsiders(self, lines: Iterator[Line]) -> None:
+        for source, people in groupby(lines, key=lambda line: line["source"]):
+            rows = ((str(line["outsider"]), item, stars) for line in people for item, stars in line["stars"])
+            outsiders.replace(self._db, self._catalog, str(source), rows)
+
     def _doubts(self, reader: str, answers: Iterable[Any], ids: dict[str, str]) -> None:
         for item, candidate, is_same in answers:
             own = owners.own_id(self._db, reader, ids.get(item, item))
@@ -262,7 +271,7 @@ class Restoration:
             provenance.infer()
 
 
-_KINDS = ("item", "profile", "end")
+_KINDS = ("item", "profile", "outsider", "end")
 
 
 def _texts(*values: Any) -> tuple[str, ...]:

@@ -57,6 +57,7 @@ class Connection:
                 address, timeout=BRIEF_WAIT_MS / 1000, isolation_level=None, check_same_thread=False, uri=True
             )
             self._mode = "rw"  # a file that has been deleted since is not made again
+            self._open.create_function("casefold", 1, str.casefold, deterministic=True)  # lower() knows only ASCII
             for pragma in _PRAGMAS:
                 self._open.execute(f"PRAGMA {pragma}")
         return self._open

@@ -9,7 +9,7 @@ from relprof.data.items import Item
 from relprof.data.scale import Scale
 from relprof.errors import InputError
 from relprof.formats import ItemTable, RatingTable, read_items, read_ratings
-from relprof.store import doubtful, owners, settings
+from relprof.store import doubtful, outsiders, owners, settings
 from relprof.store.bulk import RatingCounts
 from relprof.store.catalog import StoredCatalog
 from relprof.store.identity import IdTakenError, as_ref, is_correction, taken
@@ -92,6 +92,21 @@ def import_ratings(store: Store, source: Any, *, category: str | None = None, **
         wanted=len(table.wanted),
         imported_before=bool(keys) and not fresh,
     )
+
+
+def import_community(store: Store, source: Any, name: str, **options: Any) -> outsiders.OutsiderCounts:
+    """`source` and `options` are those of `relprof.formats.read_ratings`."""
+    rows = MatchedRatings(source if isinstance(source, RatingTable) else read_ratings(source, **options))
+    if not len(rows):
+        raise InputError(f"{rows.table.name} has no ratings{_first_skipped(rows.table)}.")
+    with store.transaction():
+        rows.match(store.catalog)
+        stars = (
+            (person, item, 1 + 4 * (rating - low) / (high - low))
+            for low, high in rows.scales
+            for person, item, rating, _ in rows.ratings((low, high))
+        )
+        return outsiders.replace(store._db, store.catalog, name, stars)
 
 
 def _match(store: Store, rows: MatchedRatings, readers: Set[str]) -> None:

@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
@@ -13,6 +13,8 @@ from relprof.explain.display import Displayed
 from relprof.logic.terms import atom, quote
 from relprof.store.database import Database, page, to_json
 from relprof.store.records import as_moment
+
+_ATOM = re.compile(r"'(?:[^'\\]|\\.)*'|\w+")
 
 
 @dataclass(frozen=True)
@@ -58,14 +60,13 @@ def read(db: Database, profile: int | None, limit: int | None = None, offset: in
 
 def erase(db: Database, profile: int, item: str) -> None:
     """Remove an item's entries, the revisions that name it, and those of clauses that descend from its own."""
-    named = re.compile(rf"[(\[,] ?{re.escape(atom(item))}[)\],]")
     descendants: set[str | None] = set()
     sql = "SELECT number, item, revisions FROM history WHERE profile = ? ORDER BY number"
     for number, rated, text in db.run(sql, profile).fetchall():
         revisions, kept = _decoded(text), []
         for step in revisions:
             inherited = step.before is not None and step.before in descendants
-            if inherited or item in (rated, step.item) or named.search(f"{step.before} {step.after}"):
+            if inherited or item in (rated, step.item) or _names(step, item):
                 descendants.add(step.after)
             else:
                 kept.append(step)
@@ -73,6 +74,25 @@ def erase(db: Database, profile: int, item: str) -> None:
             db.run("DELETE FROM history WHERE number = ?", number)
         elif len(kept) < len(revisions):
             db.run("UPDATE history SET revisions = ? WHERE number = ?", _encoded(kept), number)
+
+
+def note_removal(db: Database, profile: int, change: Change, item: str, own_terms: Set[str]) -> None:
+    """An entry for a rating that was taken back. A rule that would give the item away, by its id or by a term that no
+    other rated item has, is counted and not quoted.
+    """
+
+    def discreet(step: Revision) -> Revision:
+        terms = {text.strip("'").removeprefix("w_") for text in _ATOM.findall(step.before or "")}
+        if _names(step, item) or not terms.isdisjoint(own_terms):
+            after = None if _names(replace(step, before=None), item) else step.after
+            return Revision(step.step, None, after, "It rested on that rating, so it is not quoted.")
+        return replace(step, why="A rating was removed.", item=None)
+
+    write(db, profile, Change("Removed a rating.", tuple(map(discreet, change.revisions))))
+
+
+def _names(step: Revision, item: str) -> bool:
+    return bool(re.search(rf"[(\[,] ?{re.escape(atom(item))}[)\],]", f"{step.before} {step.after}"))
 
 
 def rename(db: Database, profile: int, ids: Mapping[str, str]) -> None:

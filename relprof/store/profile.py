@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 from itertools import takewhile
 from typing import Any, NamedTuple, Unpack
 
+import numpy as np
+
 from relprof.data.community import Community
 from relprof.data.history import Rating
 from relprof.errors import InputError, SetupError
@@ -256,9 +258,15 @@ class StoredProfile(_Sharer):
             Provenance(self._db, number).note_removal(item)
             records.remove_rating(number, item)
             journal.erase(self._db, number, item)
+            journal.note_removal(self._db, number, change, item, self._own_terms(item, new.ratings))
             self._snapshot.remove(self._key.reader, item)
         if not removed:
             journal.write(self._db, number, change, given[0].item if len(given) == 1 else None)
+
+    def _own_terms(self, item: str, others: Iterable[str]) -> set[str]:
+        counts, rows = self.catalog.index.counts, self.catalog.rows
+        columns = np.setdiff1d(counts[rows([item])].indices, counts[rows(others)].indices)
+        return {self.catalog.vocabulary.terms[column] for column in columns.tolist()}
 
     def _note_by_hand(self) -> None:
         if (number := self._records.find(self._key)[0]) is not None:

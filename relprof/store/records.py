@@ -37,6 +37,15 @@ class Key(NamedTuple):
         return f"{self.reader!r} in {self.category!r}" if self.category else repr(self.reader)
 
 
+class Reader(NamedTuple):
+    name: str
+    ratings: int  # in all categories
+    categories: tuple[str, ...]  # besides the main profile
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict()
+
+
 def as_key(reader: ItemId, category: str | None = None) -> Key:
     key = Key(as_id(reader), as_id(category or ""))
     if not key.reader.strip():
@@ -116,6 +125,15 @@ class Records:
     def of_reader(self, reader: str) -> dict[str, int]:
         """A reader's profiles by category."""
         return dict(self._db.run("SELECT category, number FROM profiles WHERE reader = ? ORDER BY 1", reader))
+
+    def readers(self, containing: str, limit: int, offset: int) -> list[Reader]:
+        found = self._db.run(
+            "SELECT reader, sum((SELECT count(*) FROM ratings WHERE profile = number)), json_group_array(category) "
+            "FROM profiles WHERE reader IN (SELECT DISTINCT reader FROM profiles WHERE ?1 = '' OR "
+            "instr(casefold(reader), ?1) ORDER BY reader LIMIT ?2 OFFSET ?3) GROUP BY reader ORDER BY reader",
+            *(containing.casefold(), limit, offset),
+        )
+        return [Reader(name, size, tuple(sorted(filter(None, json.loads(kinds))))) for name, size, kinds in found]
 
     def numbers(self, reader: str, category: str | None = None) -> list[int]:
         """A reader's profiles, or the one of a category. There must be one."""

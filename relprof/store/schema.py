@@ -123,6 +123,18 @@ CREATE TABLE wanted (
     time REAL,
     UNIQUE (profile, item)
 );
+CREATE TABLE dismissed (
+    profile INTEGER NOT NULL REFERENCES profiles,
+    item TEXT NOT NULL REFERENCES items (id),
+    UNIQUE (profile, item)
+);
+CREATE TABLE outsiders (
+    source TEXT NOT NULL,
+    person TEXT NOT NULL,
+    items BLOB NOT NULL,
+    stars BLOB NOT NULL,
+    UNIQUE (source, person)
+);
 CREATE TABLE imports (
     profile INTEGER NOT NULL REFERENCES profiles,
     digest TEXT NOT NULL,

@@ -30,6 +30,8 @@ class Snapshot:
 
     def _load(self, catalog: StoredCatalog) -> Community:
         rows = self._db.run("SELECT reader, items, stars FROM snapshot ORDER BY reader").fetchall()
+        outsiders = self._db.run("SELECT source, person, items, stars FROM outsiders ORDER BY source, person")
+        rows += [(f"{source}\0{person}", *packed) for source, person, *packed in outsiders]  # unlike any reader's name
         readers, items, stars = zip(*rows, strict=True) if rows else ((), (), ())
         who = np.repeat(np.arange(len(readers), dtype=np.int32), [len(blob) // 4 for blob in items])
         numbers = np.frombuffer(b"".join(items), "<i4")
@@ -52,7 +54,7 @@ class Snapshot:
             for reader in readers:
                 self._replace(reader, self._pack(reader), gained)
             self._db.run("UPDATE profiles SET in_snapshot = 1 WHERE NOT in_snapshot")
-            self._renew(gained, snapshot_lag=0)
+            self.renew(gained, snapshot_lag=0)
 
     def remove(self, reader: str, item: str) -> None:
         """Take out one rating at once, since a rating that is taken back must not linger."""
@@ -61,9 +63,10 @@ class Snapshot:
             packed = dict(zip(np.frombuffer(items, "<i4").tolist(), np.frombuffer(stars, "<f4").tolist(), strict=True))
             if packed.pop(number, None) is not None:
                 self._replace(reader, packed, gained := Counter[int]())
-                self._renew(gained)
+                self.renew(gained)
 
-    def _renew(self, gained: Counter[int], **state: int) -> None:
+    def renew(self, gained: Counter[int], **state: int) -> None:
+        """Have every process load it again. `gained` has the ratings that each item has gained or lost."""
         changes = sorted((number, count) for number, count in gained.items() if count)
         self._db.run_many("UPDATE items SET raters = raters + ?2 WHERE number = ?1", changes)
         size = self._db.state["snapshot_size"] + gained.total()

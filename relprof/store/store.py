@@ -2,8 +2,9 @@
 
 import json
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, Unpack
@@ -14,12 +15,12 @@ from relprof.data.community import Community
 from relprof.data.items import Item, ItemId, as_id
 from relprof.data.scale import Scale
 from relprof.errors import InputError, check_count
-from relprof.store import archive, bulk, owners, settings
+from relprof.store import archive, bulk, outsiders, owners, settings
 from relprof.store.catalog import Existing, ItemCounts, StoredCatalog
 from relprof.store.database import Database, StoreError, page, to_json
 from relprof.store.doubtful import DoubtfulMatches, forget_unused
 from relprof.store.profile import StoredProfile
-from relprof.store.records import Key, Records, SavedProfile, as_key
+from relprof.store.records import Key, Reader, Records, SavedProfile, as_key
 from relprof.store.resolving import resolve
 from relprof.store.search import Search
 from relprof.store.snapshot import Snapshot
@@ -29,15 +30,6 @@ if TYPE_CHECKING:
     from relprof.store.reports import ItemReport, RatingReport
 
 _PAGE = 200  # profiles read at a time
-
-
-class Reader(NamedTuple):
-    name: str
-    ratings: int  # in all categories
-    categories: tuple[str, ...]  # besides the main profile
-
-    def to_dict(self) -> dict[str, Any]:
-        return self._asdict()
 
 
 class Totals(NamedTuple):
@@ -90,6 +82,10 @@ class Store:
             finally:
                 self._active.clear()
                 self._db.close()
+
+    def opener(self) -> Callable[[], "Store"]:
+        """Opens this store again with the same settings. It can be pickled for another process."""
+        return partial(Store, self.path.resolve(), create=False, timeout=self._db.timeout, cache=self._most_active)
 
     def transaction(self) -> AbstractContextManager[None]:
         """Whatever is changed within it is saved whole or not at all. Other writers wait meanwhile."""
@@ -207,13 +203,7 @@ class Store:
     def readers(self, limit: int | None = None, offset: int = 0, *, containing: str = "") -> list[Reader]:
         """The readers by name."""
         with self._db.reading():
-            found = self._db.run(
-                "SELECT reader, sum((SELECT count(*) FROM ratings WHERE profile = number)), json_group_array(category) "
-                "FROM profiles WHERE reader IN (SELECT DISTINCT reader FROM profiles WHERE "
-                "instr(lower(reader), lower(?)) ORDER BY reader LIMIT ? OFFSET ?) GROUP BY reader ORDER BY reader",
-                *(containing, *page(limit, offset)),
-            )
-            return [Reader(name, size, tuple(sorted(filter(None, json.loads(kinds))))) for name, size, kinds in found]
+            return self._records.readers(containing, *page(limit, offset))
 
     def delete_reader(self, reader: ItemId, category: str | None = None) -> None:
         """Erase a reader, or one category of theirs, with the private items that no other profile of theirs has."""
@@ -306,6 +296,16 @@ class Store:
         """Everyone's ratings as of the last refresh, brought to a scale of 1 to 5."""
         with self._db.reading():
             return self._snapshot.community(self.catalog)
+
+    def import_community(self, source: Any, name: str, **options: Any) -> outsiders.OutsiderCounts:
+        """Add ratings to the community alone, in place of any under that `name`. Nobody in them becomes a reader."""
+        from relprof.store.importing import import_community
+
+        return import_community(self, source, name, **options)
+
+    def remove_community(self, name: str) -> None:
+        with self._db.writing():
+            outsiders.replace(self._db, self.catalog, name, ())
 
     def refresh_community(self) -> None:
         with self._db.writing():

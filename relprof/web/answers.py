@@ -63,6 +63,34 @@ class DoubtfulMatches(Page):
     matches: list[DoubtfulMatch]
 
 
+class Skipped(BaseModel):
+    line: int
+    cause: str
+
+
+class RatingCounts(BaseModel):
+    added: int
+    changed: int
+    unchanged: int
+    outdated: int = Field(description="Left out for a later rating, or for what the reader did by hand.")
+    repeated: int
+
+
+class Imported(BaseModel):
+    format: str
+    rows: int = Field(description="Those that are rated or read.")
+    matched: dict[str, int] = Field(description="Rows found in the catalogue, by how they were found.")
+    unmatched: int
+    new_items: list[str] = Field(description="The titles that the catalogue lacks. They are now the reader's own.")
+    doubtful: list[str] = Field(description="The titles that may be in the catalogue. See `/doubtful`.")
+    ratings: RatingCounts
+    unrated: int = Field(description="Kept as read.")
+    wanted: int
+    skipped: list[Skipped]
+    notes: list[str]
+    imported_before: bool = Field(description="If so, nothing has changed.")
+
+
 class Reader(BaseModel):
     name: str
     ratings: int

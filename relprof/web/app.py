@@ -6,8 +6,11 @@ from typing import Any
 
 from fastapi import FastAPI, HTTPException, Response
 
+from relprof.errors import check_count
 from relprof.store import Store
-from relprof.web import answers, guard, items, readers, recommendations, rules
+from relprof.web import answers, guard, imports, items, limits, readers, recommendations, rules
+from relprof.web.attendance import Attendance, Running
+from relprof.web.pool import Forwarding, Pool
 from relprof.web.problems import report_problems
 
 _STATIC = Path(__file__).with_name("static")
@@ -19,9 +22,29 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def create_app(store: Store, token: str | None = None, *, demo: bool = False) -> FastAPI:
-    """An ASGI application. Without a token it answers this machine only. With `demo` the page says nothing is kept."""
+def create_app(store: Store, token: str | None = None, *, demo: bool = False, workers: int = 0) -> FastAPI:
+    """An ASGI application. Without a token it answers this machine only. With `demo` the page says nothing is kept.
+
+    So many `workers`, which are processes, answer the API. With none, one thread of this process does.
+    """
     guard.check_token(token)
+    check_count("workers", workers, 0, limits.WORKERS)
+    app = create_api(store, demo)
+    if workers:
+        pool = Pool(workers, (store.opener(), demo))
+        app.add_middleware(Forwarding, pool=pool)
+        app.router.lifespan_context = lambda _: pool
+    app.state.running = Running()
+    app.add_middleware(Attendance, running=app.state.running)
+    app.add_middleware(guard.Guard, token=token)
+    _add_page(app)
+    if token is not None:
+        _declare_token(app)
+    return app
+
+
+def create_api(store: Store, demo: bool) -> FastAPI:
+    """The routes alone, with no guard."""
     app = FastAPI(
         title="relprof",
         version=version("relprof"),
@@ -33,7 +56,6 @@ def create_app(store: Store, token: str | None = None, *, demo: bool = False) ->
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.store, app.state.demo = store, demo
-    app.add_middleware(guard.Guard, token=token)
     report_problems(app)
 
     @app.head(guard.HEALTH, include_in_schema=False)
@@ -42,11 +64,8 @@ def create_app(store: Store, token: str | None = None, *, demo: bool = False) ->
         """Answers at once, whatever the store is doing, and needs no token."""
         return answers.Health(status="ok")
 
-    for routes in (recommendations, readers, rules, items):
+    for routes in (recommendations, readers, imports, rules, items):
         app.include_router(routes.router)
-    _add_page(app)
-    if token is not None:
-        _declare_token(app)
     return app
 
 

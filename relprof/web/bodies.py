@@ -73,6 +73,20 @@ class Wishes(Strictly):
     category: str = Field("", description="One of the reader's other profiles.")
 
 
+class Upload(Strictly):
+    """How to read a file, as for `relprof import ratings`. A site's export needs none of it."""
+
+    name: Text = Field("The file", description="What messages call it.")
+    scale: Text | None = Field(None, examples=["1-10"])
+    dates: Literal["dmy", "mdy", "ymd"] | None = None
+    likes: bool = Field(False, description="Take every row as a like.")
+    skip_bad: bool = Field(False, description="Skip bad rows and list them, instead of stopping.")
+    column: list[Text] = Field([], max_length=limits.FILTERS, examples=[["title=Book name"]])
+    encoding: Text | None = None
+    sheet: Text | None = None
+    category: str = Field("", description="One of the reader's other profiles.")
+
+
 class Fields(BaseModel):
     """An item's slots and any other fields, each holding text, a number, a truth value, a list of text, or null."""
 

@@ -2,23 +2,24 @@
 
 import re
 from base64 import b64decode
+from functools import partial
 from hmac import compare_digest
 from ipaddress import ip_address
 
 from starlette.datastructures import Headers
-from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from relprof.errors import InputError
 from relprof.web import limits
+from relprof.web.attendance import replaying
 from relprof.web.problems import problem
 
 HEALTH = "/healthz"
 
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([^:]+))(?::\d+)?")
 _JSON = re.compile(r"application/(?:[\w.-]+\+)?json\s*(?:;|$)", re.IGNORECASE)
-_TOO_LARGE = f"The body is over the limit of {limits.BODY_BYTES:,} bytes."
 _POLICY = (
     b"default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     b"require-trusted-types-for 'script'"  # the browser itself then refuses to read any text as HTML
@@ -56,23 +57,17 @@ class Guard:
             return await self.app(scope, receive, send)
         # Routes match the path as it was sent, so that an id may hold an escaped slash. `Name` decodes it.
         scope = {**scope, "path": scope["raw_path"].decode("latin-1")}
-        headers, size = Headers(scope=scope), 0
-
-        async def receive_within_limit() -> Message:
-            nonlocal size
-            message = await receive()
-            size += len(message.get("body", b""))
-            if size > limits.BODY_BYTES:
-                raise HTTPException(413, _TOO_LARGE)
-            return message
+        headers = Headers(scope=scope)
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], *_HEADERS]
             await send(message)
 
-        refusal = _other_site(scope, headers) or self._stranger(scope, headers) or _bad_body(headers)
-        return await (refusal or self.app)(scope, receive_within_limit, send_with_headers)
+        body = _other_site(scope, headers) or self._stranger(scope, headers) or await _body(scope, headers, receive)
+        if isinstance(body, Response):
+            return await body(scope, receive, send_with_headers)
+        return await self.app(scope, replaying({"type": "http.request", "body": body}, receive), send_with_headers)
 
     def _stranger(self, scope: Scope, headers: Headers) -> Response | None:
         if self.token is None:
@@ -110,10 +105,23 @@ def _other_site(scope: Scope, headers: Headers) -> Response | None:
     return None
 
 
-def _bad_body(headers: Headers) -> Response | None:
-    size = int(headers.get("content-length", 0))  # the server has checked that it is a number
-    if size > limits.BODY_BYTES:
-        return problem(413, _TOO_LARGE)
-    if (size or "transfer-encoding" in headers) and not _JSON.match(headers.get("content-type", "")):
+async def _body(scope: Scope, headers: Headers, receive: Receive) -> bytes | Response:
+    is_upload = scope["path"].endswith("/imports") and scope["method"] == "POST"
+    limit = limits.UPLOAD_BYTES if is_upload else limits.BODY_BYTES
+    too_large = partial(problem, 413, f"The {'file' if is_upload else 'body'} is over the limit of {limit:,} bytes.")
+    size, kind = int(headers.get("content-length", 0)), headers.get("content-type", "")  # the server checked the number
+    if size > limit:
+        return too_large()
+    if is_upload and kind.lower().startswith("multipart/"):
+        return problem(415, "Send the file itself as the body, as `curl --data-binary @FILE` does, and not a form.")
+    if (size or "transfer-encoding" in headers) and not (is_upload or _JSON.match(kind)):
         return problem(415, "A body must be JSON, sent with the header 'Content-Type: application/json'.")
-    return None
+    body = bytearray()
+    try:
+        async for chunk in Request(scope, receive).stream():
+            body += chunk
+            if len(body) > limit:
+                return too_large()
+    except ClientDisconnect:
+        return problem(400, "The body was cut short.")
+    return bytes(body)

@@ -12,8 +12,9 @@ from relprof.errors import InputError
 from relprof.learners import NAMES
 from relprof.store import Store
 from relprof.web import answers, bodies, limits
-from relprof.web.routing import Json, Limit, Name, Offset, Search, TheStore, credited, in_turn, page
+from relprof.web.routing import Json, Limit, Name, Offset, Search, TheStore, credited, page
 from relprof.web.starters import starters
+from relprof.web.turns import in_turn
 
 router = APIRouter(prefix="/api", tags=["items"])
 

@@ -7,7 +7,8 @@ from fastapi import APIRouter, Query
 
 from relprof.store import StoredProfile
 from relprof.web import answers, bodies, limits
-from relprof.web.routing import Json, Limit, Name, Offset, Search, TheStore, Who, credited, in_turn, page
+from relprof.web.routing import Json, Limit, Name, Offset, Search, TheStore, Who, credited, page
+from relprof.web.turns import in_turn
 
 router = APIRouter(prefix="/api/users", tags=["readers"])
 
@@ -52,23 +53,6 @@ def mark_read(who: Who, item: Name) -> Json:
 @in_turn
 def mark_unread(who: Who, item: Name) -> Json:
     return who.known().mark_read([item], read=False).to_dict()
-
-
-@router.get("/{user}/doubtful", response_model=answers.DoubtfulMatches)
-@in_turn
-def list_doubtful_matches(store: TheStore, user: Name, limit: Limit = 50, offset: Offset = 0) -> Json:
-    """Imported items that may be in the catalogue. Until it is answered, a candidate is not rated or recommended."""
-    found = [credited(item) | {"candidates": list(map(credited, others))} for item, others in store.doubtful(user)]
-    return page("matches", found[offset:], limit, offset, dict)
-
-
-@router.put("/{user}/doubtful/{item}", response_model=answers.Candidates)
-@in_turn
-def answer_doubtful_match(store: TheStore, user: Name, item: Name, body: bodies.Verdict) -> Json:
-    """Confirm a match, which passes the rating on, or reject it. Answers with the candidates that this was about."""
-    matches = store.doubtful(user)
-    found = [matches.confirm(item, body.candidate)] if body.same else matches.reject(item, body.candidate)
-    return {"candidates": list(map(credited, found))}
 
 
 @router.get("/{user}/history", response_model=answers.History)

@@ -8,7 +8,8 @@ from fastapi import APIRouter, Query, Response
 from relprof.data.items import Item
 from relprof.web import answers, bodies, limits
 from relprof.web.filters import narrowed
-from relprof.web.routing import Address, Json, Name, TheStore, Trying, Who, in_turn, page, unchecked
+from relprof.web.routing import Address, Json, Name, TheStore, Trying, Who, page, unchecked
+from relprof.web.turns import in_turn
 
 router = APIRouter(prefix="/api/users/{user}", tags=["recommendations"])
 

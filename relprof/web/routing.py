@@ -1,12 +1,8 @@
-"""What the routes share: their parameters, their paging, and the thread that they run on."""
+"""What the routes share: their parameters and their paging."""
 
-import asyncio
-import os
-from collections.abc import Awaitable, Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, wraps
-from typing import Annotated, Any, ParamSpec, TypeVar
+from typing import Annotated, Any
 from urllib.parse import unquote
 
 from fastapi import Depends, Path, Query, Request, Response
@@ -20,27 +16,6 @@ from relprof.web import limits
 from relprof.web.bodies import LearnerName
 
 Json = dict[str, Any]
-
-_Arguments = ParamSpec("_Arguments")
-_Answer = TypeVar("_Answer")
-
-
-@cache
-def _worker(process: int) -> ThreadPoolExecutor:
-    """One thread for each process, since a forked child has none of its parent's.
-
-    A store serves one thread at a time anyway. With just one, requests are answered in order and each sees no other's
-    half-done work, while the event loop stays free for the health check and the page's files.
-    """
-    return ThreadPoolExecutor(1, "relprof-web")
-
-
-def in_turn(route: Callable[_Arguments, _Answer]) -> Callable[_Arguments, Awaitable[_Answer]]:
-    @wraps(route)
-    async def queued(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Answer:
-        return await asyncio.wrap_future(_worker(os.getpid()).submit(route, *args, **kwargs))
-
-    return queued
 
 
 def _decoded(segment: str) -> str:

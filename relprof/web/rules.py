@@ -8,7 +8,8 @@ from fastapi.responses import PlainTextResponse
 from relprof.errors import NotFoundError
 from relprof.learners import edits
 from relprof.web import answers, bodies, limits
-from relprof.web.routing import Json, Limit, Offset, Trying, Who, in_turn, page, unchecked
+from relprof.web.routing import Json, Limit, Offset, Trying, Who, page, unchecked
+from relprof.web.turns import in_turn
 
 router = APIRouter(prefix="/api/users/{user}", tags=["rules"])
 

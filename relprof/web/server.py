@@ -3,34 +3,58 @@
 import errno
 import socket
 import threading
-from typing import Self
+from typing import Self, cast
 
 import uvicorn
+from fastapi import FastAPI
 
 from relprof.errors import InputError
 from relprof.store import Store
 from relprof.web.app import create_app
 from relprof.web.guard import is_loopback
 
+_LAST_SECONDS = 5  # for a client that is still sending or receiving
+
+
+class _Uvicorn(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """uvicorn alone would wait for every request, however slow."""
+        cast(FastAPI, self.config.app).state.running.stop()
+        await super().shutdown(sockets)
+
 
 class Server:
     """Listens from the moment that it is made. `run` serves until Ctrl-C, and `with` serves from a thread.
 
-    Port 0 takes any free port, which `url` then names.
+    Port 0 takes any free port, which `url` then names. `workers` are as for `create_app`.
     """
 
     def __init__(
-        self, store: Store, host: str = "127.0.0.1", port: int = 0, token: str | None = None, *, demo: bool = False
+        self,
+        store: Store,
+        host: str = "127.0.0.1",
+        port: int = 0,
+        token: str | None = None,
+        *,
+        demo: bool = False,
+        workers: int = 0,
     ) -> None:
         if token is None and not is_loopback(host):
             raise InputError(
                 f"On {host!r}, other machines could read and change every profile. "
                 "Set an access token in RELPROF_TOKEN or with --token, or leave the host out."
             )
-        self.app = create_app(store, token, demo=demo)
+        self.app = create_app(store, token, demo=demo, workers=workers)
         # No access log: its addresses would be a record of what each reader looked at, which outlives their erasure.
-        config = uvicorn.Config(self.app, log_level="warning", access_log=False, server_header=False, ws="none")
-        self._server = uvicorn.Server(config)
+        config = uvicorn.Config(
+            self.app,
+            log_level="warning",
+            access_log=False,
+            server_header=False,
+            ws="none",
+            timeout_graceful_shutdown=_LAST_SECONDS,
+        )
+        self._server = _Uvicorn(config)
         self._socket = _listen(host, port)
         self._thread = threading.Thread(target=self.run, daemon=True)
         shown = {"0.0.0.0": "127.0.0.1", "": "127.0.0.1", "::": "::1"}.get(host, host)

@@ -99,6 +99,25 @@ def test_fetch(command):
     assert json.loads(command(f"{FETCH} --json")[1])["ratings"]["ratings"]["unchanged"] == 1
 
 
+def test_fetch_brings_the_ratings_as_a_community_and_never_twice(command):
+    def community():
+        with relprof.open("books.db") as store:
+            return len(store.community), store.totals().readers
+
+    plain = FETCH.removesuffix(" --ratings")
+    assert (command(f"{plain} --books-only")[0], community()) == (0, (0, 0))
+    assert json.loads(command(f"{plain} --json")[1])["community"] == {"people": 1, "ratings": 1}
+    for line, expected in [(plain, (1, 0)), (FETCH, (1, 1)), (plain, (1, 1))]:
+        assert (command(line)[0], community()) == (0, expected)
+
+
+def test_a_copy_without_ratings_still_brings_its_books(command, tmp_path):
+    (tmp_path / "copy" / "ratings.csv").unlink()
+    assert command(FETCH)[0] == 2
+    code, out, message = command(FETCH.removesuffix(" --ratings"))
+    assert (code, "Added 1 item." in out, "without the ratings" in message) == (0, True, True)
+
+
 @pytest.mark.parametrize("first", ["import items books.csv", "import ratings goodreads.csv --user 7"])
 def test_fetch_mixes_no_strangers_with_a_stores_own(command, first):
     command(first)

@@ -91,7 +91,7 @@ def test_unrating_takes_the_book_and_what_descends_from_it_out_of_the_history(st
             journal.write(store._db, 1, Change(f"Rated {item}", tuple(revisions)), item)
     profile.rate("1", 4)
     profile.unrate("1")
-    assert [(each.item, each.change.revisions) for each in profile.history()] == [
+    assert [(each.item, each.change.revisions) for each in profile.history()[1:]] == [
         (None, ()),
         ("3", (unrelated,)),
         ("2", ()),
@@ -109,3 +109,14 @@ def test_no_learner_leaves_an_unrated_book_in_the_readers_rows(store, learner, t
     store.export(tmp_path / "me.jsonl", "me")
     kept = ((tmp_path / "me.jsonl").read_text() + str(next(store.saved_profiles()).model)).lower()
     assert [trace for trace in ("secret-id", "zyxw", "vuxley") if trace in kept] == []
+
+
+def test_a_removal_is_in_the_history_with_the_rules_that_changed(store):
+    profile = store.profile("me")
+    profile.configure(learner="inthelex")
+    profile.rate_many([("1", 5), ("20", 1), ("62", 5), ("2", 4)])
+    change = profile.unrate("62")
+    (entry,) = profile.history(1)
+    assert (entry.item, entry.change.summary) == (None, "Removed a rating.")
+    assert [step.after for step in entry.change.revisions] == [step.after for step in change.revisions] != []
+    assert "Treasure" not in str(entry)

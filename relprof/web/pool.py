@@ -1,0 +1,146 @@
+"""Which worker process answers which request, so that no reader waits for another's slow work."""
+
+import asyncio
+import logging
+import re
+from collections import OrderedDict
+from contextlib import suppress
+from dataclasses import dataclass, field
+from math import inf
+from time import monotonic
+from typing import Any
+
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from relprof.web.problems import problem
+from relprof.web.workers import Worker, WorkerError
+
+SLOW_SECONDS = 0.1  # after which a request is no longer worth waiting behind
+STALL_SECONDS = 0.5  # if every worker has been on one request for so long, another is started
+MOST_EXTRA = 4
+
+_READER = re.compile(r"/api/users/([^/]+)")
+_REMEMBERED = 10_000  # readers whose last worker is known
+
+
+@dataclass(eq=False)
+class _Turn:
+    reader: str | None
+    granted: "asyncio.Future[Worker]" = field(default_factory=asyncio.Future)
+    began: float = inf
+
+    @property
+    def seconds(self) -> float:
+        return monotonic() - self.began
+
+
+class Pool:
+    """A reader goes back to the worker that has their profile learned, unless that would keep them waiting."""
+
+    def __init__(self, size: int, setup: Any) -> None:
+        self._size, self._setup = size, setup
+        self._ready: dict[Worker, _Turn | None] = {}  # each with the turn that it is on
+        self._starting: dict[Worker, asyncio.Task[None]] = {}
+        self._waiting: list[_Turn] = []
+        self._homes: OrderedDict[str | None, Worker] = OrderedDict()
+        self._timer: asyncio.TimerHandle | None = None
+
+    async def __aenter__(self) -> None:
+        self._assign()
+
+    async def __aexit__(self, *_: object) -> None:
+        self._size = 0
+        workers = [*self._ready, *self._starting]
+        for task in self._starting.values():
+            task.cancel()
+        self._ready.clear()
+        await asyncio.gather(*(worker.close() for worker in workers))
+
+    async def answer(self, scope: Scope, request: Message) -> list[Message]:
+        named = _READER.match(scope["path"])
+        turn = _Turn(named[1] if named else None)
+        self._waiting.append(turn)
+        try:
+            self._assign()
+            return await (await turn.granted).answer(scope, request)
+        finally:
+            with suppress(ValueError):
+                self._waiting.remove(turn)
+            self._ready |= {worker: None for worker, other in self._ready.items() if other is turn}
+            self._assign()
+
+    def _assign(self) -> None:
+        self._ready = {worker: turn for worker, turn in self._ready.items() if not worker.has_ended}
+        for may_move in (False, True):
+            for turn in list(self._waiting):
+                if not turn.granted.done() and (worker := self._choose(turn, may_move)):
+                    self._grant(turn, worker)
+        self._start_missing()
+        if self._timer:
+            self._timer.cancel()
+        if self._waiting:
+            self._timer = asyncio.get_running_loop().call_later(SLOW_SECONDS / 2, self._assign)
+
+    def _choose(self, turn: _Turn, may_move: bool) -> Worker | None:
+        idle = [worker for worker, other in self._ready.items() if other is None]
+        if not idle or self._has_enough(turn.reader):
+            return None
+        if (home := self._homes.get(turn.reader)) in idle:
+            return home
+        ahead = self._ready.get(home) if home else None
+        is_free_to_go = ahead is None or ahead.seconds > SLOW_SECONDS or (may_move and ahead.reader != turn.reader)
+        return idle[0] if is_free_to_go or turn.reader is None else None
+
+    def _has_enough(self, reader: str | None) -> bool:
+        """One reader never has the last worker as well."""
+        held = sum(turn.reader == reader for turn in self._ready.values() if turn)
+        return reader is not None and held >= max(1, len(self._ready) - 1)
+
+    def _grant(self, turn: _Turn, worker: Worker) -> None:
+        self._waiting.remove(turn)
+        self._ready.pop(worker)  # to the end, so that the next newcomer gets the worker that was idle longest
+        self._ready[worker], turn.began = turn, monotonic()
+        self._homes[turn.reader] = worker
+        self._homes.move_to_end(turn.reader)
+        if len(self._homes) > _REMEMBERED:
+            self._homes.popitem(last=False)
+        turn.granted.set_result(worker)
+
+    def _start_missing(self) -> None:
+        is_stalled = all(turn and turn.seconds > STALL_SECONDS for turn in self._ready.values())
+        is_needed = is_stalled and not all(self._has_enough(turn.reader) for turn in self._waiting)
+        wanted = max(self._size, min(len(self._ready) + is_needed, self._size + MOST_EXTRA))
+        for _ in range(wanted - len(self._ready) - len(self._starting)):
+            worker = Worker()
+            self._starting[worker] = asyncio.create_task(self._start(worker))
+
+    async def _start(self, worker: Worker) -> None:
+        try:
+            await worker.start(self._setup)
+        except (WorkerError, OSError) as error:
+            logging.getLogger("uvicorn.error").error("A worker could not start: %s", error)
+            await worker.close()
+            for turn in [] if self._ready else self._waiting:
+                if not turn.granted.done():
+                    turn.granted.set_exception(WorkerError(str(error)))
+            await asyncio.sleep(1)  # before the next attempt
+        else:
+            self._ready[worker] = None
+        del self._starting[worker]
+        self._assign()
+
+
+class Forwarding:
+    """ASGI middleware that passes the API's requests to a pool."""
+
+    def __init__(self, app: ASGIApp, pool: Pool) -> None:
+        self.app, self.pool = app, pool
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or not scope["path"].startswith("/api/"):
+            return await self.app(scope, receive, send)
+        try:
+            for message in await self.pool.answer(scope, await receive()):
+                await send(message)
+        except WorkerError as error:
+            await problem(503, str(error), {"Retry-After": "5"})(scope, receive, send)
