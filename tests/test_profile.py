@@ -6,7 +6,7 @@ import pytest
 from relprof import Catalog, Item, Profile, sample
 from relprof.data.scale import Scale
 from relprof.errors import InputError, NotFoundError
-from relprof.learners.rules.search import Search
+from relprof.learners.weighted.model import WeightedModel
 
 RATINGS = sample.ratings()["gothic-nights"][:25]
 
@@ -47,20 +47,18 @@ def test_one_bad_rating_refuses_them_all(profile, row, message):
 def test_ctrl_c_while_learning_leaves_the_profile_as_it_was(profile, monkeypatch):
     before = dict(profile.ratings), str(profile.theory)
 
-    def interrupted(_):
+    def interrupted(*_):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Search, "revise", interrupted)
+        patch.setattr(WeightedModel, "learn", interrupted)
         profile.rate(profile.recommend(1)[0].item, 1)
     assert (dict(profile.ratings), str(profile.theory)) == before
 
 
-def test_a_pickled_profile_resumes_and_goes_on_alike(profile, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.delattr(Search, "revise")
-        copy = pickle.loads(pickle.dumps(profile))
-        assert str(copy.theory) == str(profile.theory)
+def test_a_pickled_profile_resumes_and_goes_on_alike(profile):
+    copy = pickle.loads(pickle.dumps(profile))
+    assert str(copy.theory) == str(profile.theory)
     rest = sample.ratings()["gothic-nights"][25:]
     assert copy.rate_many(rest) == profile.rate_many(rest)
 

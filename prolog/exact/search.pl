@@ -131,7 +131,8 @@ negated_flags(Names, Body, Seed, Flags) :-
 %   in_focus(+Task, +Names, +Flags, +Best, -Focus): the names worth a search
 %   by proofs. With a `breadth`, for descriptions in a large vocabulary,
 %   these are the few that could beat Best by far, and those that nearly all
-%   examples have, which may lead to them. Fails if there are none.
+%   examples have, which may lead to them. A name with a number among its
+%   modes is always in focus. Fails if there are none.
 
 in_focus(Task, Names, Flags, _, Focus) :-
     ( Task.breadth == all ; Flags == [] ),
@@ -165,8 +166,17 @@ in_focus(Task, Names, _, best(Top, _, _), Focus) :-
             Scored),
     sort(1, @>=, Scored, Ranked),
     findall(Name, ( nth0(Rank, Ranked, _-Name), Rank < Task.breadth ), Chosen),
-    Chosen \== [],
-    findall(Name, member(rival(Name, _, _), Common), Focus, Chosen).
+    (   Chosen == []
+    ->  Words = []
+    ;   findall(Name, member(rival(Name, _, _), Common), Words, Chosen)
+    ),
+    get_dict(language, Task, language(Modes, _, _)),
+    findall(Name,
+            ( member(Name/_-Kinds, Modes), memberchk(number, Kinds), memberchk(name(Name, _, _), Names),
+              \+ memberchk(Name, Words)
+            ),
+            Focus, Words),
+    Focus \== [].
 
 common(All, rival(_, Any, _)) :-
     popcount(Any /\ All) >= 0.8 * popcount(All).

@@ -46,6 +46,10 @@ def recommend(
     among: Annotated[list[str] | None, typer.Option(metavar="ITEM", help="Rank only these items.")] = None,
     exclude: Annotated[list[str] | None, typer.Option(metavar="ITEM", help="Leave out this item.")] = None,
     per_author: Annotated[int | None, typer.Option(min=1, metavar="N", help="At most so many by one author.")] = None,
+    discover: Annotated[bool, typer.Option("--discover", help="Only by authors that are new to the reader.")] = False,
+    variety: Annotated[
+        bool, typer.Option(help="Vary the authors and keep series in order, or go by score alone.")
+    ] = True,
     learner: LearnerName = None,
     category: Category = None,
     db: Db = None,
@@ -58,6 +62,7 @@ def recommend(
 
     Examples:
         relprof recommend me
+        relprof recommend me --discover
         relprof recommend me -n 5 --per-author 1 --full
         relprof recommend me --tag adventure --without author="Jules Verne" --years 1850-1900
         relprof recommend me --among Dracula --among Emma
@@ -74,11 +79,15 @@ def recommend(
             exclude=_holders(catalog, unwanted).union(store.resolve(item, user).id for item in exclude or ()),
             where=where,
             per_author=per_author,
+            variety=variety,
+            discover=discover,
         )
         show(found, as_json, views.recommendations(found, full))
         if count and not found:
             why = (
-                "no unread item passes these filters" if choices or where or unwanted else "no unread item is on offer"
+                "no unread item passes these filters"
+                if choices or where or unwanted or discover
+                else "no unread item is on offer"
             )
             note(f"Nothing to recommend: {why}.")
 
@@ -87,10 +96,11 @@ def explain(
     user: User,
     item: ItemName,
     why_not: Annotated[
-        bool, typer.Option("--why-not", help="What counts against it, and the nearest rule that it misses.")
+        bool,
+        typer.Option("--why-not", help="Where it stands, what counts against it, and the nearest rule that it misses."),
     ] = False,
     what_would_change: Annotated[
-        bool, typer.Option("--what-would-change", help="The fewest ratings without which the verdict flips.")
+        bool, typer.Option("--what-would-change", help="The least that would flip the verdict.")
     ] = False,
     most: Annotated[int, typer.Option(min=1, metavar="N", help="For that search: remove at most so many.")] = 3,
     among: Annotated[int, typer.Option(min=1, metavar="N", help="For that search: try so many ratings.")] = 6,
@@ -119,8 +129,6 @@ def explain(
         else:
             explanation = profile.explain(found)
             show(explanation, as_json, views.explanation(explanation))
-            if (rating := profile.ratings.get(found.id)) is not None and not as_json:
-                note(f"You have rated it already: {profile.scale.describe(rating)}.")
 
 
 def _profile(store: "Store", user: str, category: str | None, learner: str | None) -> "Profile":

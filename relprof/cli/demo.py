@@ -73,7 +73,7 @@ def demo(
             steps.append(Step(number, item, rating, profile.rate(item, rating, time)))
             update(number)
         profile.rate_many(rows[_ONE_AT_A_TIME:])
-    found = profile.recommend(count, exclude=table.in_doubt[reader], per_author=2)
+    found = profile.recommend(count, exclude=table.in_doubt[reader])
     if as_json:
         changes = [{"id": step.item, "rating": step.rating} | step.change.to_dict() for step in steps]
         show({"reader": reader, "changes": changes, "theory": profile.theory} | found.to_dict(), as_json)
@@ -182,19 +182,23 @@ def _learned(profile: "Profile") -> Iterator[Block]:
     theory = profile.theory
     if theory is None:
         return views.keywords(profile.keywords(_KEYWORDS))
-    return views.theory(theory, _SHOWN_RULES, most_facts=0)
+    return views.theory(theory, _SHOWN_RULES, most_facts=3)
 
 
 def _abridged(explanation: "Explanation") -> "Explanation":
-    """The largest parts and the strongest rule, without long proofs. With one part for the rest they still add up."""
+    """For each question the largest parts, without long proofs. With one part for the rest they still add up."""
     from relprof.explain.explanation import Part
 
-    by_size = sorted(explanation.parts, key=lambda part: -abs(part.value))
-    shown = by_size[:_SHOWN_PARTS] + [part for part in by_size if part.clause][:1]
-    rest = [part for part in by_size if part not in shown]
-    parts = [part for part in by_size if part in shown or len(rest) == 1]
-    if len(rest) > 1:
-        parts.append(Part("rest", sum(part.value for part in rest), f"{len(rest)} smaller parts"))
+    parts: list[Part] = []
+    for _, some, _, _ in replace(explanation, reason="").sections():
+        by_size = sorted(some, key=lambda part: -abs(part.value))
+        shown, rest = by_size[:_SHOWN_PARTS], by_size[_SHOWN_PARTS:]
+        total = sum(part.value for part in rest)
+        parts += (
+            [*shown, Part("rest", total, f"{len(rest)} smaller parts", question=rest[0].question)]
+            if len(rest) > 1
+            else by_size
+        )
     brief = (replace(part, proof=()) if len(part.proof) > _LONGEST_PROOF else part for part in parts)
     return replace(explanation, parts=tuple(brief))
 

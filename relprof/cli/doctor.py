@@ -10,7 +10,6 @@ from typing import Literal, NamedTuple
 
 import typer
 
-from relprof.cli import views
 from relprof.cli.exits import Exit
 from relprof.cli.options import Db, Json, open_store, store_path
 from relprof.cli.output import Block, Line, progress, show
@@ -110,8 +109,7 @@ def _learning() -> str:
         raise SetupError(
             "Only the numeric learners work: choose one with `relprof settings --learner rocchio`."
         ) from None
-    rules = views.numbered(theory) if theory else []
-    return f"{len(rules)} rules from {len(ratings)} sample ratings, and a recommendation with its reason"
+    return f"{len(theory or ())} rules from {len(ratings)} sample ratings, and a recommendation with its reason"
 
 
 def _store(db: Path | None) -> str:

@@ -1,6 +1,7 @@
 """A reader's rules, and their say in them."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
     from relprof.profile import Profile
 
 _KEYWORDS = 30
-_FACTS = 3
+_FACTS = 5
+_TURN = 2
 
 
 def rules(
@@ -26,33 +28,41 @@ def rules(
     add: Annotated[
         list[str] | None, typer.Option(metavar="CLAUSE", help="Add a rule, which outranks all that is learned.")
     ] = None,
+    weight: Annotated[
+        float | None, typer.Option(metavar="W", help="Give the added rules this weight, beside the learned ones.")
+    ] = None,
+    up: Annotated[list[str] | None, typer.Option(metavar="RULE", help="Double a rule's weight.")] = None,
+    down: Annotated[list[str] | None, typer.Option(metavar="RULE", help="Halve a rule's weight.")] = None,
     ban: Annotated[
         list[str] | None, typer.Option(metavar="RULE", help="Ban a learned rule, by its number or its text.")
     ] = None,
     restore: Annotated[
         list[str] | None,
-        typer.Option(metavar="EDIT", help="Take back a ban, a veto or an added rule, by its label (e1) or its text."),
+        typer.Option(metavar="EDIT", help="Take back an edit, by its label (e1) or its text."),
     ] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Take back the latest edit.")] = False,
     prolog: Annotated[bool, typer.Option("--prolog", help="Print the rules as Prolog with comments.")] = False,
-    every_fact: Annotated[bool, typer.Option("--all", help="List every fact, such as each favourite author.")] = False,
+    every_fact: Annotated[bool, typer.Option("--all", help="List every fact, such as each author followed.")] = False,
     learner: LearnerName = None,
     category: Category = None,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """Show a reader's rules and edits, or add, ban and restore rules. Several edits are made together or not at all.
+    """Show a reader's rules and edits, or change them. Several edits are made together or not at all.
 
     A learner that has no rules shows its heaviest words. With --learner, another learner answers this once.
 
     Examples:
         relprof rules me
+        relprof rules me --up 1 --down 3
         relprof rules me --add "likes(B) :- author(B, jules_verne)."
         relprof rules me --ban 2
         relprof rules me --restore e1
         relprof rules me --undo
     """
-    is_edit = bool(add or ban or restore or undo)
+    is_edit = bool(add or ban or up or down or restore or undo)
+    if weight is not None and not add:
+        raise InputError("--weight goes with --add. To change a learned rule's weight, use --up or --down.")
     if is_edit and (learner or prolog):
         raise InputError("--learner and --prolog only show the rules, and do not go with an edit.")
     with open_store(db) as store:
@@ -63,10 +73,17 @@ def rules(
         with profile.transaction():
             # Numbers mean what the reader last saw, so look them all up before anything changes.
             banned = [_rule(profile, text) for text in ban or ()]
+            turned = [
+                (_rule(profile, text), by) for texts, by in ((up, _TURN), (down, 1 / _TURN)) for text in texts or ()
+            ]
             restored = [_edit(profile.edits, text) for text in restore or ()]
             changes = [profile.undo()] if undo else []
-            changes += [*map(profile.undo, restored), *map(profile.ban, banned)]
-            changes += [_add(profile, text) for text in add or ()]
+            changes += [
+                *map(profile.undo, restored),
+                *(profile.turn(*each) for each in turned),
+                *map(profile.ban, banned),
+            ]
+            changes += [_add(profile, text, weight) for text in add or ()]
         _show_changes(changes, as_json)
 
 
@@ -107,7 +124,7 @@ def _show_rules(profile: "Profile", prolog: bool, every_fact: bool, as_json: boo
             yield f"The learner {name} has no rules. Its heaviest words:" if words else "Nothing is learned yet."
             yield from views.keywords(words)
         else:
-            yield from views.theory(theory, most_facts=None if every_fact else _FACTS)
+            yield from views.theory(theory, most_facts=sys.maxsize if every_fact else _FACTS)
         if profile.edits:
             yield from ("", views.heading("Your edits"), *views.edits(profile.edits))
 
@@ -126,12 +143,12 @@ def _show_changes(changes: Sequence["Change"], as_json: bool) -> None:
     show(whole, as_json, (block for each in changes for block in views.change(each)))
 
 
-def _add(profile: "Profile", text: str) -> "Change":
+def _add(profile: "Profile", text: str, weight: float | None) -> "Change":
     """Add a rule, or point at the place in it that is wrong."""
     from relprof.logic.grammar import ClauseError
 
     try:
-        return profile.add_rule(text)
+        return profile.add_rule(text, weight)
     except ClauseError as error:
         start = max(0, error.column - 50)
         line = "".join(text.split("\n")[error.line - 1 : error.line])[start : start + 74]
@@ -142,7 +159,7 @@ def _rule(profile: "Profile", text: str) -> "Rule | str":
     theory = profile.theory
     if theory is None or not re.fullmatch(r"[0-9]{1,9}", text):
         return text
-    listed = views.numbered(theory)
+    listed = theory.rules
     if not 1 <= int(text) <= len(listed):
         raise NotFoundError(f"There is no rule {text}. `relprof rules` lists {len(listed)}.")
     return listed[int(text) - 1]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _CODE = "cyan"
 _MOST_AUTHORS = 2
-_EDIT_VERBS = {"add": "added", "ban": "banned", "veto": "vetoed"}
+_EDIT_VERBS = {"add": "added", "ban": "banned", "turn": "turned", "veto": "vetoed"}
 
 
 def heading(text: str) -> Line:
@@ -54,47 +54,23 @@ def revision(step: "Revision", indent: int) -> Iterator[Block]:
             yield Line((clause, colour), lead=(f"{margin}{sign} ", colour))
 
 
-def theory(theory: "Theory", most_rules: int | None = None, most_facts: int | None = None) -> Iterator[Block]:
-    """The rules, numbered as `--ban` takes them, and then the facts: at most so many of each predicate."""
-    rules = numbered(theory)
-    width = len(str(len(rules[:most_rules]))) + 2
-    sections = [[*_rule(rule, f"{number}. ".rjust(width))] for number, rule in enumerate(rules[:most_rules], 1)]
-    if more := len(rules) - len(sections):
-        sections.append([aside(f"And {more:,} more.")])
-    if not theory:
-        sections.append(["No rules yet. They come with ratings."])
-    if theory.base is not None:
-        adding_up = "and gains the weight of each rule that fits. Above 0 is a like."
-        sections.append([aside(f"An item starts at {theory.base:+.2f}, {adding_up}")])
-    facts: dict[str, list[Rule]] = {}
-    for fact in filter(_is_fact, theory):
-        facts.setdefault(fact.head.predicate, []).append(fact)
-    sections += [[*_facts(group, most_facts)] for group in facts.values() if most_facts != 0]
-    for position, section in enumerate(sections):
-        yield from ["", *section] if position else section
+def theory(theory: "Theory", most_rules: int | None = None, most_facts: int = 5) -> Iterator[Block]:
+    """The rules, numbered as `--ban` takes them: at most so many in each section."""
+    numbers = {rule: number for number, rule in enumerate(theory, 1)}
+    width = len(str(len(theory))) + 2
+    for title, rules in theory.sections():
+        yield from (heading(title), "")
+        for rule in rules[:most_rules]:
+            yield from (*_rule(rule, f"{numbers[rule]}. ".rjust(width), most_facts), "")
+        if more := len(rules) - len(rules[:most_rules]):
+            yield from (aside(f"And {more:,} more."), "")
+    yield aside(theory.legend) if theory else "No rules yet. They come with ratings."
 
 
-def numbered(theory: "Theory") -> list["Rule"]:
-    return [rule for rule in theory if not _is_fact(rule)]
-
-
-def _is_fact(rule: "Rule") -> bool:
-    return not rule.body and not rule.clause.variables
-
-
-def _rule(rule: "Rule", number: str) -> Iterator[Block]:
-    weight = [] if rule.weight is None or rule.origin == "reader" else [_signed(rule.weight, 0)]
-    yours = "Your rule: " * (rule.origin == "reader")
-    yield Line((yours, "yellow"), *weight, (rule.english, "bold"), lead=(number, "dim"))
+def _rule(rule: "Rule", number: str, most_facts: int) -> Iterator[Block]:
+    yield Line(_signed(rule.weight or 0, 0), (rule.english, "bold"), lead=(number, "dim"))
     yield Line((str(rule), _CODE), lead=" " * len(number))
-    if rule.record:
-        yield aside(rule.record, len(number))
-
-
-def _facts(facts: Sequence["Rule"], most: int | None) -> Iterator[Block]:
-    yield from (Line((str(fact), _CODE), (f"  {fact.english}", "dim")) for fact in facts[:most])
-    if more := len(facts) - len(facts[:most]):
-        yield aside(f"And {more:,} more such: --all lists them.")
+    yield from (aside(note, len(number)) for note in (rule.record, rule.strongest_facts(most_facts)) if note)
 
 
 def keywords(words: Sequence["Keyword"]) -> Iterator[Block]:
@@ -107,7 +83,8 @@ def edits(edits: Sequence["Edit"]) -> Iterator[Block]:
     """The reader's edits, labelled as `--restore` takes them."""
     for number, edit in enumerate(edits, 1):
         text = (edit.text, _CODE) if edit.kind != "veto" else f"{edit.text} ({edit.slot})"
-        yield Line(f"{_EDIT_VERBS[edit.kind]} ", text, lead=(f"e{number}. ", "dim"))
+        weight = "" if edit.weight is None else f" with weight {edit.weight:g}"
+        yield Line(f"{_EDIT_VERBS[edit.kind]} ", text, weight, lead=(f"e{number}. ", "dim"))
 
 
 def recommendations(found: Sequence["Recommendation"], in_full: bool = False) -> Iterator[Block]:
@@ -115,25 +92,24 @@ def recommendations(found: Sequence["Recommendation"], in_full: bool = False) ->
     for rank, each in enumerate(found, 1):
         if rank > 1:
             yield ""
-        yield Line(*named(each.item), lead=(f"{rank}. ".rjust(width), "dim"))
+        expected = f"  {each.explanation.expected}" * bool(each.explanation.expected)
+        yield Line(*named(each.item), (expected, "green"), lead=(f"{rank}. ".rjust(width), "dim"))
         yield Line(each.explanation.reason, lead=" " * width)
         if in_full:
             yield from sum_of_parts(each.explanation, width)
 
 
 def explanation(explanation: "Explanation") -> Iterator[Block]:
-    yield from (Line(*named(explanation.item)), Line(explanation.reason), "")
+    yield from (Line(*named(explanation.item)), Line(explanation.reason), Line(explanation.standing), "")
     yield from sum_of_parts(explanation)
 
 
 def sum_of_parts(explanation: "Explanation", indent: int = 0) -> Iterator[Block]:
-    digits = _digits(explanation.parts)
-    yield from _parts(explanation.parts, indent)
-    total, colour = _signed(explanation.score, indent + digits + 6, digits)
-    verdict = f"in all: {'a like' if explanation.liked else 'not a like'}"
-    if explanation.score > 0 and not explanation.liked:  # a list's score also counts how likely it is to be read
-        verdict = "in all, for its place on the list, though it is not a predicted like"
-    yield Line((verdict, "bold"), lead=(total, f"bold {colour}"))
+    digits = _digits([*explanation.parts, *explanation.list_parts])
+    for title, parts, total, meaning in explanation.sections():
+        yield from (aside(title, indent), *_parts(parts, indent, digits))
+        text, colour = _signed(total, indent + digits + 6, digits)
+        yield Line((meaning, "bold"), lead=(text, f"bold {colour}"))
 
 
 def _digits(parts: Sequence["Part"]) -> int:
@@ -141,8 +117,7 @@ def _digits(parts: Sequence["Part"]) -> int:
     return 2 + any(0 < abs(part.value) < 0.005 for part in parts)
 
 
-def _parts(parts: Sequence["Part"], indent: int = 0) -> Iterator[Block]:
-    digits = _digits(parts)
+def _parts(parts: Sequence["Part"], indent: int, digits: int) -> Iterator[Block]:
     margin = indent + digits + 6
     for part in parts:
         yield Line(part.text, lead=_signed(part.value, margin, digits))
@@ -155,7 +130,7 @@ def _parts(parts: Sequence["Part"], indent: int = 0) -> Iterator[Block]:
 def why_not(doubt: "WhyNot") -> Iterator[Block]:
     yield from (Line(*named(doubt.item)), Line(doubt.reason))
     if doubt.against:
-        yield from ("", heading("Against it"), *_parts(doubt.against))
+        yield from ("", heading("Against it"), *_parts(doubt.against, 0, _digits(doubt.against)))
     if miss := doubt.nearest:
         yield from ("", heading("The nearest rule that it misses"))
         yield from (Line((str(miss.rule), _CODE), lead="  "), Line(miss.english, lead="  "))
@@ -166,6 +141,8 @@ def counterfactual(found: "Counterfactual") -> Iterator[Block]:
     yield Line(f"Today it is {'a like' if found.liked else 'not a like'}. {found.reason}")
     for book in found.remove:
         yield Line(*named(book.item), lead=f"  {book.wording}: ")
+    for clause in (*found.ban, *filter(None, [found.add])):
+        yield Line((clause, _CODE), lead="  ")
 
 
 def fields(values: Mapping[str, object]) -> Iterator[Block]:

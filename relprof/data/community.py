@@ -1,5 +1,6 @@
 """Other readers' ratings, as a snapshot."""
 
+import reprlib
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 from weakref import WeakKeyDictionary
@@ -15,7 +16,10 @@ from relprof.errors import InputError
 
 
 class Community:
-    """(reader, item, rating) rows on one scale, whichever it is. Of two ratings of one item, the later counts."""
+    """(reader, item, rating) rows on one scale, whichever it is, each reader's oldest first.
+
+    Of two ratings of one item, the later counts.
+    """
 
     def __init__(self, rows: Iterable[Sequence[Any]] = ()) -> None:
         readers: dict[str, int] = {}
@@ -24,9 +28,11 @@ class Community:
         for number, row in enumerate(rows, 1):
             try:
                 reader, item, value = row[:3]
-                values.append(float(value))
-            except (TypeError, ValueError):
-                raise InputError(f"Community row {number} is not (reader, item, rating): {row!r}.") from None
+                values.append(float("" if isinstance(value, bool) else value))
+            except (TypeError, ValueError, OverflowError):
+                raise InputError(
+                    f"Community row {number} is not (reader, item, rating): {reprlib.repr(row)}."
+                ) from None
             who.append(readers.setdefault(as_id(reader), len(readers)))
             what.append(items.setdefault(as_id(item), len(items)))
         self._fill(list(readers), list(items), who, what, values)
@@ -53,6 +59,7 @@ class Community:
         self.readers = {reader: number for number, reader in enumerate(readers)}
         self.items = items
         self.ratings = csr_array(parts, shape=(len(readers), len(items)))
+        self.arrivals = (len(values) - latest).astype(np.int32)  # for each of `ratings`, when it came
         self._aligned: WeakKeyDictionary[Catalog, SharedCrowd] = WeakKeyDictionary()
 
     def __len__(self) -> int:
@@ -62,15 +69,17 @@ class Community:
         return f"<Community of {len(self.readers):,} readers and {len(self):,} ratings>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        rows = self.ratings.tocoo()
-        return Community.from_arrays, (list(self.readers), self.items, rows.row, rows.col, rows.data)
+        rows, order = self.ratings.tocoo(), self.arrivals.argsort()
+        given = rows.row[order], rows.col[order], rows.data[order]
+        return Community.from_arrays, (list(self.readers), self.items, *given)
 
     def crowd(self, catalog: Catalog, without: ItemId | None = None) -> Crowd:
         """The community as one reader sees it: on a catalogue's rows, and less their own ratings."""
         aligned = self._aligned.get(catalog)
         if aligned is None or any(item in catalog for item in aligned.missing):
             aligned = self._aligned[catalog] = _align(self, catalog)
-        return Crowd(aligned, None if without is None else self.readers.get(as_id(without)))
+        own = None if without is None else self.readers.get(as_id(without))
+        return Crowd(aligned, () if own is None else (own,))
 
 
 def _align(community: Community, catalog: Catalog) -> SharedCrowd:
@@ -78,11 +87,16 @@ def _align(community: Community, catalog: Catalog) -> SharedCrowd:
     given = community.ratings.tocoo()
     known = rows[given.col] >= 0
     means = (community.ratings.sum(axis=1) / np.maximum(np.diff(community.ratings.indptr), 1)).astype(np.float32)
-    gaps = (given.data - means[given.row])[known], (given.row[known], rows[given.col[known]])
+    readers, items = given.row[known], rows[given.col[known]]
+    order = np.argsort(readers.astype(np.int64) * len(catalog) + items, kind="stable")
+    ends = readers.searchsorted(np.arange(len(means) + 1)).astype(np.int32)
+    gaps = (given.data - means[given.row])[known][order]
     return SharedCrowd(
         readers=list(community.readers),
         means=means,
+        lowest=float(given.data.min()) if given.nnz else 0.0,
         span=float(np.ptp(given.data)) if given.nnz else 0.0,
-        by_reader=csr_array(gaps, shape=(len(means), len(catalog))),
+        by_reader=csr_array((gaps, items[order], ends), shape=(len(means), len(catalog))),
+        arrivals=community.arrivals[known][order],
         missing=[community.items[n] for n in np.flatnonzero(rows < 0).tolist()],
     )

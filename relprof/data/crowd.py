@@ -1,21 +1,26 @@
-"""What other readers say of each item. Everything here stays sparse."""
+"""What other readers say of each item. An item that fewer than three of them have rated counts as unknown."""
 
 import zlib
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
-from relprof.data.index import Floats, Rows
-from relprof.data.sparse import locate, solve, spans
+from relprof.data.ease import Ease
+from relprof.data.index import Floats, Rows, rounded_down
+from relprof.data.sparse import resized, scaled, spans
+
+FEWEST_RATERS = 3  # what fewer say could be traced to one of them
 
 _PRIOR_RATERS = 8  # an item's average starts from so many imagined readers who found it average
-_USUAL_GAP = 0.25  # of the scale
-_SAME_READER = 0.8  # the share of ratings that two readers have in common if they are one person
 _AUDIENCE = 200  # readers of an item that are compared, so that a bestseller costs no more than another item
-_NEIGHBOURS = 1_000
-_RIDGE = 35
+_NEIGHBOURS = 1_500
+_FEWEST_SHARED, _SAME_ITEMS, _SAME_OPINIONS = 8, 0.8, 0.7  # of two readers who are one person
+
+T = TypeVar("T")
 
 
 @dataclass(eq=False)
@@ -24,96 +29,127 @@ class SharedCrowd:
 
     readers: list[str]
     means: Floats
+    lowest: float
     span: float
     by_reader: csr_array  # how far each rating lies from its reader's mean
+    arrivals: Rows  # for each of those ratings, when it came
     missing: list[str]  # rated items that the catalogue lacks
+    _known: dict[Hashable, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.ease = lru_cache(maxsize=4)(self._ease_of)
+
+    def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
+        if key not in self._known:
+            self._known[key] = compute()
+        return self._known[key]
 
     @cached_property
     def by_item(self) -> csr_array:
         return self.by_reader.T.tocsr()
 
     @cached_property
-    def totals(self) -> tuple[Floats, Floats]:
-        """Each row's raters and summed gaps, and then a zero for all rows that were added later."""
-        rows, size = self.by_reader.indices, self.by_reader.shape[1] + 1
-        return np.bincount(rows, minlength=size).astype(float), np.bincount(rows, self.by_reader.data, size).astype(
-            float
-        )
-
-    @cached_property
     def stamp(self) -> int:
         return zlib.crc32(self.by_reader.data.tobytes(), zlib.crc32(self.by_reader.indices.tobytes()))
+
+    @cached_property
+    def totals(self) -> Floats:
+        return self.totals_of(self.by_reader)
+
+    @staticmethod
+    def totals_of(ratings: csr_array) -> Floats:
+        """How many rated each item, and their summed gaps."""
+        return np.array([np.bincount(ratings.indices, each, ratings.shape[1]) for each in (None, ratings.data)], float)
+
+    @cached_property
+    def audiences(self) -> csr_array:
+        """Items by three columns a reader: they read it, rated it above their own average, or did not."""
+        ratings, count = self.by_item, len(self.readers)
+        starts = ratings.indptr[:-1]
+        entries, rows = spans(starts, np.minimum(ratings.indptr[1:], starts + _AUDIENCE))
+        readers, gaps = ratings.indices[entries], ratings.data[entries]
+        return hstack(
+            [
+                csr_array((np.ones(len(rows))[kept], (rows[kept], readers[kept])), shape=(len(starts), count))
+                for kept in (slice(None), gaps > 0, gaps <= 0)
+            ],
+            "csr",
+        )
+
+    def history(self, reader: int) -> tuple[Rows, Floats]:
+        """A reader's items in the order given, and their ratings from 0, the community's lowest, to 1, its highest."""
+        entries = np.arange(*self.by_reader.indptr[reader : reader + 2])
+        entries = entries[self.arrivals[entries].argsort()]
+        above = (self.by_reader.data[entries] + self.means[reader] - self.lowest).astype(float)
+        return self.by_reader.indices[entries], (above / self.span if self.span else above + 1).clip(0, 1)
+
+    def find_duplicate(self, rows: Rows, values: Floats) -> int | None:
+        """The reader who rated nearly the same items in the same way, on whatever scale: the same person."""
+        known = rows < self.by_item.shape[0]
+        theirs, values = self.by_item[rows[known]].tocoo(), values[known]
+        shared = np.bincount(theirs.col, minlength=len(self.readers))
+        either = np.minimum(len(rows), np.diff(self.by_reader.indptr))
+        agreement = {}
+        for reader in np.flatnonzero(shared >= np.maximum(_FEWEST_SHARED, _SAME_ITEMS * either)).tolist():
+            pair = np.array([theirs.data[theirs.col == reader], values[theirs.row[theirs.col == reader]]])
+            correlation = np.corrcoef(pair)[0, 1] if np.ptp(pair, axis=1).all() else _SAME_OPINIONS
+            if correlation >= _SAME_OPINIONS:
+                agreement[reader] = correlation * shared[reader]
+        return max(agreement, key=agreement.__getitem__, default=None)
+
+    def _ease_of(self, readers: tuple[int, ...]) -> Ease:
+        return Ease(self.by_reader[list(readers)], FEWEST_RATERS)
 
 
 @dataclass(frozen=True)
 class Crowd:
-    """The community as one reader sees it: less their `own` ratings, if it has them."""
+    """The community as one reader sees it: less their own ratings, if it has them. Arrays cover `size` rows."""
 
     shared: SharedCrowd
-    own: int | None
+    left_out: tuple[int, ...] = ()
 
     @property
-    def stamp(self) -> list[int | None]:
-        return [self.shared.stamp, self.own]
+    def stamp(self) -> list[int]:
+        return [self.shared.stamp, *self.left_out]
 
     @cached_property
-    def size(self) -> int:
-        """How many others have rated an item of the catalogue."""
-        active = np.diff(self.shared.by_reader.indptr) > 0
-        return int(active.sum() - (self.own is not None and active[self.own]))
+    def others(self) -> Rows:
+        """The readers who count, less those who have rated no item of the catalogue."""
+        return np.setdiff1d(np.flatnonzero(np.diff(self.shared.by_reader.indptr)), self.left_out)
 
-    def opinions(self, rows: Rows) -> tuple[Floats, Floats]:
-        """How many rated each row, and how far above their own averages, as a share of the scale."""
-        raters, gaps = (total.take(rows, mode="clip") for total in self.shared.totals)
-        if self.own is not None:
-            ratings = self.shared.by_reader
-            mine = slice(*ratings.indptr[self.own : self.own + 2])
-            places, rated = locate(ratings.indices[mine], rows)
-            raters = raters - rated
-            gaps[rated] -= ratings.data[mine][places[rated]]
+    @cached_property
+    def _counts(self) -> Floats:
+        return np.bincount(self.others, minlength=len(self.shared.readers)).astype(float)
+
+    @cached_property
+    def _totals(self) -> Floats:
+        totals = self.shared.totals - self.shared.totals_of(self.shared.by_reader[list(self.left_out)])
+        return totals * (totals[0] >= FEWEST_RATERS)
+
+    def opinions(self, size: int) -> tuple[Floats, Floats]:
+        """By row, how many rated it, and how far above their own averages, as a share of the scale."""
+        raters, gaps = np.pad(self._totals, [(0, 0), (0, max(0, size - self._totals.shape[1]))])[:, :size]
         return raters, gaps / (raters + _PRIOR_RATERS) / (self.shared.span or 1)
 
-    def audiences(self, rows: Rows) -> csr_array:
-        """Each row's readers, as a vector of length 1, followed by a shorter one of which of them liked it most."""
-        readers, gaps, owners = self._raters(rows, _AUDIENCE + 1)
-        kept = np.arange(len(owners)) - owners.searchsorted(owners) < _AUDIENCE
-        readers, gaps, owners = readers[kept], gaps[kept] / (self.shared.span or 1), owners[kept]
-        sizes = np.bincount(owners, minlength=len(rows))
-        gaps = gaps - (np.bincount(owners, gaps, len(rows)) / (sizes + _PRIOR_RATERS))[owners]
-        lengths = np.sqrt(np.bincount(owners, gaps * gaps, len(rows)) + _PRIOR_RATERS * _USUAL_GAP**2)
-        values = np.column_stack([1 / np.sqrt(sizes[owners]), gaps / lengths[owners]]).ravel()
-        parts = values, (2 * readers[:, None] + [0, 1]).ravel(), np.concatenate([[0], 2 * sizes.cumsum()])
-        return csr_array(parts, shape=(len(rows), 2 * len(self.shared.readers)))
+    def audiences(self, size: int) -> tuple[csr_array, Floats]:
+        """`SharedCrowd.audiences` with rows of length 1, and for each column whether it counts."""
+        matrix = self._audiences
+        return resized(matrix, size, matrix.shape[1]), np.tile(self._counts, 3)
 
-    def also_read(self, rows: Rows, weights: Floats, size: int) -> Floats:
-        """For each of `size` rows, how much the readers of these ones go for it.
+    @cached_property
+    def _audiences(self) -> csr_array:
+        raters = self._totals[0].clip(max=_AUDIENCE)
+        return scaled(self.shared.audiences, np.divide(1, np.sqrt(2 * raters), where=raters > 0, out=raters * 0))
 
-        This is EASE (Steck 2019) in its reader-by-reader form, over only the readers with the most in common.
-        """
-        readers, _, owners = self._raters(rows, len(self.shared.readers))
-        overlap = np.bincount(readers, weights[owners], len(self.shared.readers))
-        closest = np.argsort(-overlap, kind="stable")[: _NEIGHBOURS + 1]
-        closest = closest[closest != self.own][:_NEIGHBOURS]
-        theirs = self.shared.by_reader[closest]
-        read = csr_array((np.ones(theirs.nnz), theirs.indices, theirs.indptr), shape=(len(closest), size))
-        readership = read.T
-        return readership @ solve(lambda say: read @ (readership @ say) + _RIDGE * say, overlap[closest], steps=10)
+    def links(self, rows: Rows, size: int) -> csr_array:
+        return self.shared.ease(self._neighbours(rows)).links(rows, size)
 
-    def double(self, rows: Rows, values: Floats) -> str | None:
-        """The one reader who gave nearly all of these ratings, and who is taken to be the same person."""
-        shared = self.shared
-        known = rows < shared.by_item.shape[0]
-        theirs = shared.by_item[rows[known]].tocoo()
-        same = np.isclose(theirs.data + shared.means[theirs.col], values[known][theirs.row], atol=1e-3)
-        agreed = np.bincount(theirs.col[same], minlength=1)
-        best = np.flatnonzero(agreed == agreed.max())
-        return shared.readers[best[0]] if len(best) == 1 and agreed.max() >= _SAME_READER * len(rows) else None
-
-    def _raters(self, rows: Rows, most: int) -> tuple[Rows, Floats, Rows]:
-        """The first other readers of each row, each with their gap and the row's position."""
-        ratings = self.shared.by_item
-        starts, stops = ratings.indptr.take(rows, mode="clip"), ratings.indptr.take(rows + 1, mode="clip")
-        entries, owners = spans(starts, np.minimum(stops, starts + most))
-        readers = ratings.indices[entries]
-        others = readers != self.own if self.own is not None else slice(None)
-        return readers[others], ratings.data[entries][others], owners[others]
+    def _neighbours(self, rows: Rows) -> tuple[int, ...]:
+        """Everyone, or in a large community those with the most in common. They change with one rating in six or so."""
+        readers = self.others
+        if len(readers) > _NEIGHBOURS:
+            rows, ratings = rows[: rounded_down(len(rows), 3)], self.shared.by_item
+            shared = np.bincount(ratings[rows[rows < ratings.shape[0]]].indices, minlength=ratings.shape[1])[readers]
+            cosines = shared / np.sqrt(np.diff(self.shared.by_reader.indptr)[readers])
+            readers = np.sort(readers[np.argsort(-cosines, kind="stable")[:_NEIGHBOURS]])
+        return tuple(readers.tolist())

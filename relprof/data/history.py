@@ -17,6 +17,9 @@ from relprof.formats.times import compact_date
 
 Time = datetime | date | str | float
 
+_LOVED, HATED = 0.875, 0.25  # shares of the scale: 5 stars, and 2 or fewer
+_FADED = 1 / 8  # a rating three half-lives old is no longer evidence
+
 
 class Rating(NamedTuple):
     item: str
@@ -78,10 +81,10 @@ class History:
             seconds=np.concatenate([self.seconds, [r.time.timestamp() if r.time else np.nan for r in ratings]]),
         )
 
-    def first(self, count: int) -> Self:
-        """The history as it was after so many ratings."""
-        parallel = ("ratings", "rows", "values", "liked", "seconds")
-        return replace(self, **{name: getattr(self, name)[:count] for name in parallel})
+    def part(self, positions: Rows) -> Self:
+        """The history that these ratings alone would make."""
+        arrays = {name: getattr(self, name)[positions] for name in ("rows", "values", "liked", "seconds")}
+        return replace(self, ratings=tuple(map(self.ratings.__getitem__, positions.tolist())), **arrays)
 
     @cached_property
     def shares(self) -> Floats:
@@ -89,12 +92,31 @@ class History:
         return (self.values - self.scale.low) / (self.scale.high - self.scale.low)
 
     @cached_property
-    def leanings(self) -> Floats:
+    def targets(self) -> Floats:
         """What is worth predicting: positive for a like, and larger the further the rating is from the border.
 
         On five stars they are about -1.5, -1.1, -0.7, 0.7 and 1.1.
         """
         return np.where(self.liked, 0.48, -0.48) + 1.6 * (self.shares - self.scale.border)
+
+    @cached_property
+    def grades(self) -> dict[str, Flags]:
+        """Which ratings are evidence, and of what."""
+        fresh = self.weights >= _FADED
+        liked, disliked = self.liked & fresh, ~self.liked & fresh
+        loved, hated = liked & (self.shares >= _LOVED), disliked & (self.shares <= HATED)
+        return {"loved": loved, "liked": liked, "disliked": disliked, "hated": hated}
+
+    @cached_property
+    def positions(self) -> dict[int, int]:
+        """By row."""
+        return {row: position for position, row in enumerate(self.rows.tolist())}
+
+    def expected_rating(self, target: float) -> float:
+        """A predicted target as a rating. 0 is where likes begin, and the slope is that of the reader's own ratings."""
+        scale, targets = self.scale, self.targets * self.weights
+        slope = (targets @ (self.shares - scale.border) + 0.5) / (targets @ self.targets + 2)
+        return float(scale.low + (scale.high - scale.low) * np.clip(scale.border + slope * target, 0, 1))
 
     @cached_property
     def weights(self) -> Floats:

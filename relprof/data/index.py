@@ -50,8 +50,9 @@ class Buffer:
         return Buffer, (self.values,)
 
 
-def _rounded_down(size: int) -> int:
-    dropped = max(0, size.bit_length() - _SETTLED_BITS)
+def rounded_down(size: int, bits: int = _SETTLED_BITS) -> int:
+    """A number with just its leading bits, which changes seldom as the size grows."""
+    dropped = max(0, size.bit_length() - bits)
     return size >> dropped << dropped
 
 
@@ -85,7 +86,7 @@ class Index:
     @property
     def settled(self) -> int:
         """How many rows the statistics come from."""
-        return _rounded_down(self._public_count)
+        return rounded_down(self._public_count)
 
     @property
     def settled_rows(self) -> Rows:
@@ -169,7 +170,7 @@ class Index:
 
     def holders(self, column: int) -> Rows:
         """The rows that hold a column, private ones too, ascending."""
-        ends, columns, posted = self._ends.values, self._columns.values, _rounded_down(len(self))
+        ends, columns, posted = self._ends.values, self._columns.values, rounded_down(len(self))
         if self._postings is None or self._postings.shape[0] != posted:
             parts = np.ones(ends[posted], bool), columns[: ends[posted]], ends[: posted + 1]
             self._postings = csr_array(parts, shape=(posted, len(self.vocabulary))).tocsc()

@@ -51,7 +51,18 @@ class Scale:
     def is_like(self, rating: float) -> bool:
         if self.like_from is not None:
             return rating >= self.like_from
-        return rating > (3 if self.is_stars else (self.low + self.high) / 2)
+        return rating > self._midpoint
+
+    @property
+    def short_of_likes(self) -> str:
+        """`3 stars or lower`."""
+        if self.like_from is not None:
+            return f"below {self.describe(self.like_from)}"
+        return f"{self.describe(self._midpoint // 1 if self.high - self.low >= 1 else self._midpoint)} or lower"
+
+    @property
+    def _midpoint(self) -> float:
+        return 3 if self.is_stars else (self.low + self.high) / 2
 
     def describe(self, rating: float) -> str:
         """`4 stars`, or `7 out of 10`."""

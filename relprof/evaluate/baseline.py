@@ -9,7 +9,7 @@ from relprof.data.history import History
 from relprof.data.index import Flags, Floats, Rows
 from relprof.explain.change import Revision
 from relprof.explain.explanation import Explanation
-from relprof.learners.base import Learner, Model, Ranking, best_first
+from relprof.learners.base import Learner, Model
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +38,8 @@ class _Model(Model):
     def predict(self, rows: Rows) -> Flags:
         return np.full(len(rows), self._likes_most)
 
-    def ranking(self, allowed: Flags) -> Ranking:
-        return iter(()) if self._raters is None else best_first(self._raters, allowed)
+    def rank_scores(self, rows: Rows) -> Floats:
+        return np.full(len(rows), -np.inf) if self._raters is None else self._raters[rows]
 
     def explain(self, row: int) -> Explanation:
         return Explanation(self.catalog.items[row], 0, self._likes_most, "It is your commoner answer.")

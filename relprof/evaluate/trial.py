@@ -169,7 +169,7 @@ class _Run:
         wanted = set(likes[profile.catalog.offered[profile.catalog.rows(likes)]])
         if self._k and wanted:
             with self._timed("recommend_ms"):
-                ranked = [found.item.id for found in profile.recommend(self._k)]
+                ranked = [found.item.id for found in profile.recommend(self._k, variety=False)]
             self._note(ndcg_at_k=metrics.ndcg_at(ranked, wanted, self._k))
             self._note(recall_at_k=metrics.recall_at(ranked, wanted, self._k))
 

@@ -1,10 +1,11 @@
 """What a rating or an edit changed in a theory, and why."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from relprof.explain.display import Displayed, lines
-from relprof.explain.theory import Theory
+from relprof.logic.rules import revision_lines
 
 
 @dataclass(frozen=True)
@@ -18,14 +19,32 @@ class Revision:
     item: str | None = None  # the id of the item whose rating led to it
 
     def __str__(self) -> str:
-        clauses = (f"  {sign} {clause}" for sign, clause in (("-", self.before), ("+", self.after)) if clause)
-        return lines(f"{self.step}: {self.why}", *clauses)
+        return lines(*revision_lines(self.step, self.why, filter(None, [self.before]), filter(None, [self.after])))
 
 
-@dataclass(frozen=True, repr=False)
+Revisions: TypeAlias = Iterable[Revision] | Callable[[], Iterable[Revision]]  # as they are, or how to work them out
+
+
 class Change(Displayed):
-    summary: str
-    revisions: tuple[Revision, ...] = ()
+    """The revisions may be worked out only when first read, so that a rating costs no more than is asked of it."""
+
+    def __init__(self, summary: str, revisions: Revisions = ()) -> None:
+        self.summary, self._revisions = summary, revisions
+
+    @property
+    def revisions(self) -> tuple[Revision, ...]:
+        pending = self._revisions
+        self._revisions = found = tuple(pending() if callable(pending) else pending)
+        return found
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Change, (self.summary, self.revisions)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Change) and (self.summary, self.revisions) == (other.summary, other.revisions)
+
+    def __hash__(self) -> int:
+        return hash(self.summary)
 
     def __str__(self) -> str:
         return "\n".join([lines(self.summary), *map(str, self.revisions)])
@@ -37,7 +56,7 @@ class Change(Displayed):
         return self.summary, [asdict(revision) for revision in self.revisions]
 
 
-def difference(old: Theory | None, new: Theory | None, why: str) -> tuple[Revision, ...]:
+def difference(old: Iterable[object] | None, new: Iterable[object] | None, why: str) -> tuple[Revision, ...]:
     """The clauses that went and came between two theories."""
     before, after = (dict.fromkeys(map(str, theory or ())) for theory in (old, new))
     return (

@@ -1,11 +1,12 @@
 """Why an item got its score, what counts against it, and what would change the verdict."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 from relprof.data.items import Item
 from relprof.explain.display import Displayed, lines, signed
-from relprof.explain.theory import Rule
+from relprof.explain.theory import QUESTIONS, Rule
 from relprof.explain.wording import Cited, titles
 
 
@@ -13,13 +14,14 @@ from relprof.explain.wording import Cited, titles
 class Part:
     """One addend of a score."""
 
-    kind: str  # "base", "rule", "term", "name", "series", "book", "crowd", "order" or "rest"
+    kind: str  # "base" or "rule", and from a numeric learner "term" or "rest"
     value: float
     text: str
     clause: str | None = None  # the rule that fired, as Prolog text
     proof: tuple[str, ...] = ()  # its body, with the values that made it true
     books: tuple[Cited, ...] = ()
     words: tuple[str, ...] = ()  # the words, names and tags that matched, as this item writes them
+    question: str = "likes"  # or "picks", if it only orders lists and is no part of how much the item would be enjoyed
 
     def __str__(self) -> str:
         detail = [self.clause] if self.clause else []
@@ -28,7 +30,8 @@ class Part:
 
     def to_dict(self) -> dict[str, Any]:
         lists = {"proof": list(self.proof), "books": [b.to_dict() for b in self.books], "words": list(self.words)}
-        return {"kind": self.kind, "value": float(self.value), "text": self.text, "clause": self.clause} | lists
+        about = {"kind": self.kind, "question": self.question, "value": float(self.value)}
+        return about | {"text": self.text, "clause": self.clause} | lists
 
 
 def _records(parts: tuple[Part, ...]) -> list[dict[str, Any]]:
@@ -41,13 +44,35 @@ def _records(parts: tuple[Part, ...]) -> list[dict[str, Any]]:
 
 @dataclass(frozen=True, repr=False)
 class Explanation(Displayed):
-    """`reason` is one sentence for the reader. The values of `parts` add up to `score`."""
+    """`reason` is one sentence for the reader. The values of `parts` add up to `score`.
+
+    In a list, that is the score that orders the list. From `explain` it is how much the reader would enjoy the item,
+    and `list_parts` are what else decides its place.
+    """
 
     item: Item
     score: float
     liked: bool
     reason: str
     parts: tuple[Part, ...] = ()
+    list_parts: tuple[Part, ...] = ()
+    expected_rating: float | None = None  # on the reader's scale, from the learners that predict one
+    expected: str = ""  # "about 4.2 stars"
+    place: int | None = None  # in the reader's list, if it is among the first hundred
+    standing: str = ""  # that as a sentence
+
+    @property
+    def verdict(self) -> str:
+        return ", ".join(filter(None, [self.expected, "a like" if self.liked else "not a like"]))
+
+    def sections(self) -> Iterator[tuple[str, list[Part], float, str]]:
+        """For each question: its title, its parts, their total with all before them, and what that total means."""
+        total, parts = 0.0, [*self.parts, *self.list_parts]
+        parts = [replace(part, text="As said above") if self.reason[:-1] == part.text else part for part in parts]
+        for question, meaning in (("likes", self.verdict), ("picks", "the score that orders your list")):
+            if (some := [part for part in parts if part.question == question]) or question == "likes":
+                total += sum(part.value for part in some)
+                yield QUESTIONS[question], some, total, f"in all: {meaning}"
 
     @property
     def books(self) -> tuple[Cited, ...]:
@@ -58,18 +83,19 @@ class Explanation(Displayed):
         return tuple(dict.fromkeys(word for part in self.parts for word in part.words))
 
     def __str__(self) -> str:
-        verdict = "a like" if self.liked else "not a like"
-        if self.liked != (self.score > 0):
-            verdict = f"its place in a list. Taken alone, it is {verdict}"
-        total = f"{signed(self.score):>7}  in all: {verdict}"
-        return "\n".join([lines(self.reason), *map(str, self.parts), total])
+        text = [lines(*filter(None, [self.reason, self.standing]))]
+        for title, parts, total, meaning in self.sections():
+            text += [title, *map(str, parts), f"{signed(total):>7}  {meaning}"]
+        return "\n".join(text)
 
     def to_dict(self) -> dict[str, Any]:
         verdict = {"score": float(self.score), "liked": bool(self.liked), "reason": self.reason}
-        return {"id": self.item.id, "title": self.item.title} | verdict | {"parts": [p.to_dict() for p in self.parts]}
+        more = {name: getattr(self, name) for name in ("expected_rating", "expected", "place", "standing")}
+        parts = {name: [part.to_dict() for part in getattr(self, name)] for name in ("parts", "list_parts")}
+        return {"id": self.item.id, "title": self.item.title} | verdict | more | parts
 
     def table(self) -> tuple[str, list[dict[str, Any]]]:
-        return f"{self.item.title} ({self.score:+.2f}). {self.reason}", _records(self.parts)
+        return f"{self.item.title}: {self.verdict}. {self.reason}", _records(self.parts)
 
 
 @dataclass(frozen=True)
@@ -90,6 +116,7 @@ class WhyNot(Displayed):
     reason: str
     against: tuple[Part, ...] = ()
     nearest: Miss | None = None
+    place: int | None = None
 
     def __str__(self) -> str:
         miss = [f"Nearest rule missed: {self.nearest.rule}", f"  {self.nearest.english}"] if self.nearest else []
@@ -97,7 +124,7 @@ class WhyNot(Displayed):
 
     def to_dict(self) -> dict[str, Any]:
         found = {"against": [p.to_dict() for p in self.against], "nearest": self.nearest and self.nearest.to_dict()}
-        return {"id": self.item.id, "title": self.item.title, "reason": self.reason} | found
+        return {"id": self.item.id, "title": self.item.title, "reason": self.reason, "place": self.place} | found
 
     def table(self) -> tuple[str, list[dict[str, Any]]]:
         return " ".join([self.reason, *([self.nearest.english] if self.nearest else [])]), _records(self.against)
@@ -105,18 +132,22 @@ class WhyNot(Displayed):
 
 @dataclass(frozen=True, repr=False)
 class Counterfactual(Displayed):
-    """The ratings without which a verdict flips. `remove` is empty if the search found none within its bounds."""
+    """The least that flips a verdict: edits to `undo`, ratings to `remove`, rules to `ban`, or a rule to `add`."""
 
     item: Item
     liked: bool  # the verdict today
     reason: str
     remove: tuple[Cited, ...] = ()
+    undo: tuple[str, ...] = ()  # each as its text
+    ban: tuple[str, ...] = ()
+    add: str | None = None
 
     def __str__(self) -> str:
         return lines(self.reason)
 
     def to_dict(self) -> dict[str, Any]:
         found = {"liked": self.liked, "reason": self.reason, "remove": self.table()[1]}
+        found |= {"undo": list(self.undo), "ban": list(self.ban), "add": self.add}
         return {"id": self.item.id, "title": self.item.title} | found
 
     def table(self) -> tuple[str, list[dict[str, Any]]]:

@@ -24,7 +24,8 @@ class Recommendation:
         return Recommendation, (self.item, self.score, self.explanation)
 
     def __repr__(self) -> str:
-        return lines(f"{self.item.title} ({self.score:+.2f}). {self.explanation.reason}")
+        expected = f" ({self.explanation.expected})" if self.explanation.expected else ""
+        return lines(f"{self.item.title}{expected}. {self.explanation.reason}")
 
     def to_dict(self) -> dict[str, Any]:
         item = {"id": self.item.id, "title": self.item.title, "authors": list(self.item.authors)}
@@ -32,7 +33,7 @@ class Recommendation:
 
 
 class Recommendations(Displayed, list[Recommendation]):
-    """A list, best first."""
+    """A list. Within each ten places the scores fall."""
 
     def __str__(self) -> str:
         return "\n".join(f"{rank:>2}. {found}" for rank, found in enumerate(self, 1)) or "Nothing to recommend."

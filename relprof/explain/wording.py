@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
+from relprof.data.catalog import Catalog
 from relprof.data.history import History
 from relprof.data.items import Item
 
@@ -47,12 +48,25 @@ def you_gave(books: Sequence[Cited], most: int = 2) -> str:
     return "you gave " + " and ".join(f"{titles(list(group), most)} {wording}" for wording, group in groups)
 
 
+def with_ratings(books: Sequence[Cited]) -> str:
+    """`Mort (5 stars) and Eric (3 stars)`."""
+    return listing([f"{book.item.short_title} ({book.wording})" for book in books], len(books))
+
+
+def percent(share: float) -> str:
+    return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def noun(catalog: Catalog) -> str:
+    return "book" if "authors" in catalog.slots else "item"
 
 
 def term_phrase(history: History, slot: str, word: str) -> str:

@@ -10,8 +10,8 @@ from relprof.errors import InputError, suggest
 from relprof.learners.base import Learner
 
 _HOMES = {
-    "default": "default.Default",
-    "rules": "rules.Rules",
+    "default": "weighted.Default",
+    "rules": "weighted.Rules",
     "inthelex": "inthelex.Inthelex",
     "hybrid": "hybrid.Hybrid",
     "rocchio": "rocchio.Rocchio",

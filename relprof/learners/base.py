@@ -1,21 +1,16 @@
 """The protocol behind every learner: settings that start a model, and a model that follows a history."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
-import numpy as np
-
 from relprof.data.history import History
 from relprof.data.index import Flags, Floats, Rows
-from relprof.errors import InputError
-from relprof.explain.change import Revision
-from relprof.explain.explanation import Explanation, Miss
-from relprof.explain.theory import Theory
+from relprof.explain.change import Revisions
+from relprof.explain.explanation import Explanation
 from relprof.learners.edits import Edit
-
-Ranking = Iterator[tuple[int, float]]
+from relprof.relations.program import Program
 
 
 class Keyword(NamedTuple):
@@ -38,16 +33,19 @@ class Learner(ABC):
 class Model(ABC):
     """What one learner has made of one reader's history. Items are catalogue rows.
 
-    The profile holds a lock around every call, and throws the model away after an error or to take a rating back. So
-    a model only ever moves forward. The catalogue may gain rows and columns between calls.
+    The profile holds a lock around every call, and throws the model away after an error. Unless the model
+    `forgets`, it does so to take a rating back too. The catalogue may gain rows and columns between calls.
     """
+
+    forgets: ClassVar[bool] = False  # whether `learn` takes any history, and not just one that continues the last
+    lowest_listed = float("-inf")  # a list holds only scores above this
 
     def __init__(self, history: History) -> None:
         self.history = history
         self.catalog = history.catalog
 
     @abstractmethod
-    def learn(self, history: History) -> Sequence[Revision]:
+    def learn(self, history: History) -> Revisions:
         """Move on to a history that continues the present one. The result is the same in one step as in many."""
 
     @abstractmethod
@@ -59,38 +57,33 @@ class Model(ABC):
     def predict(self, rows: Rows) -> Flags:
         return self.score(rows) > 0
 
-    def ranking(self, allowed: Flags) -> Ranking:
-        """The allowed rows with their scores, best first. Callers seldom read far."""
-        return best_first(self.score(np.arange(len(allowed))), allowed)
+    def rank_scores(self, rows: Rows) -> Floats:
+        """What a list is ordered by."""
+        return self.score(rows)
 
-    def explain_rank(self, row: int) -> Explanation:
-        """The explanation of the score that `ranking` gave."""
-        return self.explain(row)
+    def tie_breaks(self, rows: Rows) -> Floats | float:
+        """From 0 to 1: the order among equal scores."""
+        return 0.0
 
-    def theory(self) -> Theory | None:
+    def explain_ranks(self, rows: Rows) -> list[Explanation]:
+        """The explanations of `rank_scores`, for items that are listed together."""
+        return list(map(self.explain, rows.tolist()))
+
+    def expected_rating(self, score: float) -> float | None:
+        """A score on the reader's own scale, if the learner's scores predict ratings."""
+        return None
+
+    def program(self) -> Program | None:
+        """The clauses in force, if the learner has any."""
         return None
 
     def keywords(self, count: int) -> list[Keyword]:
         """The heaviest words of the profile, for and against."""
         return []
 
-    def nearest_miss(self, row: int) -> Miss | None:
-        return None
-
-    def to_prolog(self, rows: Rows) -> str:
-        raise InputError("This learner has no clauses to export. Use default, rules, inthelex or hybrid.")
-
     def steer(self, edits: Sequence[Edit]) -> None:
-        """Obey these edits from now on. The profile itself keeps vetoed items out of recommendations."""
+        """Obey these bans and turns from now on. The reader's own rules and vetoes are added outside the model."""
         return
-
-    def edit(self, kind: str, text: str) -> Edit:
-        """Check a rule to add or ban, and give it in its printed form."""
-        raise InputError("This learner takes no rules from the reader. Use default or rules.")
-
-    def reading(self, edit: Edit) -> str:
-        """An added or banned rule in English."""
-        return edit.text
 
     def state(self) -> Any:
         """What `resume` needs to skip learning, as JSON data. None where learning again is as quick."""
@@ -99,20 +92,3 @@ class Model(ABC):
     def resume(self, history: History, state: Any) -> None:
         """Become, from a fresh start, the model that gave this state on this history."""
         self.learn(history)
-
-
-def best_first(scores: Floats, allowed: Flags) -> Ranking:
-    """The allowed rows by falling score, ties by row. It sorts only as many as are read."""
-    left = np.where(allowed, scores, -np.inf)
-    size = 32
-    while len(left):
-        size = min(size, len(left))
-        cut = np.partition(left, -size)[-size]
-        best = np.concatenate([np.flatnonzero(left > cut), np.flatnonzero(left == cut)[:size]])[:size]
-        best = best[np.argsort(-left[best], kind="stable")]
-        for row, score in zip(best.tolist(), left[best].tolist(), strict=True):
-            if score == -np.inf:
-                return
-            yield row, score
-        left[best] = -np.inf
-        size *= 4

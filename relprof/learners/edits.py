@@ -1,42 +1,61 @@
-"""What a reader has said outright: their own rules, their bans and their vetoes."""
+"""What a reader has said outright: their own rules, their bans, their turns of a weight and their vetoes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from typing import Any, Self
 
 from relprof.data.catalog import Catalog
 from relprof.data.text import name_key
 from relprof.errors import InputError, NotFoundError, suggest
+from relprof.learners.settings import check_number
+from relprof.logic.grammar import parse_clause
+from relprof.logic.terms import Clause, Literal
+from relprof.relations.checking import known_columns, suggest_term
+from relprof.relations.language import ITEM, SIGNS, Language
 
 _SLOT_OF = {"author": "authors", "tag": "tags"}
+_KINDS = ("add", "ban", "turn", "veto")
+MAX_WEIGHT = 50
 
 
 @dataclass(frozen=True)
 class Edit:
-    kind: str  # "add", "ban" or "veto"
+    kind: str  # "add", "ban", "turn" or "veto"
     text: str  # a clause, or the vetoed name as written
     slot: str = ""  # of a veto: a slot of names or tags, or "word" for all text
     term: str = ""  # of a veto: the name's key, or the word's stem
+    weight: float | None = None  # without its sign: of a turned clause, or of an added one that does not outrank all
 
     def __str__(self) -> str:
-        return f"{self.kind} {self.text}"
+        return f"{self.kind} {self.text}" + ("" if self.weight is None else f" with weight {self.weight:g}")
 
-    def to_dict(self) -> dict[str, str]:
-        return asdict(self)
+    def to_dict(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value is not None}
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
         """Its words and names go unchecked, since they may be of items that only another catalogue has."""
         edit = cls(**data)
-        if edit.kind not in ("add", "ban", "veto"):
+        if edit.kind not in _KINDS:
             raise InputError(f"{edit.kind!r} is not a kind of edit.")
+        if edit.weight is not None or edit.kind == "turn":
+            check_number("weight", edit.weight, 0, MAX_WEIGHT)
         if edit.kind != "veto":
-            from relprof.logic.grammar import parse_clause  # lark is slow to import
-
-            clause = parse_clause(edit.text)
-            if clause.head.predicate not in ("likes", "dislikes") or len(clause.head.args) != 1 or not clause.body:
-                raise InputError(f"{edit.text!r} is not a rule for likes(B) or dislikes(B).")
+            clause = _parsed(edit.text)
+            if clause.head.predicate not in SIGNS or len(clause.head.args) != 1 or not clause.variables:
+                raise InputError(f"{edit.text!r} is not a rule for likes(B), dislikes(B), picks(B) or skips(B).")
         return edit
+
+    def clause(self, language: Language) -> Clause:
+        """A veto is a `dislikes` clause."""
+        if self.kind != "veto":
+            return _parsed(self.text)
+        is_word = self.slot == "word"
+        literal = (
+            Literal(f"w_{self.term}", (ITEM,)) if is_word else language.literal("has", ITEM, self.term, slot=self.slot)
+        )
+        return Clause(Literal("dislikes", (ITEM,)), (literal,))
 
     def columns(self, catalog: Catalog) -> list[int]:
         """The columns that a veto rules out."""
@@ -44,8 +63,11 @@ class Edit:
         return [column for column in found if column is not None]
 
 
-def veto(catalog: Catalog, what: str, name: str) -> Edit:
-    """A veto of one word, or of one name in a slot."""
+_parsed = lru_cache(maxsize=2_000)(parse_clause)
+
+
+def veto(catalog: Catalog, what: str, name: str, rated: Collection[int] = ()) -> Edit:
+    """A veto of one word, or of one name in a slot. Of private items, only the `rated` rows count."""
     slot = _SLOT_OF.get(what, f"{what}s" if f"{what}s" in catalog.slots else what)
     choices = ["word", *catalog.name_slots]
     if slot not in choices:
@@ -60,9 +82,8 @@ def veto(catalog: Catalog, what: str, name: str) -> Edit:
         edit = Edit("veto", words[0].lower(), slot, vocabulary.analyzer.stem(words[0]))
     else:
         edit = Edit("veto", name, slot, name_key(name))
-    if not (columns := edit.columns(catalog)):
-        known = (vocabulary.labels[c] for each in _slots(catalog, slot) for c in vocabulary.columns(each).values())
-        raise NotFoundError(f"No item has the {what} {name!r}.{suggest(name, known)}")
+    if not (columns := known_columns(catalog, edit.columns(catalog), rated)):
+        raise NotFoundError(f"No item has the {what} {name!r}.{suggest_term(catalog, _slots(catalog, slot), name)}")
     return edit if slot == "word" else Edit("veto", vocabulary.labels[columns[0]], slot, edit.term)
 
 

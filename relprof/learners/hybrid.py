@@ -9,13 +9,14 @@ import numpy as np
 from relprof.data.history import History
 from relprof.data.index import Flags, Floats, Rows
 from relprof.errors import InputError
-from relprof.explain.change import Revision
-from relprof.explain.explanation import Explanation, Miss, Part
-from relprof.explain.theory import Theory
+from relprof.explain.change import Revisions
+from relprof.explain.explanation import Explanation, Part
 from relprof.learners import as_learner
-from relprof.learners.base import Keyword, Learner, Model, Ranking, best_first
+from relprof.learners.base import Keyword, Learner, Model
+from relprof.learners.edits import Edit
 from relprof.learners.inthelex import Inthelex, InthelexModel
 from relprof.learners.settings import check_choice
+from relprof.relations.program import Program
 
 _WITH_CLAUSES = ("default", "rules", "inthelex", "hybrid")
 
@@ -49,8 +50,9 @@ class HybridModel(Model):
     def __init__(self, history: History, selector: Model, rules: InthelexModel, strict: bool) -> None:
         super().__init__(history)
         self._selector, self._rules, self._strict = selector, rules, strict
+        self.lowest_listed = 0 if strict else -np.inf
 
-    def learn(self, history: History) -> Sequence[Revision]:
+    def learn(self, history: History) -> Revisions:
         self.history = history
         self._selector.learn(history)
         return self._rules.learn(history)
@@ -66,19 +68,14 @@ class HybridModel(Model):
     def score(self, rows: Rows) -> Floats:
         return self._combined(self._selector.score(rows), self._rules.predict(rows))
 
-    def ranking(self, allowed: Flags) -> Ranking:
-        size = len(allowed)
-        scores = self._combined(self._selector.score(np.arange(size)), self._rules.scores()[:size] > 0)
-        return best_first(scores, allowed & (scores > 0) if self._strict else allowed)
-
     def _combined(self, selected: Floats, covered: Flags) -> Floats:
         return selected / (1 + np.abs(selected)) + ((covered & (selected > 0)) - float(self._strict))
 
     def explain(self, row: int) -> Explanation:
         return self._explanation(self._selector.explain(row), self._rules.explain(row))
 
-    def explain_rank(self, row: int) -> Explanation:
-        return self._explanation(self._selector.explain_rank(row), self._rules.explain(row))
+    def explain_ranks(self, rows: Rows) -> list[Explanation]:
+        return list(map(self._explanation, self._selector.explain_ranks(rows), self._rules.explain_ranks(rows)))
 
     def _explanation(self, numeric: Explanation, logical: Explanation) -> Explanation:
         both = numeric.liked and logical.liked
@@ -93,14 +90,11 @@ class HybridModel(Model):
         decided_by_rules = both or (self._strict and numeric.liked)
         return Explanation(numeric.item, score, score > 0, (logical if decided_by_rules else numeric).reason, (*parts,))
 
-    def theory(self) -> Theory:
-        return self._rules.theory()
+    def program(self) -> Program:
+        return self._rules.program()
 
     def keywords(self, count: int) -> list[Keyword]:
         return self._selector.keywords(count)
 
-    def nearest_miss(self, row: int) -> Miss | None:
-        return self._rules.nearest_miss(row)
-
-    def to_prolog(self, rows: Rows) -> str:
-        return self._rules.to_prolog(rows)
+    def steer(self, edits: Sequence[Edit]) -> None:
+        self._rules.steer(edits)

@@ -10,24 +10,27 @@ from typing import Any, ClassVar
 import numpy as np
 
 from relprof.data.history import History
-from relprof.data.index import Flags, Floats, Rows, Weighting
+from relprof.data.index import Floats, Rows, Weighting
 from relprof.errors import InputError
 from relprof.explain.change import Revision
-from relprof.explain.explanation import Explanation, Miss, Part
-from relprof.explain.theory import Rule, Theory
-from relprof.explain.word_clauses import Reading, conditions, noun
-from relprof.explain.wording import Cited, cite, counted, listing, sentence, you_gave
-from relprof.learners.base import Learner, Model, Ranking, best_first
+from relprof.learners.base import Learner, Model
+from relprof.learners.clauses import ClauseModel
+from relprof.learners.examples import Examples
 from relprof.learners.settings import check_choice, check_number
-from relprof.logic import export, facts, grammar
+from relprof.logic import grammar
 from relprof.logic import learner as logic
-from relprof.logic.coverage import Coverage, as_bits, as_flags
 from relprof.logic.examples import Example
-from relprof.logic.starter import read_starter
-from relprof.logic.terms import Clause, Goal, Literal
+from relprof.logic.terms import Clause, Literal
 from relprof.logic.theory import Revision as Step
+from relprof.relations import evaluator
+from relprof.relations.checking import checked, refusal
+from relprof.relations.english import asked
+from relprof.relations.facts import Facts
+from relprof.relations.language import ITEM
+from relprof.relations.program import Program, Weighted
+from relprof.relations.query import query
 
-_FEW = 16  # so many items are quicker to score one by one than by scoring all
+_MOST_LITERALS = 100  # in a given clause
 _BASE = -0.5  # so that one clause, however weak, makes a like
 _WHY = {
     "generalize": "No rule covered {title}, so the rule for {old} was widened to {new}.",
@@ -69,20 +72,34 @@ class Inthelex(Learner):
         return InthelexModel(history, self)
 
 
-class InthelexModel(Model):
+class InthelexModel(ClauseModel):
     """Each clause that covers an item adds the number of liked items that it covers to the score, and at least 1."""
 
     def __init__(self, history: History, settings: Inthelex) -> None:
         super().__init__(history)
-        self._starter = read_starter(settings.theory, self.catalog)
+        examples, given = Examples(Facts(history)), grammar.parse_clauses(settings.theory) if settings.theory else []
+        self._given_verdicts = dict(self._verdict(clause) for clause in given if not clause.variables)
+        rules = (checked(clause, history, ["likes"], _MOST_LITERALS) for clause in given if clause.variables)
         bounds: dict[str, Any] = {name: int(getattr(settings, name)) for name in ("max_length", "beam", "breadth")}
-        self._learner = logic.Learner(theory=self._starter.clauses, infer_modes=False, split=settings.split, **bounds)
-        self._coverage = Coverage(self.catalog, self._learner)
-        self._verdicts = dict(self._starter.verdicts)  # by row: what the reader or the starter said outright
-        self._likes = 0  # a bit for each liked row
-        self._scopes: dict[Clause, str] = {}
+        self._learner = logic.Learner(
+            theory=[examples.encoded(rule) for rule in rules],
+            infer_modes=False,
+            modes=dict.fromkeys(examples.numbers, ("object", "number")),
+            split=settings.split,
+            **bounds,
+        )
+        self._decoded: dict[Clause, Clause] = {}
+        self._program: Program | None = None
 
-    # Learning
+    def _verdict(self, fact: Clause) -> tuple[int, bool]:
+        match fact:
+            case Clause(Literal("likes" | "dislikes" as name, (str() | int() as item,)), ()):
+                if item not in self.catalog:
+                    raise refusal(fact.head, f"The catalogue has no item with the id {str(item)!r}.")
+                return self.catalog.row(item), name == "likes"
+        raise refusal(
+            fact.head, "A rule's head must be likes(B). A fact about one item reads likes('5') or dislikes('5')."
+        )
 
     def learn(self, history: History) -> Sequence[Revision]:
         examples = self._take(history)
@@ -98,19 +115,20 @@ class InthelexModel(Model):
 
     def _take(self, history: History) -> list[Example]:
         """Move on to a history, and give its new ratings as examples."""
-        known, self.history = len(self.history), history
-        new = dict(zip(history.rows[known:].tolist(), history.liked[known:].tolist(), strict=True))
-        self._verdicts.update(new)
-        self._likes = as_bits(history.rows[history.liked], len(self.catalog))
-        return [facts.example(self.catalog, row, liked) for row, liked in new.items()]
+        known, self.history, self._program = len(self.history), history, None
+        return Examples(Facts(history)).of(history.rows[known:], history.liked[known:].tolist(), self._learner.given)
+
+    def _shown(self, clause: Clause) -> Clause:
+        if clause not in self._decoded:
+            self._decoded[clause] = Examples(Facts(self.history)).decoded(clause)
+        return self._decoded[clause]
 
     def _revision(self, step: Step) -> Revision:
         assert step.example
-        item, sides = self.catalog[str(step.example.atom.args[0])], (step.removed, step.added)
-        before, after = (" ".join(str(facts.shown(clause)) for clause in side) or None for side in sides)
+        item = self.catalog[str(step.example.atom.args[0])]
+        sides = [list(map(self._shown, side)) for side in (step.removed, step.added)]
+        before, after = (" ".join(map(str, side)) or None for side in sides)
         old, new = (", and ".join(map(self._scope, side)) or "other rules" for side in sides)
-        for clause in step.removed:
-            self._scopes.pop(clause, None)
         if step.step.endswith("exception"):
             after = str(_fact(item.id, step.example.positive))
         why = _WHY[step.step].format(title=item.short_title, old=old, new=new)
@@ -118,143 +136,51 @@ class InthelexModel(Model):
 
     def _scope(self, clause: Clause) -> str:
         """`any book that mentions “sea”`."""
-        if clause not in self._scopes:
-            asks = Reading(self.catalog).of(clause.body)
-            self._scopes[clause] = f"any {noun(self.catalog)}" + (f" that {asks}" if asks else "")
-        return self._scopes[clause]
+        asks = asked(self.language, clause.body, ITEM)
+        return f"any {self.language.noun}" + (f" that {asks}" if asks else "")
 
-    # Judging
-
-    def score(self, rows: Rows) -> Floats:
-        if len(rows) > _FEW:
-            return self.scores()[rows]
-        coverage = self._coverage.by_clause().values()
-        totals = {
-            row: sum(self._weight(covered) for covered in coverage if covered >> row & 1) for row in rows.tolist()
-        }
-        return np.array([self._overruled(row, _BASE + totals[row]) for row in rows.tolist()], float)
-
-    def scores(self) -> Floats:
-        """Of the whole catalogue, by row."""
-        totals = np.zeros(len(self.catalog), np.int32)
-        for covered in self._coverage.by_clause().values():
-            totals += as_flags(covered, len(totals)) * np.int32(self._weight(covered))
-        scores = totals + _BASE
-        for row in self._exceptions():
-            scores[row] = self._overruled(row, scores[row])
-        return scores
-
-    def ranking(self, allowed: Flags) -> Ranking:
-        """Whole shelves of items tie, so among equals those closest to the reader's likes come first."""
-        scores, vectors = self.scores()[: len(allowed)], self.catalog.index.vectors(Weighting())
-        closeness = (vectors @ vectors[self.history.rows[self.history.liked]].sum(axis=0))[: len(allowed)]
-        order = scores + closeness / (1 + 2 * closeness.max(initial=0))  # unequal scores differ by at least 1
-        return ((row, float(scores[row])) for row, _ in best_first(order, allowed))
-
-    def _weight(self, covered: int) -> int:
-        return max(1, (covered & self._likes).bit_count())
-
-    def _overruled(self, row: int, score: float) -> float:
-        """The score, unless the item is an exception."""
-        liked = self._verdicts.get(row, score > 0)
-        return score if liked == (score > 0) else -_BASE if liked else _BASE
-
-    # Showing
-
-    def theory(self) -> Theory:
-        rules = [self._rule(clause) for clause in self._strongest_first()]
-        for row, liked in self._exceptions().items():
-            books = cite(self.history, np.flatnonzero(self.history.rows == row))
-            title = self.catalog.items[row].short_title
-            english = (
-                f"An exception: {you_gave(books)}." if books else f"Given: {title} is {'a' if liked else 'no'} like."
+    def learned(self, for_lists: bool) -> Program:
+        if self._program is None or self._program.facts.size != len(self.catalog):
+            history, facts, clauses = self.history, Facts(self.history), []
+            for clause in self._learner.clauses:
+                likes = evaluator.holds(
+                    facts, query(self.language, self._shown(clause)), history.rows[history.liked]
+                ).sum()
+                clauses.append(
+                    Weighted(
+                        self._shown(clause),
+                        float(max(1, likes)),
+                        "starter" if clause in self._learner.given else "learned",
+                    )
+                )
+            rules = Program(
+                facts,
+                _BASE,
+                tuple(sorted(clauses, key=lambda each: (len(each.clause.body), str(each.clause)))),
+                is_exact=True,
             )
-            fact = _fact(self.catalog.ids[row], liked)
-            rules.append(Rule(fact, english, "exception" if books else "starter", right=books))
-        return Theory(tuple(rules))
+            self._program = rules.extended(tuple(self._exceptions(rules)))
+        return self._program
 
-    def explain(self, row: int) -> Explanation:
-        item, reading, coverage = self.catalog.items[row], Reading(self.catalog, row), self._coverage.by_clause()
-        fired = [clause for clause in self._strongest_first() if coverage[clause] >> row & 1]
-        proofs = self._proofs(row, fired)
-        parts = [self._part(row, reading, clause, proofs[clause]) for clause in fired]
-        reason = sentence(parts[0].text) if parts else "None of your rules covers it."
-        by_rules = _BASE + sum(part.value for part in parts)
-        score = self._overruled(row, by_rules)
-        if score != by_rules:
-            books = cite(self.history, np.flatnonzero(self.history.rows == row))
-            text = f"An exception to your rules: {you_gave(books) if books else 'the given theory says so'}"
-            parts.insert(0, Part("rule", score - by_rules, text, str(_fact(item.id, score > 0)), books=books))
-            reason = sentence(text)
-        base = Part("base", _BASE, "Not a like unless a rule covers it")
-        return Explanation(item, score, score > 0, reason, (*parts, base))
-
-    def nearest_miss(self, row: int) -> Miss | None:
-        """The clause of which the item fails the fewest conditions, and among those the one that it meets most of."""
-        parts = {clause: conditions(clause) for clause in self._strongest_first()}
-        alone = {part: Clause(clause.head, part) for clause, each in parts.items() for part in each}
-        if not alone:
-            return None
-        met = set(logic.Learner(theory=alone.values()).covering([facts.case(self.catalog, row, alone.values())])[0])
-        failed = {clause: [part for part in each if alone[part] not in met] for clause, each in parts.items()}
-        missed = [clause for clause in parts if failed[clause]]
-        if not missed:
-            return None
-        clause = min(missed, key=lambda clause: (len(failed[clause]), -len(parts[clause])))
-        rule, reading = self._rule(clause), Reading(self.catalog, row)
-        lacking = {goal for part in failed[clause] for goal in part}
-        literals = tuple(str(shown) for goal, shown in zip(clause.body, rule.body, strict=True) if goal in lacking)
-        but = listing([reading.denied(part) for part in failed[clause]], len(lacking))
-        return Miss(rule, literals, f"{rule.english} This one {but}.")
-
-    def to_prolog(self, rows: Rows) -> str:
-        exceptions = {Literal(facts.LIKES, (self.catalog.ids[row],)): like for row, like in self._exceptions().items()}
-        described = (facts.describe(self.catalog, row, unique=True) for row in dict.fromkeys(rows.tolist()))
-        return export.program(
-            self._strongest_first(),
-            concepts=[(facts.LIKES, 1)],
-            excluded=[atom for atom, liked in exceptions.items() if not liked],
-            background=[
-                *(atom for atom, liked in exceptions.items() if liked),
-                *(fact for description in described for fact in description.facts),
-            ],
+    def _exceptions(self, rules: Program) -> Iterable[Weighted]:
+        """A fact for each item that the rules get wrong, with the weight that brings its score to 0.5 or -0.5."""
+        verdicts = self._given_verdicts | dict(
+            zip(self.history.rows.tolist(), self.history.liked.tolist(), strict=True)
         )
+        for (row, liked), score in zip(
+            verdicts.items(), rules.scores(np.array(list(verdicts), np.intp)).tolist(), strict=True
+        ):
+            is_rated = row in self.history.positions
+            if liked != (score > 0) or not is_rated:
+                weight = (-_BASE if liked else _BASE) - score if liked != (score > 0) else 0.0
+                yield Weighted(_fact(self.catalog.ids[row], liked), weight, "exception" if is_rated else "starter")
 
-    def _strongest_first(self) -> list[Clause]:
-        coverage = self._coverage.by_clause()
-        return sorted(coverage, key=lambda clause: (-self._weight(coverage[clause]), len(clause.body), clause.wire))
-
-    def _exceptions(self) -> dict[int, bool]:
-        rated = {self.catalog.row(str(each.atom.args[0])): each.positive for each in self._learner.exceptions}
-        return {row: liked for row, liked in self._starter.verdicts.items() if row not in self.history.rows} | rated
-
-    def _evidence(self, clause: Clause, liked: bool) -> tuple[Cited, ...]:
-        """The likes or the dislikes that a clause covers, the best rated first."""
-        history, covered = self.history, as_flags(self._coverage.by_clause()[clause], len(self.catalog))
-        positions = np.flatnonzero(covered[history.rows] & (history.liked == liked))
-        return cite(history, positions[np.argsort(-history.values[positions], kind="stable")])
-
-    def _rule(self, clause: Clause) -> Rule:
-        english = f"You like {self._scope(clause)}."
-        right, wrong = self._evidence(clause, True), self._evidence(clause, False)
-        given = clause in self._starter.clauses
-        return Rule(facts.shown(clause), english, "starter" if given else "learned", right=right, wrong=wrong)
-
-    def _part(self, row: int, reading: Reading, clause: Clause, proof: Sequence[Goal]) -> Part:
-        kind, asks = noun(self.catalog), reading.of(clause.body)
-        books = tuple(book for book in self._evidence(clause, True) if book.item.id != self.catalog.ids[row])
-        text = f"It {asks}" if asks else f"So far your rules accept any {kind}"
-        if books:
-            like = f", so it fits the same rule as {counted(len(books), kind)} that you liked" if asks else ""
-            text += f"{like}: {you_gave(books)}"
-        weight = self._weight(self._coverage.by_clause()[clause])
-        steps = tuple(str(facts.bare(goal)) for goal in proof)
-        return Part("rule", weight, text, str(facts.shown(clause)), steps, books, reading.words(clause.body))
-
-    def _proofs(self, row: int, clauses: list[Clause]) -> dict[Clause, Sequence[Goal]]:
-        proofs = self._learner.classify(facts.case(self.catalog, row, clauses)).proofs if clauses else ()
-        return {proof.clause: proof.instance.without_singletons().body for proof in proofs}
+    def tie_breaks(self, rows: Rows) -> Floats:
+        """Whole shelves of items tie, so among equals those closest to the reader's likes come first."""
+        vectors = self.catalog.index.vectors(Weighting())
+        closeness = (vectors @ vectors[self.history.rows[self.history.liked]].sum(axis=0))[rows].astype(float)
+        return closeness / (1 + closeness.max(initial=0))
 
 
 def _fact(item: str, liked: bool) -> Clause:
-    return Clause(Literal(facts.LIKES if liked else facts.DISLIKES, (item,)))
+    return Clause(Literal("likes" if liked else "dislikes", (item,)))

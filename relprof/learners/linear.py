@@ -14,7 +14,7 @@ from relprof.data.index import Flags, Floats, Index, Rows, Weighting
 from relprof.data.sparse import locate, spans
 from relprof.explain.change import Revision
 from relprof.explain.explanation import Explanation
-from relprof.learners.base import Keyword, Learner, Model, Ranking, best_first
+from relprof.learners.base import Keyword, Learner, Model
 from relprof.learners.settings import check_number
 from relprof.learners.term_reasons import explain_terms
 
@@ -154,15 +154,11 @@ class LinearModel(Model):
         )
         return products.astype(float) + self.line.base
 
-    def ranking(self, allowed: Flags) -> Ranking:
-        base, products = self.line.base, self.catalog.index.vectors(self.weighting) @ self._dense()
-        return ((row, product + base) for row, product in best_first(products[: len(allowed)], allowed))
-
     def explain(self, row: int) -> Explanation:
         return self._explain(row, recommended=False)
 
-    def explain_rank(self, row: int) -> Explanation:
-        return self._explain(row, recommended=True)
+    def explain_ranks(self, rows: Rows) -> list[Explanation]:
+        return [self._explain(row, recommended=True) for row in rows.tolist()]
 
     def keywords(self, count: int) -> list[Keyword]:
         check_number("count", count, 0, whole=True)

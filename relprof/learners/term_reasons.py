@@ -8,7 +8,7 @@ import numpy as np
 
 from relprof.data.history import History
 from relprof.data.index import Floats, Rows
-from relprof.data.traits import traits
+from relprof.data.stats import catalog_stats
 from relprof.explain.explanation import Explanation, Part
 from relprof.explain.wording import cite, counted, quoted, sentence, term_phrase, you_gave
 
@@ -39,9 +39,9 @@ def explain_terms(
     The sentence takes the verdict's side, but for a `recommended` item it says what speaks for it, if anything does.
     """
     order = np.argsort(-np.abs(values), kind="stable")
-    is_chore = traits(history.catalog).is_chore  # such as "to-read", which counts among the rest
+    is_stop = catalog_stats(history.catalog).is_stop_column  # such as "to-read", which counts among the rest
     sides = (order[values[order] * side > 0].tolist() for side in (1, -1))
-    shown = [n for side in sides for n in islice((n for n in side if not is_chore(columns[n])), _TERMS_A_SIDE)]
+    shown = [n for side in sides for n in islice((n for n in side if not is_stop(columns[n])), _TERMS_A_SIDE)]
     terms = [_term(history, row, int(columns[n]), float(values[n]), holders(n)) for n in shown]
     parts = [term.part for term in terms]
     if others := np.count_nonzero(values) - len(terms):

@@ -157,7 +157,7 @@ class Clause:
 
     def without_singletons(self) -> Clause:
         """The same clause, with `_` for each variable that occurs once."""
-        uses = Counter(_occurrences(self.head, *self.body))
+        uses = Counter(occurrences(self.head, *self.body))
         return self.substitute({variable: ANONYMOUS for variable, count in uses.items() if count == 1})
 
     def __eq__(self, other: object) -> bool:
@@ -179,14 +179,19 @@ def literals_in(*goals: Goal) -> Iterator[Literal]:
             yield from literals_in(*goal.literals)
 
 
-def _occurrences(*goals: Goal) -> Iterator[Var]:
-    for goal in goals:
-        if isinstance(goal, AtLeast):
-            yield goal.variable
-        if isinstance(goal, Literal):
-            yield from (arg for arg in goal.args if isinstance(arg, Var))
-        else:
-            yield from _occurrences(*goal.literals)
+def variables_in(*terms: Goal | Argument) -> list[Var]:
+    """The named variables, in order of first appearance."""
+    return [variable for variable in dict.fromkeys(occurrences(*terms)) if variable != ANONYMOUS]
+
+
+def occurrences(*terms: Goal | Argument) -> Iterator[Var]:
+    for term in terms:
+        if isinstance(term, Var):
+            yield term
+        elif isinstance(term, Literal):
+            yield from (arg for arg in term.args if isinstance(arg, Var))
+        elif isinstance(term, Not | AtLeast):
+            yield from occurrences(*([term.variable] if isinstance(term, AtLeast) else []), *term.literals)
 
 
 def starts_variable(name: str) -> bool:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from relprof.logic import engine
 from relprof.logic.examples import Example
-from relprof.logic.terms import Clause, Goal, Literal, compound, from_wire
+from relprof.logic.rules import BareRule, Rules, revision_lines
+from relprof.logic.terms import Clause, Literal, compound, from_wire
 
 _MISSED = "No clause covered the positive example {}"
 _COVERED = "The negative example {} was covered"
@@ -60,8 +60,7 @@ class Revision:
         return _WHY[self.cause or self.step].format(self.example.atom if self.example else "")
 
     def __str__(self) -> str:
-        changes = [f"  - {compact(each)}" for each in self.removed] + [f"  + {compact(each)}" for each in self.added]
-        return "\n".join([f"{self.step}: {self.why}", *changes])
+        return "\n".join(revision_lines(self.step, self.why, map(compact, self.removed), map(compact, self.added)))
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -74,20 +73,11 @@ class Revision:
 
 
 @dataclass(frozen=True)
-class Rule:
+class Rule(BareRule):
     """A clause, with the positive and the negative examples that it covers."""
 
-    clause: Clause
     positives: tuple[Literal, ...] = ()
     negatives: tuple[Literal, ...] = ()
-
-    @property
-    def head(self) -> Literal:
-        return self.clause.head
-
-    @property
-    def body(self) -> tuple[Goal, ...]:
-        return self.clause.body
 
     def __str__(self) -> str:
         return compact(self.clause)
@@ -104,24 +94,14 @@ class Rule:
 
 
 @dataclass(frozen=True, repr=False)
-class Theory:
+class Theory(Rules[Rule]):
     """The rules of each concept, strongest first, and the examples that they get wrong.
 
     `str()` is Prolog text that parses back to the rules. It is read under Object Identity: `Learner.to_prolog` gives
     a program for plain Prolog.
     """
 
-    rules: tuple[Rule, ...] = ()
     exceptions: tuple[Example, ...] = ()
-
-    def __iter__(self) -> Iterator[Rule]:
-        return iter(self.rules)
-
-    def __len__(self) -> int:
-        return len(self.rules)
-
-    def __getitem__(self, position: int) -> Rule:
-        return self.rules[position]
 
     def __str__(self) -> str:
         lines = [f"{rule}  % {len(rule.positives):,} positive, {len(rule.negatives):,} negative" for rule in self.rules]

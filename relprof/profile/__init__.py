@@ -1,38 +1,34 @@
 """One reader: their ratings, one learner, and the verbs that people call."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import islice
 from types import MappingProxyType
 from typing import Any
 
-import numpy as np
-
-from relprof.data.history import History, Rating, Time, as_time
+from relprof.data.history import Rating, Time, as_time
 from relprof.data.index import Flags, Floats
 from relprof.data.items import Item, ItemId
 from relprof.errors import InputError, NotFoundError, check_count
 from relprof.explain.change import Change
 from relprof.explain.explanation import Counterfactual, Explanation, WhyNot
-from relprof.explain.recommendation import Recommendation, Recommendations
 from relprof.explain.theory import Rule, Theory
 from relprof.explain.wording import counted
 from relprof.learners import edits
-from relprof.learners.base import Keyword, Model
+from relprof.learners.base import Keyword
 from relprof.learners.edits import Edit
-from relprof.profile import doubts
-from relprof.profile.core import Core
-from relprof.profile.shelf import Pick, Shelf, explain_pick
+from relprof.profile import counterfactual, steering
+from relprof.profile.list_filter import PAGE
+from relprof.profile.listing import Items, Listing
+from relprof.relations.english import reading
+from relprof.relations.language import Language
 
-Items = Iterable[ItemId | Item]
 
-
-class Profile(Core):
+class Profile(Listing):
     """What one reader likes, as one learner sees it. Safe to use from threads, and to pickle.
 
-    `user` names the reader in `community`, whose own rows then never count. Without it, a community reader who gave
-    nearly all the same ratings is taken to be them. `half_life`, in days or as a timedelta, fades old ratings.
+    `user` names the reader in `community`, whose own rows then never count. Without it, a community reader who rated
+    nearly all the same items in the same way is taken to be them. `half_life`, in days or as a timedelta, fades old
+    ratings.
     """
 
     def __repr__(self) -> str:
@@ -90,7 +86,7 @@ class Profile(Core):
     def keywords(self, count: int = 20) -> list[Keyword]:
         """A numeric learner's profile as its heaviest words, for and against."""
         with self._asking() as model:
-            return model.keywords(count)
+            return model.model.keywords(count)
 
     def score(self, items: Items) -> Floats:
         with self._asking() as model:
@@ -100,44 +96,25 @@ class Profile(Core):
         with self._asking() as model:
             return model.predict(self.catalog.rows(items))
 
-    def recommend(
-        self,
-        n: int = 10,
-        *,
-        candidates: Items | None = None,
-        exclude: Items = (),
-        where: Callable[[Item], bool] | None = None,
-        per_author: int | None = None,
-    ) -> Recommendations:
-        """The best items that the reader has not had, in any edition, with each series in reading order."""
-        check_count("n", n, 0)
-        if per_author is not None:
-            check_count("per_author", per_author, 1)
-        with self._asking() as model:
-            allowed = self._allowed(model.history, candidates, exclude)
-            picks = self._had(model.history).picks(model.ranking(allowed), allowed, where, per_author)
-            found = Recommendations(
-                Recommendation(self.catalog.items[pick.row], pick.score, partial(self._explain_pick, model, pick))
-                for pick in islice(picks, n)
-            )
-            self._unworded.update(found)
-            return found
-
     def explain(self, item: ItemId | Item) -> Explanation:
+        """Why an item gets its score, and where it stands in the reader's list."""
         with self._asking() as model:
-            return model.explain(self.catalog.row(item))
+            return self._placed(model, self.catalog.row(item))
 
     def why_not(self, item: ItemId | Item) -> WhyNot:
-        """What keeps an item out or counts against it, and the nearest rule in its favour that it misses."""
+        """Where an item stands, what counts against it, and the nearest rule in its favour that it misses."""
         with self._asking() as model:
-            return doubts.why_not(model, self.catalog.row(item), self._obstacle(model.history, self._item(item)))
+            found = self._placed(model, row := self.catalog.row(item))
+            is_answered = (found.place or PAGE + 1) <= PAGE or self._obstacle(model, row) is not None
+            return counterfactual.why_not(model, row, found, is_answered)
 
     def what_would_change(self, item: ItemId | Item, most: int = 3, among: int = 6) -> Counterfactual:
-        """The fewest ratings whose removal flips the verdict: at `most` so many, `among` those that bear most on it."""
+        """The least that flips the verdict: at `most` so many edits, ratings or rules, `among` the likeliest."""
         check_count("most", most, 1)
         check_count("among", among, 1)
         with self._asking() as model:
-            return doubts.what_would_change(model, self.catalog.row(item), self._replay, most, among)
+            row, edits = self.catalog.row(item), self._record.edits
+            return counterfactual.what_would_change(model, edits, row, self._replay, most, among)
 
     def to_prolog(self, items: Items = ()) -> str:
         """A standalone program: the theory and these items' facts, in which `likes(Id)` gives its verdict."""
@@ -151,25 +128,31 @@ class Profile(Core):
         with self._reading():
             return self._record.edits
 
-    def add_rule(self, text: str) -> Change:
-        """Add a `likes` or `dislikes` clause, which outranks all that is learned."""
+    def add_rule(self, text: str, weight: float | None = None) -> Change:
+        """Add a `likes`, `dislikes`, `picks` or `skips` clause. With no `weight` it outranks all that is learned."""
         with self._writing():
-            return self._edit(self._model().edit("add", text), "Added your rule")
+            return self._edit(steering.added(self._model(), text, weight), "Added your rule")
 
     def ban(self, rule: Rule | str) -> Change:
-        """Ban a learned clause, and every narrower form of it."""
+        """Ban a learned clause, and every clause that rests on the same evidence."""
         with self._writing():
-            return self._edit(self._model().edit("ban", str(rule)), "Banned")
+            return self._edit(steering.banned(self._model(), self._record.edits, str(rule)), "Banned")
+
+    def turn(self, rule: Rule | str, factor: float) -> Change:
+        """Turn a clause up or down, as by 2 or 0.5. It keeps the new weight until the edit is undone."""
+        with self._writing():
+            edit = steering.turned(self._model(), str(rule), factor)
+            return self._edit(edit, f"Turned {'up' if factor > 1 else 'down'} to {edit.weight:g}")
 
     def veto(self, /, **what: str) -> Change:
         """Rule out one `author=`, `tag=` or `word=`, or a name in any other slot."""
         if len(what) != 1:
             raise InputError("Veto one thing at a time, as in veto(author='Jane Austen').")
         with self._writing():
-            return self._edit(edits.veto(self.catalog, *what.popitem()), "Vetoed")
+            return self._edit(edits.veto(self.catalog, *what.popitem(), self._model().history.positions), "Vetoed")
 
     def undo(self, edit: Edit | Rule | str | None = None) -> Change:
-        """Take back an added rule, a ban or a veto, given as itself or as its text: by default the latest."""
+        """Take back an added rule, a ban, a turn or a veto, given as itself or as its text: by default the latest."""
         with self._writing():
             found = edits.find(self._record.edits, edit if isinstance(edit, Edit | None) else str(edit))
             rest = tuple(each for each in self._record.edits if each != found)
@@ -179,53 +162,14 @@ class Profile(Core):
             )
 
     def _edit(self, edit: Edit, verb: str) -> Change:
-        added = tuple(dict.fromkeys([*self._record.edits, edit]))
+        """A new weight replaces the old one."""
+        kept = (each for each in self._record.edits if each == edit or replace(each, weight=edit.weight) != edit)
+        added = tuple(dict.fromkeys([*kept, edit]))
         return self._change(replace(self._record, edits=added), f"{verb}: {self._worded(edit)}")
 
     def _worded(self, edit: Edit) -> str:
-        return edit.text if edit.kind == "veto" else f"“{self._model().reading(edit)}”"
-
-    # Recommending
-
-    def _allowed(self, history: History, candidates: Items | None, exclude: Items) -> Flags:
-        allowed = self.catalog.offered.copy()
-        if candidates is not None:
-            chosen = np.zeros_like(allowed)
-            chosen[self.catalog.rows(candidates)] = True
-            allowed &= chosen
-        allowed[history.rows] = False
-        allowed[self.catalog.rows(exclude)] = False
-        allowed[self.catalog.rows([*self._record.read, *self._set_aside()])] = False
-        for edit in self._record.edits:
-            for column in edit.columns(self.catalog):
-                allowed[self.catalog.index.holders(column)] = False
-        return allowed
-
-    def _had(self, history: History) -> Shelf:
-        if self._shelf is None:
-            self._shelf = Shelf(self.catalog, self.catalog.rows(self._record.read))
-        self._shelf.add(history.rows[self._shelf.size - len(self._record.read) :])
-        return self._shelf
-
-    def _obstacle(self, history: History, item: Item) -> str | None:
-        """What keeps an item out of every list, whatever its score."""
-        row = self.catalog.row(item)
-        if rating := self._record.ratings.get(item.id):
-            return f"You have rated it already: {self.scale.describe(rating.value)}."
-        if item.id in self._record.read:
-            return "You have read it already."
-        if why := self._set_aside().get(item.id):
-            return why
-        if not self.catalog.offered[row]:
-            return "It is not on offer."
-        for edit in self._record.edits:
-            if np.isin(edit.columns(self.catalog), self.catalog.index.row(row)[0]).any():
-                return f"You vetoed “{edit.text}”."
-        return "You have had it in another edition or set." if self._had(history).holds(row) else None
-
-    def _explain_pick(self, model: Model, pick: Pick) -> Explanation:
-        with self._standing_still():
-            return explain_pick(model, pick)
+        language, manner = Language.of(self.catalog, self.scale), "outright" if edit.kind == "add" else "start"
+        return edit.text if edit.kind == "veto" else f"“{reading(language, edit.clause(language), manner)}”"
 
     def _item(self, item: ItemId | Item) -> Item:
         return self.catalog.items[self.catalog.row(item)]

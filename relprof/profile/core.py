@@ -1,10 +1,11 @@
 """Beneath a profile's verbs: the reader's record, and a model that is kept in step with it."""
 
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 from numbers import Real
 from typing import Any
 from weakref import WeakSet
@@ -15,17 +16,20 @@ from relprof.data.catalog import Catalog
 from relprof.data.community import Community
 from relprof.data.crowd import Crowd
 from relprof.data.history import History, Rating
+from relprof.data.index import Floats
 from relprof.data.items import ItemId, as_id
 from relprof.data.scale import Scale
 from relprof.errors import InputError, RelprofError
-from relprof.explain.change import Change, Revision, difference
+from relprof.explain.change import Change, Revision, Revisions, difference
 from relprof.explain.recommendation import Recommendation
 from relprof.learners import as_learner
-from relprof.learners.base import Learner, Model
+from relprof.learners.base import Learner
 from relprof.learners.edits import Edit
-from relprof.profile.shelf import Shelf
+from relprof.profile.list_filter import Had
+from relprof.profile.user_rules import Steered
 
-_FIRST_SEARCH_FOR_DOUBLE = 8  # ratings; fewer than this match strangers too
+_FIRST_SEARCH_FOR_DUPLICATE = 8  # ratings; fewer than this match strangers too
+_MODEL_VERSION = 2  # a model that was saved under another is learned again
 
 
 @dataclass(frozen=True)
@@ -73,9 +77,10 @@ class Core:
         """Take on a record, and what `_save` gave for it. Learning waits for the first question."""
         self._word_recommendations()
         self._record, self._saved = record, saved
-        self._learned: Model | None = None
+        self._learned: Steered | None = None
         self._basis: object = None
-        self._shelf: Shelf | None = None
+        self._known_had: Had | None = None
+        self._known_list: tuple[object, Floats, list[int]] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
@@ -119,7 +124,7 @@ class Core:
     # Learning
 
     @contextmanager
-    def _asking(self) -> Iterator[Model]:
+    def _asking(self) -> Iterator[Steered]:
         with self._reading():
             try:
                 yield self._model()
@@ -135,53 +140,57 @@ class Core:
             return Change(f"{summary} It was so already.")
         self._word_recommendations()
         try:
-            change = Change(summary, tuple(self._move_to(record)))
+            change = Change(summary, self._move_to(record))
             self._keep(old, change)
         except BaseException:
             self._adopt(old)
             raise
         return change
 
-    def _move_to(self, record: Record) -> Sequence[Revision]:
-        model, old, ratings = self._model(), self._record, _values(record)
+    def _move_to(self, record: Record) -> Revisions:
+        steered, old, ratings = self._model(), self._record, _values(record)
+        model, history = steered.model, steered.history
         self._record = record
-        if record.read != old.read:
-            self._shelf = None
         if record.edits != old.edits:
-            before = model.theory()
-            model.steer(record.edits)
-            return difference(before, model.theory(), "You asked for it.")
-        known = len(model.history)
-        if ratings[:known] == model.history.ratings and not self._finds_new_double(model.history, ratings):
-            return model.learn(model.history.extended(ratings[known:]))
-        before = model.theory()
+            before = steered.clauses()
+            steered.steer(record.edits)
+            return difference(before, steered.clauses(), "You asked for it.")
+        continues = ratings[: len(history)] == history.ratings
+        if (continues or model.forgets) and not self._finds_another_duplicate(history, ratings):
+            known = history if continues else history.part(np.arange(0))
+            revisions = model.learn(known.extended(ratings[len(known) :]))
+            return partial(self._worked_out, revisions) if callable(revisions) else revisions
+        before = steered.clauses()
         self._adopt(record)
-        return difference(before, self._model().theory(), "The ratings were learned again.")
+        return difference(before, self._model().clauses(), "The ratings were learned again.")
 
-    def _model(self) -> Model:
+    def _worked_out(self, revisions: Callable[[], Iterable[Revision]]) -> list[Revision]:
+        with self._standing_still():
+            return list(revisions())
+
+    def _model(self) -> Steered:
         """The model of the present record, catalogue and community."""
         basis = self.catalog.edition, self.community, self.learner, self.scale, self.half_life
         if self._learned is None or basis != self._basis:
-            self._learned = self._replay(_values(self._record), self._saved)
-            self._basis, self._saved, self._shelf = basis, None, None
+            self._learned = self._replay(_values(self._record), self._record.edits, self._saved)
+            self._basis, self._saved, self._known_had = basis, None, None
         return self._learned
 
-    def _replay(self, ratings: Sequence[Rating], saved: Any = None) -> Model:
+    def _replay(self, ratings: Sequence[Rating], edits: Sequence[Edit], saved: Any = None) -> Steered:
         start = History(self.catalog, self.scale, self.half_life, self._crowd(ratings))
         model, history = self.learner.start(start), start.extended(ratings)
         if saved and saved["basis"] == _stamp(history):
             model.resume(history, saved["state"])
         else:
             model.learn(history)
-        model.steer(self._record.edits)
-        return model
+        return Steered(model, edits)
 
     def _save(self) -> Any:
         """What has been learned, as JSON data. It is used again only on the same catalogue and community."""
         if self._learned is None:
             return self._saved
         model = self._model()
-        return {"basis": _stamp(model.history), "state": model.state()}
+        return {"basis": _stamp(model.history), "state": model.model.state()}
 
     def _crowd(self, ratings: Sequence[Rating]) -> Crowd | None:
         if not self.community:
@@ -189,14 +198,16 @@ class Core:
         crowd = self.community.crowd(self.catalog, self.user)
         if self.user is None and (searched := ratings[: _searched(len(ratings))]):
             rows = self.catalog.rows(rating.item for rating in searched)
-            return self.community.crowd(self.catalog, crowd.double(rows, np.array([r.value for r in searched])))
+            if (own := crowd.shared.find_duplicate(rows, np.array([each.value for each in searched]))) is not None:
+                return Crowd(crowd.shared, (own,))
         return crowd
 
-    def _finds_new_double(self, history: History, ratings: Sequence[Rating]) -> bool:
-        if history.crowd is None or self.user is not None or _searched(len(ratings)) == _searched(len(history)):
+    def _finds_another_duplicate(self, history: History, ratings: Sequence[Rating]) -> bool:
+        searched = tuple(ratings[: _searched(len(ratings))])
+        if history.crowd is None or self.user is not None or searched == history.ratings[: _searched(len(history))]:
             return False
         crowd = self._crowd(ratings)
-        return crowd is not None and crowd.own != history.crowd.own
+        return crowd is not None and crowd.left_out != history.crowd.left_out
 
 
 def _values(record: Record) -> tuple[Rating, ...]:
@@ -204,18 +215,18 @@ def _values(record: Record) -> tuple[Rating, ...]:
 
 
 def _stamp(history: History) -> list[Any]:
-    return [len(history), *history.catalog.edition, history.crowd and history.crowd.stamp]
+    return [_MODEL_VERSION, len(history), *history.catalog.edition, history.crowd and history.crowd.stamp]
 
 
 def _searched(count: int) -> int:
     """How many ratings are compared with the community's: a power of two, so that it is seldom done."""
-    return 1 << count.bit_length() - 1 if count >= _FIRST_SEARCH_FOR_DOUBLE else 0
+    return 1 << count.bit_length() - 1 if count >= _FIRST_SEARCH_FOR_DUPLICATE else 0
 
 
 def _as_duration(half_life: timedelta | float | None) -> timedelta | None:
     days = half_life / timedelta(days=1) if isinstance(half_life, timedelta) else half_life
     if days is None:
         return None
-    if not isinstance(days, Real) or not 1e-6 < days < 1e6:
+    if not isinstance(days, Real) or isinstance(days, bool) or not 1e-6 < days < 1e6:
         raise InputError(f"A half-life must be a positive number of days or a timedelta, not {half_life!r}.")
     return timedelta(days=days)

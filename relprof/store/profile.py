@@ -13,9 +13,10 @@ from relprof.data.history import Rating
 from relprof.errors import InputError, SetupError
 from relprof.explain.change import Change, difference
 from relprof.learners import as_learner
-from relprof.learners.base import Learner, Model
+from relprof.learners.base import Learner
 from relprof.profile import Profile
 from relprof.profile.core import Record
+from relprof.profile.user_rules import Steered
 from relprof.store import journal, settings
 from relprof.store.catalog import StoredCatalog
 from relprof.store.database import Database, StoreError
@@ -218,7 +219,7 @@ class StoredProfile(_Sharer):
         old = self._record.ratings.get(rating.item)
         return rating if rating.time or (old and old.value == rating.value) else rating._replace(time=self._now)
 
-    def _model(self) -> Model:
+    def _model(self) -> Steered:
         before, model = self._learned, super()._model()
         self._has_relearned |= model is not before
         return model

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
+Question = Literal["likes", "picks"]  # what the reader enjoys, or what they pick up
 Scale = Annotated[list[float], Field(min_length=2, max_length=2)]  # lowest and highest
 
 
@@ -149,6 +150,7 @@ class History(Page):
 
 class Part(BaseModel):
     kind: str
+    question: Question
     value: float
     text: str
     clause: str | None
@@ -162,6 +164,11 @@ class Explanation(Titled):
     liked: bool
     reason: str
     parts: list[Part] = Field(description="Their values add up to the score.")
+    list_parts: list[Part] = Field(description="What else decides its place in a list. Empty within a list.")
+    expected_rating: float | None = Field(description="On the reader's scale, if the learner predicts ratings.")
+    expected: str
+    place: int | None = Field(description="In the reader's list, if among the first hundred. Null within a list.")
+    standing: str
 
 
 class Recommendation(Credited):
@@ -183,12 +190,22 @@ class WhyNot(Titled):
     reason: str
     against: list[Part]
     nearest: Miss | None
+    place: int | None
 
 
 class Counterfactual(Titled):
     liked: bool
     reason: str
     remove: list[Cited]
+    undo: list[str]
+    ban: list[str]
+    add: str | None
+
+
+class Fact(BaseModel):
+    text: str
+    name: str
+    degree: float
 
 
 class Rule(BaseModel):
@@ -199,6 +216,13 @@ class Rule(BaseModel):
     fact: bool = Field(description="Whether the clause has no body.")
     right: list[Cited]
     wrong: list[Cited]
+    question: Question
+    record: str
+    share: float | None = Field(description="Of the reader's items that it covers.")
+    catalogue_share: float | None
+    curve: Literal["once", "sum", "log"]
+    unit: float
+    facts: list[Fact]
 
 
 class Theory(BaseModel):
@@ -219,9 +243,10 @@ class Keywords(BaseModel):
 
 
 class Edit(BaseModel):
-    kind: Literal["add", "ban", "veto"]
+    kind: Literal["add", "ban", "turn", "veto"]
     text: str
     slot: str
+    weight: float | None = None
 
 
 class Edits(Page):

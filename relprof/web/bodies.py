@@ -52,6 +52,14 @@ class Clause(Strictly):
     clause: str = Field(min_length=1, max_length=limits.RULE_CHARS, examples=["likes(B) :- tag(B, sea)."])
 
 
+class NewRule(Clause):
+    weight: Number | None = Field(None, description="Without one, the rule outranks all that is learned.")
+
+
+class Turn(Clause):
+    factor: Number = Field(examples=[2])
+
+
 class Veto(Strictly):
     what: Text = Field("author", description="`author`, `tag`, `word`, or another slot of names.")
     name: Text = Field(examples=["Jane Austen"])
@@ -69,6 +77,8 @@ class Wishes(Strictly):
     year_from: int | None = None
     year_to: int | None = None
     per_author: int | None = Field(None, ge=1, description="At most so many items by one author.")
+    variety: bool = Field(True, description="Vary the authors and keep series in order. If not, by score alone.")
+    discover: bool = Field(False, description="Only items by authors that are new to the reader.")
     learner: LearnerName | None = Field(None, description="Answer as this learner would. Nothing is saved.")
     category: str = Field("", description="One of the reader's other profiles.")
 

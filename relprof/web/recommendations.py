@@ -45,7 +45,7 @@ def why_not(who: Who, item: Name, learner: Trying = None) -> Json:
 @router.get("/counterfactuals/{item}", response_model=answers.Counterfactual)
 @in_turn
 def what_would_change(who: Who, item: Name, learner: Trying = None) -> Json:
-    """The fewest ratings whose removal flips the verdict. It learns the profile again for each set that it tries."""
+    """The least that flips the verdict. It learns the profile again for each set that it tries."""
     return who.seen_by(learner).what_would_change(item).to_dict()
 
 
@@ -61,7 +61,15 @@ def _recommend(who: Address, wishes: bodies.Wishes) -> Response:
     candidates, exclude = narrowed(profile.catalog, wishes)
     where = None if (first, last) == (-inf, inf) else is_of_those_years
     count = wishes.offset + wishes.n
-    found = profile.recommend(count, candidates=candidates, exclude=exclude, where=where, per_author=wishes.per_author)
+    found = profile.recommend(
+        count,
+        candidates=candidates,
+        exclude=exclude,
+        where=where,
+        per_author=wishes.per_author,
+        variety=wishes.variety,
+        discover=wishes.discover,
+    )
     # To look for one more would mean ranking ten more, so a full page is taken to have a next one.
     has_next = wishes.n > 0 and len(found) == count <= limits.RANK
     shown = page("recommendations", found[wishes.offset :], wishes.n, wishes.offset)

@@ -17,7 +17,7 @@ router = APIRouter(prefix="/api/users/{user}", tags=["rules"])
 @router.get("/rules", response_model=answers.Theory)
 @in_turn
 def get_rules(who: Who, learner: Trying = None) -> Response:
-    """The theory: its rules, strongest first, and then its facts."""
+    """The theory: the reader's own rules, and then the learned ones by question, strongest first."""
     profile = who.seen_by(learner)
     theory = profile.theory
     about = {"learner": profile.learner.name, "has_clauses": theory is not None}
@@ -41,16 +41,23 @@ def get_program(who: Who, items: Annotated[list[str], Query(default_factory=list
 
 @router.post("/rules", response_model=answers.Change)
 @in_turn
-def add_rule(who: Who, body: bodies.Clause) -> Json:
-    """Add a `likes` or `dislikes` clause, which outranks all that is learned."""
-    return who.new_or_known().add_rule(body.clause).to_dict()
+def add_rule(who: Who, body: bodies.NewRule) -> Json:
+    """Add a `likes`, `dislikes`, `picks` or `skips` clause."""
+    return who.new_or_known().add_rule(body.clause, body.weight).to_dict()
 
 
 @router.post("/bans", response_model=answers.Change)
 @in_turn
 def ban_rule(who: Who, body: bodies.Clause) -> Json:
-    """Ban a learned clause, and every narrower form of it."""
+    """Ban a learned clause, and every clause that rests on the same evidence."""
     return who.known().ban(body.clause).to_dict()
+
+
+@router.post("/turns", response_model=answers.Change)
+@in_turn
+def turn_rule(who: Who, body: bodies.Turn) -> Json:
+    """Multiply a clause's weight. It keeps the new one until the edit is undone."""
+    return who.known().turn(body.clause, body.factor).to_dict()
 
 
 @router.post("/vetoes", response_model=answers.Change)
@@ -72,7 +79,7 @@ def list_edits(who: Who, limit: Limit = 50, offset: Offset = 0) -> Json:
 def undo(
     who: Who,
     text: Annotated[str | None, Query(max_length=2 * limits.RULE_CHARS)] = None,  # printing may add spaces and quotes
-    kind: Literal["add", "ban", "veto"] | None = None,
+    kind: Literal["add", "ban", "turn", "veto"] | None = None,
     slot: str | None = None,
 ) -> Json:
     """Take back the latest rule, ban or veto that fits all that is given. Taking back a ban restores its rule."""

@@ -21,7 +21,7 @@ def test_recommendations_are_the_librarys(shell):
     assert shell.recommended(f"{READER} -n 4") == [found.item.id for found in expected]
     out = shell(f"recommend {READER} -n 4")
     assert all(reason in out for reason in reasons) and "in all" not in out
-    assert shell(f"recommend {READER} -n 4 --full").count("in all") == 4
+    assert shell(f"recommend {READER} -n 4 --full").count("the score that orders your list") == 4
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,9 @@ class Spy(Learner):
                 self.history = history
                 return ()
 
+            def rank_scores(self, rows):
+                return np.zeros(len(rows))
+
             def score(self, rows):
                 if len(rows) < len(self.catalog):
                     asked.append((self.history, [self.catalog.ids[row] for row in rows]))

@@ -79,7 +79,7 @@ def assert_answers(profile):
         assert explanation.score == pytest.approx(scores[n], abs=1e-4)
         assert explanation.liked == verdicts[n]
         assert_faithful(explanation, profile)
-    found = profile.recommend(5)
+    found = profile.recommend(5, variety=False)
     assert len(found) == min(5, len(ids) - len(profile.ratings))
     assert [each.score for each in found] == sorted((each.score for each in found), reverse=True)
     for each in found:
@@ -178,7 +178,7 @@ def test_words_are_shown_as_the_item_writes_them(name, books):
 def test_learns_a_plain_taste_in_slots_of_another_domain(name, scale):
     profile = learned(films(), name, space_fan(*scale[::-1]), scale=scale)
     assert profile.predict(["space9", "space10", "farm9", "farm10"]).tolist() == [True, True, False, False]
-    assert all(found.item.id.startswith("space") for found in profile.recommend(3))
+    assert all(found.item.id.startswith("space") for found in profile.recommend(3, variety=False))
     assert profile.explain("space9").books
     assert_answers(profile)
 
@@ -192,7 +192,7 @@ def test_like_from_moves_the_verdicts(name):
 
 def test_likes_alone_rank_their_kind_first(name):
     profile = learned(films(), name, space_fan()[::2])
-    assert all(found.item.id.startswith("space") for found in profile.recommend(3))
+    assert all(found.item.id.startswith("space") for found in profile.recommend(3, variety=False))
 
 
 def test_a_half_life_follows_a_change_of_taste(name):

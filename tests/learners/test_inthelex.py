@@ -115,7 +115,7 @@ def test_a_book_called_shell_halt_and_length_is_only_data(tmp_path):
     catalog = Catalog([{"id": i, "title": t, "authors": a} for i, t, a in zip(ids, titles, authors, strict=True)])
     profile = profile_of([], catalog, theory="likes(B) :- slot_title(B, T), shell(T, _), length(B), o_brien(B).")
     profile.rate_many([(ids[0], 5), (ids[1], 1), (ids[2], 5)])
-    assert "w_shell(S, _), w_length(B), o_brien(B)" in str(profile.theory)
+    assert "w_shell(S, _), w_length(B), author(B, o_brien)" in str(profile.theory)
     assert profile.explain(ids[3]).words == ("Shell", "Length", "O'Brien")
     assert profile.predict(ids).tolist() == liked_in_plain_prolog(profile, ids, tmp_path) == [True, False, True, True]
 
@@ -128,19 +128,18 @@ def test_an_explanation_gives_the_clause_its_proof_the_words_and_the_books():
             {"id": "3", "title": "Dunes", "authors": ["Ann Day"], "annotation": "One ship."},
         ]
     )
-    rule = "likes(B) :- ann_day(B), slot_annotation(B, S), ship(S, W), occ(W, range(2, inf))."
+    rule = "likes(B) :- author(B, ann_day), slot_annotation(B, S), ship(S, W), occ(W, range(2, inf))."
     profile = profile_of([("1", 4)], catalog, theory=rule)
     explanation = profile.explain("2")
     assert explanation.reason == (
-        "It is by Ann Day and has “Ships” in its annotation at least twice, "
-        "so it fits the same rule as 1 book that you liked: you gave Tides 4 stars."
+        "It is by Ann Day and has “Ships” at least twice in its annotation, like Tides (4 stars)."
     )
     assert explanation.parts[0].clause == rule
     assert explanation.parts[0].proof[-1] == "occ('2:annotation:ship', 2)"
     assert profile.explain("1").books == ()  # a book is no evidence for itself
     miss = profile.why_not("3").nearest
     assert miss.literals == ("slot_annotation(B, S)", "ship(S, W)", "occ(W, range(2, inf))")
-    assert miss.english.endswith("This one does not have “ship” in its annotation at least twice.")
+    assert miss.english.endswith("This one does not have “ship” at least twice in its annotation.")
 
 
 def test_explanations_add_up_and_cite_real_likes():
@@ -170,7 +169,7 @@ def test_prolog_never_sees_the_catalogue(monkeypatch):
     profile, requests, ask = profile_of([(str(row), 5 if row % 2 else 1) for row in range(6)], catalog), [], engine.ask
     monkeypatch.setattr(engine, "ask", lambda module, request: requests.append(request) or ask(module, request))
     assert [found.item.id for found in profile.recommend(3)] == ["7", "9", "11"]
-    assert 0 < len("".join(requests)) < 1000
+    assert requests == []
 
 
 def test_a_new_item_is_judged_at_once():

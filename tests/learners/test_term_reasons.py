@@ -48,10 +48,11 @@ def test_a_shelf_such_as_to_read_counts_but_is_no_reason(profile):
 
 def test_a_recommendation_says_what_speaks_for_it_even_if_it_is_no_like(profile):
     profile.catalog.add({"id": "Mixed", "title": "Mixed", "authors": ["Di"], "annotation": "A tortoise."})
-    assert profile.explain("Mixed").reason == "By Di: you gave Drizzle 1 star."
     (found,) = profile.recommend(candidates=["Mixed"])
     assert not found.explanation.liked
     assert found.explanation.reason == "Shares “tortoise” with Small Gods, which you gave 4 stars."
+    profile.mark_read(["Mixed"])
+    assert profile.explain("Mixed").reason == "By Di: you gave Drizzle 1 star."
 
 
 def test_no_ratings(profile):

@@ -42,7 +42,7 @@ def test_a_model_is_learned_once_and_then_resumed(shop, other, learner, monkeypa
     shop.configure(learner=learner)
     profile = shop.profile("sea-stories")
     expected = seen(profile)
-    model_class, resumed = type(profile._learned), []
+    model_class, resumed = type(profile._learned.model), []
     resume = model_class.resume
     monkeypatch.setattr(model_class, "resume", lambda *given: resumed.append(resume(*given)))
     assert seen(other.profile("sea-stories")) == expected

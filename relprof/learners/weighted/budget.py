@@ -1,0 +1,41 @@
+"""How many clauses and literals a theory still has room for."""
+
+from collections.abc import Callable, Iterable
+from math import ceil
+from typing import NamedTuple, Protocol, TypeVar
+
+from relprof.logic.terms import Clause, literals_in
+
+
+class HasClause(Protocol):
+    @property
+    def clause(self) -> Clause: ...
+
+
+T = TypeVar("T")
+C = TypeVar("C", bound=HasClause)
+
+
+class Budget(NamedTuple):
+    clauses: int
+    literals: int
+    learned: int  # clauses of the reader's own, among the others
+
+    def share(self, fraction: float) -> "Budget":
+        return self._replace(clauses=ceil(self.clauses * fraction), literals=ceil(self.literals * fraction))
+
+    def less(self, clauses: Iterable[Clause]) -> "Budget":
+        sizes = [len(list(literals_in(*clause.body))) for clause in clauses]
+        return self._replace(clauses=self.clauses - len(sizes), literals=self.literals - sum(sizes))
+
+    def take(self, things: Iterable[C]) -> tuple[list[C], "Budget"]:
+        """As many as fit, in their order, and what is left."""
+        return self.take_groups(things, lambda thing: [thing.clause])
+
+    def take_groups(self, groups: Iterable[T], clauses: Callable[[T], Iterable[Clause]]) -> tuple[list[T], "Budget"]:
+        taken, left = list[T](), self
+        for group in groups:
+            after = left.less(clauses(group))
+            if after.clauses >= 0 and after.literals >= 0:
+                taken, left = [*taken, group], after
+        return taken, left

@@ -1,0 +1,132 @@
+"""One reader's weighted theory as their ratings come and go, and each change of it as a revision."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from relprof.data.history import History
+from relprof.explain.change import Revision, Revisions
+from relprof.learners.base import Keyword
+from relprof.learners.clauses import ClauseModel
+from relprof.learners.settings import check_number
+from relprof.learners.weighted import likes, picks
+from relprof.learners.weighted.budget import Budget
+from relprof.learners.weighted.fitting import Fitted, Memory
+from relprof.learners.weighted.pooling import StartingWeights
+from relprof.logic.terms import Not
+from relprof.relations import bans
+from relprof.relations.english import reading
+from relprof.relations.facts import Facts
+from relprof.relations.program import Program, Weighted
+
+_EFFECTS = {
+    "add clause": "there is a new rule",
+    "generalize": "a rule is made wider",
+    "specialize": "a rule is made narrower",
+    "add positive literals": "a rule asks for more",
+    "add negated literal": "a rule has an exception",
+    "drop clause": "a rule is dropped",
+}
+
+
+class WeightedModel(ClauseModel):
+    forgets = True
+
+    def __init__(self, history: History, budget: Budget, is_graded: bool) -> None:
+        super().__init__(history)
+        self._memory = Memory()
+        self._fit = partial(Fitted, budget=budget, is_graded=is_graded, memory=self._memory)
+        self._fitted = self._fit(history)
+
+    def learn(self, history: History) -> Revisions:
+        before, self._fitted, self.history = self._fitted, self._fit(history), history
+        return partial(self._revisions, before, self._fitted, self._edits)
+
+    def learned(self, for_lists: bool) -> Program:
+        self._fitted = self._current(self._fitted)
+        return self._fitted.whole if for_lists else self._fitted.enjoying
+
+    def _current(self, fitted: Fitted) -> Fitted:
+        """The catalogue may have grown."""
+        return fitted if fitted.language is self.language else self._fit(fitted.history)
+
+    def state(self) -> Any:
+        return self._memory.starting if self.history.crowd else None
+
+    def resume(self, history: History, state: Any) -> None:
+        self._memory.starting = state and StartingWeights(*state)
+        self.learn(history)
+
+    def expected_rating(self, score: float) -> float:
+        return self.history.expected_rating(score)
+
+    def usual(self, clause: Weighted) -> Weighted:
+        fitted = self._fitted
+        facts, initial = fitted.enjoying.facts, fitted.initial
+        if starters := [each for each in initial.picks if each.clause == clause.clause]:
+            return picks.with_units(facts, starters, fitted.is_graded, picks.unrated_sample(facts))[0]
+        is_graded = fitted.is_graded and Program(facts).query(clause).is_personal
+        return replace(clause, curve="sum", origin="starter") if is_graded else clause
+
+    def keywords(self, count: int) -> list[Keyword]:
+        """The terms by which likeness to the rated items counts most."""
+        check_number("count", count, 0, whole=True)
+        facts, found = self.program(for_lists=False).facts, []
+        duals = np.where(self.history.liked, 1, -1) * abs(
+            self.history.targets if facts.degrees is None else facts.degrees
+        )
+        for features in likes.kernel(facts, self._fitted.initial.likenesses).features:
+            if features.slot is not None:
+                weights = features.total(self.history.rows, duals) * ~facts.stats.stop_terms(features.slot)
+                heaviest = np.argsort(-abs(weights), kind="stable")[: min(count, np.count_nonzero(weights))]
+                found += [
+                    _keyword(facts, features.slot, symbol, float(weights[symbol])) for symbol in heaviest.tolist()
+                ]
+        return list(islice(sorted(found, key=lambda keyword: -abs(keyword.weight)), count))
+
+    def _revisions(self, before: Fitted, after: Fitted, edits: Any) -> Iterator[Revision]:
+        old, new = (self.edited(self._current(each).whole, edits) for each in (before, after))
+        added = set(after.history.ratings) - set(before.history.ratings)
+        item = self.catalog[added.pop().item] if len(added) == 1 else None
+        cause = f"After {item.short_title}" if item else "With these ratings" if added else "Without that rating"
+        gone, come = (
+            [w for w in one.clauses if w.clause not in {o.clause for o in other.clauses}]
+            for one, other in ((old, new), (new, old))
+        )
+        for weighted in come:
+            earlier = next((each for each in gone if self._step(new, each, weighted)), None)
+            gone = [each for each in gone if each is not earlier]
+            step = self._step(new, earlier, weighted) if earlier else "add clause"
+            why = f"{cause} {_EFFECTS[step]}: {self._reading(weighted)}"
+            yield Revision(
+                step, str(earlier.clause) if earlier else None, str(weighted.clause), why, item.id if item else None
+            )
+        for weighted in gone:
+            why = f"{cause} {_EFFECTS['drop clause']}: {self._reading(weighted)}"
+            yield Revision("drop clause", str(weighted.clause), None, why, item.id if item else None)
+
+    def _reading(self, weighted: Weighted) -> str:
+        return reading(self.language, weighted.clause, "learned" if weighted.origin == "learned" else "start")
+
+    def _step(self, program: Program, old: Weighted, new: Weighted) -> str:
+        """How one of the reader's clauses became another. Empty if they are not related."""
+        if old.origin != "learned" or new.origin != "learned" or old.clause.head != new.clause.head:
+            return ""
+        is_narrower, is_wider = (bans.covers(self.language, a.clause, b.clause) for a, b in ((old, new), (new, old)))
+        if is_narrower and is_wider:  # a bound has moved
+            sizes = [program.strength(each, program.facts.stats.sample).sum() for each in (old, new)]
+            return "generalize" if sizes[1] > sizes[0] else "specialize"
+        if is_narrower:
+            is_negated = any(isinstance(goal, Not) and goal not in old.clause.body for goal in new.clause.body)
+            return "add negated literal" if is_negated else "add positive literals"
+        return "generalize" if is_wider else ""
+
+
+def _keyword(facts: Facts, slot: str, symbol: int, weight: float) -> Keyword:
+    vocabulary = facts.catalog.vocabulary
+    term = vocabulary.terms[symbol]
+    return Keyword(facts.stats.label(slot, term), vocabulary.slot(facts.stats.columns(slot, term)[0]), weight)

@@ -1,0 +1,200 @@
+"""From scores to a list that a person would want: no second editions, each series in order, and some variety."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, product
+from typing import NamedTuple
+
+import numpy as np
+
+from relprof.data.catalog import Catalog
+from relprof.data.index import Flags, Floats
+from relprof.data.items import Item
+from relprof.data.linkage import overlaps
+from relprof.data.stats import catalog_stats
+from relprof.data.text import name_key
+from relprof.data.works import Work, work
+
+PAGE = 10  # places that are varied together, so that a shorter list is always the start of a longer one
+PER_AUTHOR, BY_NEW_AUTHORS = 2, 3  # on a page
+_REMEMBERED = 10_000  # books
+_creator_key = lru_cache(maxsize=50_000)(name_key)
+
+
+def best_first(scores: Floats, allowed: Flags) -> Iterator[int]:
+    """The allowed rows by falling score, ties by row. It sorts only as many as are read."""
+    rows, size = np.flatnonzero(allowed), 64
+    while len(rows):
+        left, size = scores[rows], min(size, len(rows))
+        cut = np.partition(left, -size)[-size]
+        best = np.concatenate([np.flatnonzero(left > cut), np.flatnonzero(left == cut)[:size]])[:size]
+        yield from rows[best[np.argsort(-left[best], kind="stable")]].tolist()
+        rows, size = np.delete(rows, best), 4 * size
+
+
+class _Book(NamedTuple):
+    creators: tuple[str, ...]
+    work: Work
+
+    @property
+    def series(self) -> list[tuple[str, str]]:
+        """Two authors may give their series one name."""
+        return list(product(self.creators[:1] or ("",), (place.series for place in self.work.places)))
+
+
+class _Pile:
+    """Some books, by creator, and how far they go into each series."""
+
+    def __init__(self) -> None:
+        self.works: dict[str, list[Work]] = defaultdict(list)
+        self._furthest: dict[tuple[str, str], float] = {}
+
+    def add(self, book: _Book) -> None:
+        for creator in book.creators:
+            self.works[creator].append(book.work)
+        for creator, place in product(book.creators or ("",), book.work.places):
+            self._furthest[creator, place.series] = max(place.last, self._furthest.get((creator, place.series), 0))
+
+    def furthest(self, book: _Book, series: str) -> float:
+        return max(self._furthest.get((creator, series), 0) for creator in book.creators or ("",))
+
+    def overlaps(self, book: _Book) -> bool:
+        """Whether the book is another edition of one here, a set with one in it, or a part of one."""
+        return any(overlaps(book.work, each) for creator in book.creators for each in self.works.get(creator, ()))
+
+
+class Had:
+    """The books that a reader has had already."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog, self.rows, self.pile = catalog, list[int](), _Pile()
+        self._books: dict[int, _Book] = {}
+
+    def add(self, rows: Iterable[int]) -> None:
+        for row in rows:
+            self.rows.append(row)
+            self.pile.add(self.book(row))
+
+    def holds(self, row: int) -> bool:
+        return self.pile.overlaps(self.book(row))
+
+    def by_new_authors(self) -> Flags:
+        if not (slot := self.catalog.creator_slot):
+            return np.ones(len(self.catalog), bool)
+        names = catalog_stats(self.catalog).matrix(slot)
+        return names @ np.bincount(names[self.rows].indices, minlength=names.shape[1]) == 0
+
+    def book(self, row: int) -> _Book:
+        if row not in self._books:
+            if len(self._books) > _REMEMBERED:
+                self._books = {}
+            item = self.catalog.items[row]
+            creators = item.values(self.catalog.creator_slot or "authors")
+            self._books[row] = _Book(tuple(map(_creator_key, creators)), work(item.title))
+        return self._books[row]
+
+    def unread_before(self, row: int) -> Iterator[int]:
+        """The numbered books of its series that come before this one, less those that the reader has read past."""
+        book = self.book(row)
+        if book.work.places and "series" in self.catalog.slots:
+            series, number, _ = book.work.places[0]
+            column = self.catalog.vocabulary.column("series", name_key(next(iter(self.catalog.items[row].series), "")))
+            furthest = self.pile.furthest(book, series)
+            furthest *= furthest < number
+            for other in (
+                self.catalog.index.holders(column).tolist() if column is not None and number > furthest + 1 else ()
+            ):
+                creators, (_, _, places, *_) = self.book(other)
+                numbers = [each.first for each in places if each.series == series and each.first == each.last]
+                is_theirs = not book.creators or not set(creators).isdisjoint(book.creators)
+                if is_theirs and any(furthest < each < number and each.is_integer() for each in numbers):
+                    yield other
+
+
+@dataclass
+class ListFilter:
+    """Walks down the scores. With variety, a book that may not come yet waits, and keeps its own score."""
+
+    had: Had
+    order: Floats
+    where: Callable[[Item], bool] | None = None
+    per_author: int | None = None
+
+    def __post_init__(self) -> None:
+        self._listed, self._closed = _Pile(), set[int]()
+        self._page: list[int] = []
+
+    def plain(self, allowed: Flags) -> Iterator[int]:
+        return (self._take(row) for row in best_first(self.order, allowed) if self._is_open(row))
+
+    def varied(self, tiers: Iterable[Flags]) -> Iterator[int]:
+        """All of one tier comes before any of the next. A limit gives way only when nothing else is left in it."""
+        is_new = self.had.by_new_authors()
+        for allowed in tiers:
+            anyone, newcomers = (
+                _Queue(best_first(self.order, allowed)),
+                _Queue(best_first(self.order, allowed & is_new)),
+            )
+            while True:
+                self._page = self._page[: len(self._page) % PAGE]
+                is_owed = BY_NEW_AUTHORS - is_new[self._page].sum() >= PAGE - len(self._page)
+                wishes = [(newcomers, 0)] * bool(is_owed) + [(anyone, leeway) for leeway in (0, 1, 2)]
+                found = (
+                    row
+                    for queue, leeway in wishes
+                    for row in queue.open(self._is_open)
+                    if self._fits(row, allowed, leeway)
+                )
+                if (row := next(found, None)) is None:
+                    break
+                self._page.append(row)
+                yield self._take(row)
+
+    def _fits(self, row: int, allowed: Flags, leeway: int) -> bool:
+        book, page = self.had.book(row), list(map(self.had.book, self._page))
+        authors = Counter(chain.from_iterable(each.creators for each in page))
+        if leeway < 1 and any(authors[creator] >= PER_AUTHOR for creator in book.creators):
+            return False
+        if (
+            leeway < 2
+            and book.series
+            and not set(book.series).isdisjoint(chain.from_iterable(each.series for each in page))
+        ):
+            return False
+        return not any(allowed[other] and self._is_open(other) for other in self.had.unread_before(row))
+
+    def _is_open(self, row: int) -> bool:
+        if row in self._closed:
+            return False
+        book, most = self.had.book(row), self.per_author or np.inf
+        is_full = any(len(self._listed.works.get(creator, ())) >= most for creator in book.creators)
+        if (
+            is_full
+            or self.had.holds(row)
+            or self._listed.overlaps(book)
+            or (self.where and not self.where(self.had.catalog.items[row]))
+        ):
+            self._closed.add(row)
+        return row not in self._closed
+
+    def _take(self, row: int) -> int:
+        self._closed.add(row)
+        self._listed.add(self.had.book(row))
+        return row
+
+
+class _Queue:
+    """A ranking that can be read again from the top, less the rows that have closed."""
+
+    def __init__(self, ranking: Iterator[int]) -> None:
+        self._ranking, self._waiting = ranking, dict[int, None]()
+
+    def open(self, is_open: Callable[[int], bool]) -> Iterator[int]:
+        for row in chain(list(self._waiting), self._ranking):
+            self._waiting[row] = None
+            if is_open(row):
+                yield row
+            else:
+                del self._waiting[row]

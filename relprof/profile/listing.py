@@ -1,0 +1,152 @@
+"""A reader's list: what may be on it, in what order, and where any one item stands."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from relprof.data.index import Flags, Floats
+from relprof.data.items import Item, ItemId
+from relprof.errors import check_count
+from relprof.explain.explanation import Explanation
+from relprof.explain.recommendation import Recommendation, Recommendations
+from relprof.learners.settings import check_choice
+from relprof.profile.core import Core
+from relprof.profile.list_filter import PAGE, Had, ListFilter
+from relprof.profile.user_rules import Steered
+
+Items = Iterable[ItemId | Item]
+_PLACES = 100  # of the list, among which an item's place is looked for
+
+
+class Listing(Core):
+    def recommend(
+        self,
+        n: int = 10,
+        *,
+        candidates: Items | None = None,
+        exclude: Items = (),
+        where: Callable[[Item], bool] | None = None,
+        per_author: int | None = None,
+        variety: bool = True,
+        discover: bool = False,
+    ) -> Recommendations:
+        """The best items that the reader has not had, in any edition.
+
+        With `variety`, each series comes in reading order, and each ten places hold one volume of a series, two items
+        by one author, and three by authors new to the reader. With `discover`, all are by such authors.
+        """
+        check_count("n", n, 0)
+        if per_author is not None:
+            check_count("per_author", per_author, 1)
+        check_choice("variety", variety, (True, False))
+        check_choice("discover", discover, (True, False))
+        with self._asking() as model:
+            allowed = self._allowed(model)
+            allowed[self.catalog.rows(exclude)] = False
+            if candidates is not None:
+                allowed &= np.bincount(self.catalog.rows(candidates), minlength=len(allowed)) > 0
+            if discover:
+                allowed &= self._had(model).by_new_authors()
+            scores, listed = self._ranked(model, allowed, variety, where, per_author)
+            rows, found = list(islice(listed, n)), Recommendations()
+            for start in range(0, len(rows), PAGE):
+                page = _Page(self._explain_ranks, model, rows[start : start + PAGE])
+                found += [
+                    Recommendation(self.catalog.items[row], float(scores[row]), page.explainer(row))
+                    for row in page.rows
+                ]
+            self._unworded.update(found)
+            return found
+
+    def _allowed(self, model: Steered) -> Flags:
+        allowed = ~model.outright(-1) & self.catalog.offered
+        allowed[model.history.rows] = False
+        allowed[self.catalog.rows([*self._record.read, *self._set_aside()])] = False
+        return allowed
+
+    def _ranked(
+        self,
+        model: Steered,
+        allowed: Flags,
+        variety: bool,
+        where: Callable[[Item], bool] | None,
+        per_author: int | None,
+    ) -> tuple[Floats, Iterator[int]]:
+        rows, scores = np.flatnonzero(allowed), np.full(len(allowed), -np.inf)
+        scores[rows] = model.rank_scores(rows)
+        order, allowed = scores.round(9), scores > model.model.lowest_listed
+        order[rows] += 1e-6 * model.model.tie_breaks(rows)
+        choice, wanted = ListFilter(self._had(model), order, where, per_author), model.outright(1)
+        return scores, choice.varied([allowed & wanted, allowed & ~wanted]) if variety else choice.plain(allowed)
+
+    def _had(self, model: Steered) -> Had:
+        rows = [*self.catalog.rows(sorted(self._record.read)).tolist(), *model.history.rows.tolist()]
+        if self._known_had is None or self._known_had.rows != rows[: len(self._known_had.rows)]:
+            self._known_had = Had(self.catalog)
+        self._known_had.add(rows[len(self._known_had.rows) :])
+        return self._known_had
+
+    def _explain_ranks(self, model: Steered, rows: list[int]) -> list[Explanation]:
+        with self._standing_still():
+            return model.explain_ranks(np.array(rows))
+
+    def _placed(self, model: Steered, row: int) -> Explanation:
+        """An item's explanation, with where it stands in the list. On the first page it has the list's reason."""
+        found = model.explain(row)
+        if obstacle := self._obstacle(model, row):
+            return replace(found, standing=obstacle)
+        moment = model, model.history, self._record, self._allowed(model).tobytes()
+        if self._known_list is None or self._known_list[0] != moment:
+            scores, listed = self._ranked(model, self._allowed(model), True, None, None)
+            self._known_list = moment, scores, list(islice(listed, _PLACES))
+        _, scores, rows = self._known_list
+        rank = 1 + int((scores > scores[row] + 1e-9).sum())
+        place = rows.index(row) + 1 if row in rows else None
+        standing = f"It is number {place} on your list" if place else f"It is not in your first {_PLACES}"
+        if scores[row] <= model.model.lowest_listed:
+            standing = "This learner lists only what it takes for a like"
+        elif rank <= PAGE < (place or np.inf):
+            standing += f". By score it is number {rank}, but lists keep each series in order and vary their authors"
+        elif not place:
+            standing += f", and by score it is number {rank:,}"
+        if place and place <= PAGE:
+            found = replace(found, reason=model.explain_ranks(np.array(rows[:place]))[-1].reason)
+        return replace(found, place=place, standing=f"{standing}.")
+
+    def _obstacle(self, model: Steered, row: int) -> str | None:
+        """What keeps an item out of every list, whatever its score."""
+        item = self.catalog.items[row]
+        if rating := self._record.ratings.get(item.id):
+            return f"You have rated it already: {self.scale.describe(rating.value)}."
+        if item.id in self._record.read:
+            return "You have read it already."
+        if why := self._set_aside().get(item.id):
+            return why
+        if not self.catalog.offered[row]:
+            return "It is not on offer."
+        for edit in self._record.edits:
+            if edit.kind == "veto" and np.isin(edit.columns(self.catalog), self.catalog.index.row(row)[0]).any():
+                return f"You vetoed “{edit.text}”."
+        if model.outright(-1)[row]:
+            return "A rule of your own keeps it off your list."
+        return "You have had it in another edition or set." if self._had(model).holds(row) else None
+
+
+class _Page:
+    """Items that are explained together, when the first of them is asked for."""
+
+    def __init__(
+        self, explain: Callable[[Steered, list[int]], list[Explanation]], model: Steered, rows: list[int]
+    ) -> None:
+        self._explain, self._model, self.rows = explain, model, rows
+        self._found: dict[int, Explanation] = {}
+
+    def explainer(self, row: int) -> Callable[[], Explanation]:
+        def explanation() -> Explanation:
+            if not self._found:
+                self._found = dict(zip(self.rows, self._explain(self._model, self.rows), strict=True))
+            return self._found[row]
+
+        return explanation

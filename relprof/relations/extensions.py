@@ -1,0 +1,147 @@
+"""The facts of a relation, as arrays. Items are rows, and names and words are symbols.
+
+A relation of one argument is a vector of degrees, 0 where it does not hold. One of two arguments is `Pairs`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import matmul
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from relprof.data.index import Flags, Floats, Rows
+from relprof.data.sparse import dot_products, row_products, row_sum, scaled, spans
+
+Values: TypeAlias = NDArray[Any]  # rows, symbols or numbers
+NEIGHBOURS = 10
+_BLOCK = 2_000_000  # pairs compared at a time
+
+
+class Found(NamedTuple):
+    """Some facts: for each, the position of its first argument among those asked for, its second, and its degree."""
+
+    owners: Rows
+    values: Values
+    degrees: Floats
+
+
+class Pairs(ABC):
+    fanout: float = 1  # how many facts a first argument usually has
+
+    @abstractmethod
+    def find(self, firsts: Values, seconds: Values | None = None) -> Found:
+        """The facts of these first arguments, in their order. Those with other `seconds` may be left out."""
+
+
+class Function(Pairs):
+    """At most one value for each first argument. `apply` gives the values, and which of them exist."""
+
+    def __init__(self, apply: Callable[[Values], tuple[Values, Flags]]) -> None:
+        self._apply = apply
+
+    @classmethod
+    def of(cls, numbers: Floats) -> "Function":
+        return cls(lambda rows: (numbers[rows], ~np.isnan(numbers[rows])))
+
+    def find(self, firsts: Values, seconds: Values | None = None) -> Found:
+        values, exist = self._apply(firsts)
+        return Found(np.flatnonzero(exist), values[exist], np.ones(np.count_nonzero(exist)))
+
+
+class Linear(Pairs):
+    """Pairs that can be summed over without being listed."""
+
+    @abstractmethod
+    def sums(self, firsts: Rows, weights: Floats) -> Floats:
+        """For each first argument, the sum of its facts' degrees, each times the weight of its second argument."""
+
+
+class Matrix(Linear):
+    def __init__(self, matrix: csr_array) -> None:
+        self.matrix, self.fanout = matrix, matrix.nnz / max(matrix.shape[0], 1)
+
+    def find(self, firsts: Values, seconds: Values | None = None) -> Found:
+        entries, owners = spans(self.matrix.indptr[firsts], self.matrix.indptr[firsts + 1])
+        return Found(owners, self.matrix.indices[entries], self.matrix.data[entries])
+
+    def sums(self, firsts: Rows, weights: Floats) -> Floats:
+        return row_products([self.matrix], firsts, weights)
+
+    def reverse_sums(self, weights: Floats) -> Floats:
+        """The same for every second argument, from weights of the first."""
+        return row_sum(self.matrix, firsts := np.flatnonzero(weights), weights[firsts])
+
+
+class Features(NamedTuple):
+    """Items as vectors: the product of `factors`. Two items are alike by their dot product, weighed by column."""
+
+    factors: Sequence[csr_array]
+    weights: Floats
+    slot: str | None  # whose terms the columns are, if they are an item's own
+
+    def of(self, rows: Rows) -> csr_array:
+        return reduce(matmul, self.factors[1:], self.factors[0][rows])
+
+    def total(self, rows: Rows, weights: Floats) -> Floats:
+        """A weighted sum of some items' vectors, weighed by column too."""
+        total = row_sum(self.factors[0], rows, weights)
+        for factor in self.factors[1:]:
+            total = row_sum(factor, held := np.flatnonzero(total), total[held])
+        return total * self.weights
+
+
+class Kernel(Linear):
+    """How alike any item is to each rated one."""
+
+    def __init__(self, features: Sequence[Features], rated: Rows) -> None:
+        self.features, self.rated, self.fanout = features, rated, len(rated)
+
+    def sums(self, firsts: Rows, weights: Floats) -> Floats:
+        return self.times(firsts, self.rated, weights[self.rated])
+
+    def times(self, firsts: Rows, seconds: Rows, weights: Floats) -> Floats:
+        seconds, weights = seconds[weights != 0], weights[weights != 0]
+        parts = (row_products(each.factors, firsts, each.total(seconds, weights)) for each in self.features)
+        return sum(parts, np.zeros(len(firsts)))
+
+    def block(self, firsts: Rows, seconds: Rows) -> Floats:
+        if len(firsts) == 1:
+            return self.times(seconds, firsts, np.ones(1))[None]
+        parts = (dot_products(each.of(firsts), scaled(each.of(seconds), None, each.weights)) for each in self.features)
+        return sum(parts, np.zeros((len(firsts), len(seconds))))
+
+    def find(self, firsts: Values, seconds: Values | None = None) -> Found:
+        seconds = self.rated if seconds is None else np.intersect1d(seconds, self.rated)
+        block = self.block(firsts, seconds)
+        owners, places = np.nonzero(block > 0)
+        return Found(owners, seconds[places], block[owners, places])
+
+
+class Nearest(Pairs):
+    """Each item with the ten other rated items that are most like it."""
+
+    fanout = NEIGHBOURS
+
+    def __init__(self, kernel: Kernel, size: int) -> None:
+        self.kernel = kernel
+        self._known = np.zeros(size, bool)
+        self._nearest = np.zeros((size, min(NEIGHBOURS, len(kernel.rated))), np.int32)  # -1 where there are fewer
+
+    def find(self, firsts: Values, seconds: Values | None = None) -> Found:
+        rated, new = self.kernel.rated, np.unique(firsts[~self._known[firsts]])
+        for rows in np.array_split(new, 1 + len(new) * len(rated) // _BLOCK) if len(new) and len(rated) else ():
+            likeness = self.kernel.block(rows, rated).round(9) * (rows[:, None] != rated)
+            keys = likeness - 1e-15 * np.arange(len(rated))  # of equals, the one rated first
+            places = np.argpartition(-keys, self._nearest.shape[1] - 1, axis=1)[:, : self._nearest.shape[1]]
+            self._nearest[rows] = np.where(np.take_along_axis(likeness, places, 1) > 0, rated[places], -1)
+        self._known[new] = True
+        nearest = self._nearest[firsts]
+        owners, places = np.nonzero(nearest >= 0)
+        return Found(owners, nearest[owners, places], np.ones(len(owners)))
+
+
+Extension: TypeAlias = Floats | Pairs

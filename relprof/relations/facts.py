@@ -1,0 +1,221 @@
+"""What is true of a catalogue and of one moment of a reader's history. Each relation is worked out when first used."""
+
+from collections.abc import Callable, Collection, Hashable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.sparse import coo_array, csr_array
+
+from relprof.data.history import History
+from relprof.data.index import Flags, Floats, Rows
+from relprof.data.sparse import largest, row_sum, solve, totals
+from relprof.data.stats import WORDS, catalog_stats
+from relprof.relations.extensions import Features, Found, Function, Kernel, Matrix, Nearest, Values
+
+RECENT = 8  # ratings
+
+# benchmarks/tuning.py chose these.
+TUNED = {
+    "lukewarm": 0.15,  # how much a rating just short of a like counts as read, beside a like
+    "harsh": 0.05,
+    "unseen_by_creator": 5.0,  # items added to a name's count, so that one of one is not all of them
+    "unseen_in_series": 3.0,
+    "typical_words": 300,
+    "typical_tags": 100,
+    "word_ridge": 10.0,
+    "tag_ridge": 40.0,
+    "word_likeness": 0.5,
+    "tag_likeness": 0.6,
+    "name_likeness": 0.3,
+    "theme_likeness": 0.4,
+    "agreement": 0.7,  # what it adds to a shared reader that they were pleased by both items, or by neither
+}
+_CROWD_STEPS = 40  # to a scale, which makes one step a tenth of a star
+
+
+class Facts:
+    """`degrees`, by position, grade the facts of `liked` and `disliked`. `muted` symbols are no evidence of taste."""
+
+    def __init__(self, history: History, degrees: Floats | None = None, muted: Collection[int] = ()) -> None:
+        self.history, self.catalog, self.stats = history, history.catalog, catalog_stats(history.catalog)
+        self.size, self.degrees, self.muted = self.stats.shape[0], degrees, muted
+        self._known: dict[Hashable, Any] = {}
+
+    def of(self, source: Callable[["Facts"], Any]) -> Any:
+        if source not in self._known:
+            self._known[source] = source(self)
+        return self._known[source]
+
+    def graded(self, degrees: Floats) -> "Facts":
+        """The same facts with other degrees. What is known of pairs of items is kept."""
+        facts = Facts(self.history, degrees, self.muted)
+        facts._known = {source: known for source, known in self._known.items() if not isinstance(known, np.ndarray)}
+        return facts
+
+    def value(self, kind: str, constant: str) -> int | None:
+        """The row or symbol that a clause names."""
+        if kind == "name":
+            return self.stats.symbol(constant)
+        return self.catalog.row(constant) if constant in self.catalog else None
+
+    def constant(self, kind: str, value: Any) -> str | float:
+        """The reverse. Slots and their words are named after their item, as in `5:title:sea`."""
+        slots, terms = self.catalog.vocabulary.slot_names, self.catalog.vocabulary.terms
+        match kind:
+            case "number":
+                return int(value) if value % 1 == 0 else value
+            case "text":
+                return f"{self.catalog.ids[value // len(slots)]}:{slots[value % len(slots)]}"
+            case "word":
+                row, column = divmod(value, self.stats.shape[1])
+                return f"{self.catalog.ids[row]}:{self.catalog.vocabulary.slot(column)}:{terms[column]}"
+        return terms[value] if kind == "name" else self.catalog.ids[value]
+
+    # An item's slots
+
+    def word(self, stem: str) -> Floats:
+        holders = map(self.catalog.index.holders, self.stats.columns(WORDS, stem))
+        return self._by_row(1, np.concatenate([np.zeros(0, np.intp), *holders]))
+
+    def text(self, slot: str) -> Function:
+        slots = self.catalog.vocabulary.slot_names
+        return Function(lambda rows: (rows.astype(np.int64) * len(slots) + slots.index(slot), rows >= 0))
+
+    def word_in_text(self, term: str) -> Function:
+        slots = self.catalog.vocabulary.slot_names
+        columns = np.array([next(iter(self.stats.columns(slot, term)), -1) for slot in slots])
+
+        def apply(texts: Values) -> tuple[Values, Flags]:
+            rows, column = texts // len(slots), columns[texts % len(slots)]
+            words = rows * self.stats.shape[1] + column.clip(0)
+            return words, (column >= 0) & (self._occurrences(words) > 0)
+
+        return Function(apply)
+
+    def occurrences(self) -> Function:
+        return Function(lambda words: (self._occurrences(words), words >= 0))
+
+    def _occurrences(self, words: Values) -> Floats:
+        counts = self.catalog.index.counts
+        return counts[np.divmod(words, self.stats.shape[1])].astype(float) if len(words) and counts.nnz else words * 0.0
+
+    # The reader
+
+    def rated(self) -> Floats:
+        return self._by_row(1, self.history.rows)
+
+    def grade(self, name: str) -> Floats:
+        degrees = 1 if self.degrees is None or name in ("loved", "hated") else self.degrees
+        return self._by_row(self.history.grades[name] * degrees, self.history.rows)
+
+    @cached_property
+    def picked(self) -> Floats:
+        """By position, how far a rating invites more of the same."""
+        history = self.history
+        poor = np.where(history.grades["hated"], TUNED["harsh"], TUNED["lukewarm"]) * history.liked.any()
+        return np.where(history.liked, 1, poor) * history.weights
+
+    def read(self, latest: int = 0) -> Floats:
+        return self._by_row(self.picked[-latest:], self.history.rows[-latest:])
+
+    def followed(self, slot: str) -> Floats:
+        """For each name, the share of its items that the reader has had and liked."""
+        unseen = TUNED["unseen_in_series" if slot == "series" else "unseen_by_creator"]
+        return self._count(slot, self.picked) / (self.stats.frequency(slot) + unseen) * self._heard
+
+    def favourite(self, slot: str, sign: int) -> Floats:
+        grades = self.history.grades
+        return (sign * self._count(slot, grades["liked"] * 1.0 - grades["disliked"]) > 0) * 1.0
+
+    def typical(self, slot: str) -> Floats:
+        """The terms that tell the reader's items from the catalogue: the positive weights of a ridge regression."""
+        stats, degrees = self.stats, np.zeros(self.stats.shape[1])
+        if self.picked.any() and len(stats.sample):
+            most, ridge = ("typical_words", "word_ridge") if slot == WORDS else ("typical_tags", "tag_ridge")
+            usual = stats.remembered(("mean", slot), lambda: stats.sampled(slot).sum(axis=0) / len(stats.sample))
+            excess = row_sum(stats.matrix(slot), self.history.rows, self.picked / self.picked.sum()) - usual
+            chosen = largest(excess * (stats.frequency(slot) > 0), int(TUNED[most]))
+            items, mean = stats.sampled(slot)[:, chosen], usual[chosen]
+            terms = items.T
+
+            def times(weights: Floats) -> Floats:
+                return terms @ (items @ weights) - mean * (len(stats.sample) * mean @ weights) + TUNED[ridge] * weights
+
+            weights = solve(times, excess[chosen], 8).clip(0)
+            degrees[chosen] = weights / (weights.max(initial=0) or 1)
+        return degrees * self._heard
+
+    def rated_terms(self, slot: str) -> Found:
+        if slot not in self._known:
+            self._known[slot] = Matrix(self.stats.matrix(slot)).find(self.history.rows)
+        return self._known[slot]
+
+    def _count(self, slot: str, weights: Floats) -> Floats:
+        owners, symbols, _ = self.rated_terms(slot)
+        return totals(symbols, weights[owners], self.stats.shape[1])
+
+    # Likeness
+
+    def sharing(self, slot: str) -> Features:
+        return Features([self.stats.matrix(slot)], self._heard, slot)
+
+    def similar(self) -> Kernel:
+        """By words, by tags, and by the words of their creators' other items."""
+        stats, slots, creators = self.stats, self.catalog.slots, self.catalog.creator_slot
+        weights = {slot: TUNED["tag_likeness"] for slot, kind in slots.items() if kind == "tags"}
+        weights |= {WORDS: TUNED["word_likeness"]} if "text" in slots.values() else {}
+        features = [Features([stats.matrix(slot)], weight * self._heard, slot) for slot, weight in weights.items()]
+        if creators and WORDS in weights:
+            features.append(
+                Features([stats.matrix(creators), stats.themes], TUNED["theme_likeness"] * self._heard, None)
+            )
+        return Kernel(features, self.history.rows)
+
+    def nearest(self) -> Nearest:
+        names = [self.sharing(slot) for slot, kind in self.catalog.slots.items() if kind == "names"]
+        names = [each._replace(weights=each.weights * TUNED["name_likeness"]) for each in names]
+        features = [*self.of(Facts.similar).features, *names, *self.of(Facts.shared_readers).features]
+        return Nearest(Kernel(features, self.history.rows), self.size)
+
+    @cached_property
+    def _heard(self) -> Floats:
+        heard = np.ones(self.stats.shape[1])
+        heard[list(self.muted)] = 0
+        return heard
+
+    # Other readers
+
+    @cached_property
+    def opinions(self) -> tuple[Floats, Floats]:
+        crowd = self.history.crowd
+        return crowd.opinions(self.size) if crowd else (np.zeros(self.size), np.zeros(self.size))
+
+    def crowd_average(self) -> Function:
+        (raters, gaps), scale = self.opinions, self.history.scale
+        rounded = ((gaps * _CROWD_STEPS).round() * (scale.high - scale.low) / _CROWD_STEPS).round(6)
+        return Function.of(np.where(raters > 0, rounded, np.nan))
+
+    def acclaim(self, sign: int) -> Floats:
+        """1 for a quarter of the scale, which is one star of five."""
+        return (4 * sign * self.opinions[1]).clip(0)
+
+    def fame(self) -> Floats:
+        return np.log1p(self.opinions[0]) / (np.log1p(self.opinions[0].max(initial=0)) or 1)
+
+    def shared_readers(self) -> Kernel:
+        if not self.history.crowd:
+            return Kernel([], self.history.rows)
+        matrix, counts = self.history.crowd.audiences(self.size)
+        weights = counts * np.repeat([2, 2 * TUNED["agreement"], 2 * TUNED["agreement"]], len(counts) // 3)
+        return Kernel([Features([matrix], weights / (1 + TUNED["agreement"]), None)], self.history.rows)
+
+    def read_together(self) -> Matrix:
+        crowd, rows = self.history.crowd, self.history.rows
+        links = crowd.links(rows, self.size).tocoo() if crowd else coo_array((0, 0))
+        return Matrix(csr_array((links.data, (links.col, rows[links.row])), shape=(self.size, self.size)))
+
+    def _by_row(self, values: Floats | float, rows: Rows) -> Floats:
+        found = np.zeros(self.size)
+        found[rows] = values
+        return found

@@ -1,0 +1,211 @@
+"""The conditions that a learned clause may be made of, and which items meet each.
+
+Prolog's specializing step gives their forms, such as `tag(B, T), T = ...`. Here every name or bound is put in.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from relprof.data.index import Floats, Rows
+from relprof.data.stats import WORDS
+from relprof.logic import engine
+from relprof.logic.terms import Argument, Literal, Var, compound, from_wire, variables_in
+from relprof.relations import evaluator
+from relprof.relations.facts import Facts
+from relprof.relations.language import ITEM, Language, Relation
+from relprof.relations.query import Goals, lookups, query_of
+
+FEWEST_HOLDERS = 3  # in the catalogue, of a name that a clause may mention
+_LENGTH = 3  # literals in a condition
+_MODES = {"item": "object", "rated": "object", "name": "constant", "number": "number"}
+
+
+class Form(NamedTuple):
+    """Goals about the item, with a variable left to be named or bounded, if any."""
+
+    goals: Goals
+    hole: Var | None = None
+    relation: Relation | None = None  # that gives the hole its values
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.relation is not None and self.relation.kinds[-1] == "number"
+
+    def is_personal(self, language: Language) -> bool:
+        return query_of(language, ITEM, self.goals).is_personal
+
+    def is_word(self, language: Language) -> bool:
+        return len(self.goals) == 1 and self.relation is not None and self.relation is language.find("has", WORDS)
+
+
+class Condition(NamedTuple):
+    form: Form
+    operator: str = ""  # "=" for a name, and "<" or ">=" for a number
+    value: float = 0  # a symbol or a bound
+
+    def goals(self, language: Language) -> Goals:
+        goals, hole, _ = self.form
+        if hole is None:
+            return goals
+        if self.operator != "=":
+            return (*goals, Literal(self.operator, (hole, int(self.value) if self.value % 1 == 0 else self.value)))
+        term = language.stats.catalog.vocabulary.terms[int(self.value)]
+        if self.form.is_word(language):
+            return (Literal(language.word(term), (ITEM,)),)
+        return tuple(goal.substitute({hole: term}) for goal in goals)
+
+
+class Conditions:
+    """`table` has a row for each item and a column for each condition that enough of them meet."""
+
+    def __init__(self, facts: Facts, forms: Sequence[Form], rows: Rows, cuts: int, fewest: int = 3) -> None:
+        self.facts, self.forms, self.language = facts, forms, Language.of(facts.catalog, facts.history.scale)
+        owners, columns, keys, sizes = [rows[:0]], [rows[:0]], [rows[:0]], list[int]()
+        self._cuts = cuts
+        for form in forms:
+            items, found = self._met(form, rows)
+            counts = np.bincount(found, minlength=1)
+            kept = (counts >= fewest) & (counts < len(rows))
+            owners.append(items[kept[found]])
+            columns.append(sum(sizes) + kept.cumsum()[found[kept[found]]] - 1)
+            keys.append(np.flatnonzero(kept))
+            sizes.append(len(keys[-1]))
+        self.keys, self.form_numbers = np.concatenate(keys), np.arange(len(forms)).repeat(sizes)
+        entries = np.concatenate(owners), np.concatenate(columns)
+        self.table = csr_array((np.ones(len(entries[0])), entries), shape=(len(rows), len(self.keys)))
+        self.table.data[:] = 1  # where there were several proofs
+
+    def __getitem__(self, column: int) -> Condition:
+        form, key = self.forms[self.form_numbers[column]], int(self.keys[column])
+        if form.is_numeric:
+            return Condition(form, ("<", ">=")[key % 2], float(self._bounds(form)[key // 2]))
+        return Condition(form, "=", key) if form.hole else Condition(form)
+
+    def columns(self, conditions: Iterable[Condition]) -> list[int]:
+        found = []
+        for form, operator, value in conditions:
+            key = 2 * self._bounds(form).searchsorted(value) + (operator == ">=") if form.is_numeric else value
+            found += np.flatnonzero((self.form_numbers == self.forms.index(form)) & (self.keys == key)).tolist()
+        return found
+
+    def digits(self) -> Rows:
+        """By column, the significant digits of its bound after the first."""
+        found = np.zeros(len(self.keys), np.intp)
+        for number, form in enumerate(self.forms):
+            if form.is_numeric:
+                digits = np.array(
+                    [len(f"{bound:e}".partition("e")[0].strip("-0.").replace(".", "")) for bound in self._bounds(form)],
+                    np.intp,
+                )
+                found[self.form_numbers == number] = (digits[self.keys[self.form_numbers == number] // 2] - 1).clip(0)
+        return found
+
+    def opposites(self, column: int) -> Rows:
+        """The column of the opposite bound, if this one is a bound."""
+        is_bound = self[column].form.is_numeric & (self.form_numbers == self.form_numbers[column])
+        return np.flatnonzero(is_bound & (self.keys == self.keys[column] ^ 1))
+
+    def synonyms(self, column: int) -> Rows:
+        """The columns that say much the same as this one, itself included."""
+        form, _, symbol = self[column]
+        if form.is_numeric or not form.relation or form.relation.slot is None or len(form.goals) > 1:
+            return np.array([column])
+        alike = np.isin(self.keys, self.facts.stats.synonyms(form.relation.slot, int(symbol)))
+        return np.flatnonzero(alike & (self.form_numbers == self.form_numbers[column]))
+
+    def _met(self, form: Form, rows: Rows) -> tuple[Rows, Rows]:
+        """Pairs of an item's position and the key of a condition that it meets."""
+        if form.hole is None or form.relation is None:
+            items = np.flatnonzero(evaluator.holds(self.facts, query_of(self.language, ITEM, form.goals), rows))
+            return items, items * 0
+        items, values = self._values(form, rows)
+        if form.is_numeric:
+            is_above = values[:, None] >= self._bounds(form)
+            return items.repeat(is_above.shape[1]), (2 * np.arange(is_above.shape[1]) + is_above).ravel()
+        stats, slot, symbols = self.facts.stats, form.relation.slot, values.astype(np.intp)
+        if slot is None:
+            return items, symbols
+        kept = stats.topics(slot)[symbols] & (stats.frequency(slot)[symbols] >= FEWEST_HOLDERS)
+        return items[kept], symbols[kept]
+
+    def _values(self, form: Form, rows: Rows) -> tuple[Rows, Floats]:
+        assert form.hole
+        found = evaluator.proofs(self.facts, query_of(self.language, ITEM, form.goals), rows)
+        return found.origins, found.columns.get(form.hole, found.degrees)
+
+    def _bounds(self, form: Form) -> Floats:
+        """Round numbers that part the catalogue into groups of about one size."""
+
+        def find() -> Floats:
+            values = self._values(form, self.facts.stats.sample)[1]
+            ends = np.quantile(values, np.linspace(0, 1, self._cuts + 1), method="lower") if len(values) else values
+            return np.array([roundest(low, high) for low, high in pairwise(np.unique(ends).tolist())])
+
+        return self.facts.stats.remembered((form.goals, self._cuts), find)
+
+
+def roundest(low: float, high: float) -> float:
+    """The number with the fewest digits that is above `low` and at most `high`."""
+    top = int(np.log10(max(abs(low), abs(high)))) + 1
+    steps = (factor * 10.0**power for power in range(top, top - 17, -1) for factor in (1, 0.5))
+    return next(
+        (found for step in steps if low < (found := float(f"{(high / step + 1e-9) // 1 * step:.15g}")) <= high), high
+    )
+
+
+def forms(language: Language, without: Collection[str] = ()) -> list[Form]:
+    """Less those that use a relation named in `without`."""
+    found = language.stats.remembered(("forms", language), partial(_forms, language))
+    return [form for form in found if not any(literal.predicate in without for literal in lookups(form.goals))]
+
+
+def _forms(language: Language) -> list[Form]:
+    request = compound("extensions", "item", list(_model_example(language)), _LENGTH)
+    found: dict[Goals, Form] = {}
+    for extension in from_wire(engine.ask("bridge/refinements", request)):
+        *goals, last = extension
+        hole = last["bound"][0] if isinstance(last, dict) else last.args[0] if last.is_comparison else None
+        goals = goals if hole else extension
+        if all(not goal.is_comparison for goal in goals) and _is_telling(language, goals, hole):
+            names = _names(language, goals)
+            relation = next((language[goal] for goal in goals if hole in goal.args), None)
+            form = Form(tuple(goal.substitute(names) for goal in goals), hole and names[hole], relation)
+            found[(*form.goals, Literal("hole", (form.hole or "",)))] = form
+    return list(found.values())
+
+
+def _model_example(language: Language) -> Iterator[str]:
+    """One fact of each relation. Numbers are fractions, since Prolog would offer to name an integer."""
+    for number, relation in enumerate(language.relations.values()):
+        if relation.is_searched and set(relation.kinds) <= _MODES.keys():
+            values = {"item": "item", "rated": "rated", "name": f"name {relation.slot}", "number": number + 0.5}
+            kinds = relation.kinds
+            yield compound("fact", relation.name, [values[kind] for kind in kinds], [_MODES[kind] for kind in kinds])
+
+
+def _is_telling(language: Language, goals: Sequence[Literal], hole: Var | None) -> bool:
+    """A chain must end in something: a name, a bound or a property. An item's own rating must not be its evidence."""
+    variables = variables_in(*goals)
+    ends = [variable for variable in variables[1:] if sum(variable in goal.args for goal in goals) == 1]
+    last = language[goals[-1]]
+    is_circular = len(goals) == 2 and last.kinds == ("name",) and last.is_personal
+    return ends == [hole] * bool(hole) and len(goals) == len(variables) - bool(hole) and not is_circular
+
+
+def _names(language: Language, goals: Sequence[Literal]) -> dict[Var, Var]:
+    """B for the item, R for a rated one, and otherwise the initial of what a variable stands for."""
+    names: dict[Argument, Var] = {Var("A"): ITEM}
+    for goal in goals:
+        for arg, kind in zip(goal.args, language[goal].kinds, strict=True):
+            letter = "R" if kind in ("item", "rated") else language[goal].noun[:1].upper()
+            names.setdefault(arg, fresh(letter if letter.isascii() and letter.isalpha() else "X", names.values()))
+    return {old: new for old, new in names.items() if isinstance(old, Var)}
+
+
+def fresh(name: str, taken: Collection[Var]) -> Var:
+    return next(Var(each) for each in (name, *(f"{name}{n}" for n in range(2, 99))) if Var(each) not in taken)
