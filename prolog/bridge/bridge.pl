@@ -34,9 +34,18 @@ command(ask(Serial, File, Request), Json) :-
                 )).
 command(interrupt(Thread, Serial), "{}") :-
     thread_signal(Thread, bridge:abandon(Serial)).
+command(remind(Thread), "{}") :-
+    thread_signal(Thread, bridge:remind).
 
 % The one request that the bridge itself answers.
 answer(ping, pong).
+
+% A request that has set a deadline is to look at the clock, wherever it is.
+remind :-
+    (   nb_current(relprof_reminder, Goal), Goal = _:_
+    ->  call(Goal)
+    ;   true
+    ).
 
 % A signal can arrive late, and must not stop the next caller's request.
 abandon(Serial) :-

@@ -2,21 +2,27 @@
 
 /** <module> The requests that relprof/logic/learner.py sends
 
-All but `new`, `free` and `read_examples` come as on(Id, Request).
+Those about one learner come as on(Id, Request).
 */
 
 :- use_module(library(apply), [foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3, member/2, nth0/3]).
 :- use_module('../core/background').
 :- use_module('../core/bitsets').
+:- use_module('../core/clause_terms').
 :- use_module('../core/clauses').
 :- use_module('../core/fact_base').
 :- use_module('../core/prover').
+:- use_module('../core/sandboxed', [refused/4]).
+:- use_module('../exact/context').
 :- use_module('../exact/revise').
 :- use_module('../exact/simplify').
 :- use_module('../exact/theory').
 :- use_module('../io/reader').
 :- use_module('../refine/description').
+:- autoload('../exact/proofs', [atom_proofs/5]).
+:- autoload('../refine/most_specific', [alike/4]).
+:- autoload('../program/types', [domains/2]).
 
 :- public answer/2.
 
@@ -27,23 +33,30 @@ answer(free(Id), ok) :-
     free_base(Id).
 answer(read_examples(Text, Label), Lines) :-
     read_examples(Text, Label, Lines).
-answer(echo(Term), Term).
+answer(read_clauses(Text), Clauses) :-
+    read_clauses(Text, Clauses).
+answer(facts(Description), Literals) :-
+    findall(Literal, ( member(Name-Rows, Description), member(Row, Rows), literal(Name, Row, Literal) ), Literals).
 answer(subsumes(General, Specific), @(Truth)) :-
     ( subsumes(General, Specific) -> Truth = true ; Truth = false ).
 answer(on(Id, Request), Reply) :-
     base(Id, Base),
     reply(Request, Base, Reply).
 
+reply(within(Seconds, Request), Base, Reply) :-
+    set_deadline(Seconds),
+    reply(Request, Base, Reply).
 reply(background(Text), Base, [Counts, Outcome]) :-
     concepts(Base, Concepts),
     all_errors(Base, Concepts, Before),
     read_background(Base, Text, Counts),
+    provide_bias(Base),
     no_circle(Base),
     facts_changed(Base),
     settle(Base, Concepts, Before, Revisions),
     outcome(Base, Revisions, Outcome).
-reply(restore(Examples, Clauses), Base, Outcome) :-
-    restore(Base, Examples, Clauses),
+reply(restore(Examples, Assumed, Clauses), Base, Outcome) :-
+    restore(Base, Examples, Assumed, Clauses),
     outcome(Base, [], Outcome).
 reply(learn(Examples), Base, Outcome) :-
     foldl(learn_one(Base), Examples, Revisions, []),
@@ -51,6 +64,12 @@ reply(learn(Examples), Base, Outcome) :-
     ->  Outcome = unchanged
     ;   outcome(Base, Revisions, Outcome)
     ).
+reply(take(Examples), Base, Outcome) :-
+    take(Base, Examples),
+    outcome(Base, [], Outcome).
+reply(reconsider, Base, Outcome) :-
+    reconsider(Base, Revisions),
+    outcome(Base, Revisions, Outcome).
 reply(simplify, Base, Outcome) :-
     simplify(Base, Revisions),
     outcome(Base, Revisions, Outcome).
@@ -71,7 +90,24 @@ reply(describe(Number), Base, Literals) :-
     example(Base, Number, Concept, _),
     context(Base, Concept, Context),
     whole_description(Context, Number, Facts),
-    findall(lit(Name, Values), member(fact(Name, Values, _), Facts), Literals).
+    findall(Literal, ( member(fact(Name, Values, _), Facts), literal(Name, Values, Literal) ), Literals).
+reply(alike(Numbers), Base, Pairs) :-
+    findall([Number, Other, How],
+            ( member(Number, Numbers),
+              example(Base, Number, Concept, _),
+              context(Base, Concept, Context),
+              within_effort(alike(Context, Number, Other, How), 1_000_000, done)
+            ),
+            Pairs).
+reply(domains, Base, Domains) :-
+    concepts(Base, Concepts),
+    findall(Concept-Arguments,
+            ( member(Concept, Concepts),
+              context(Base, Concept, Context),
+              domains(Context, Values),
+              maplist(maplist(value_argument), Values, Arguments)
+            ),
+            Domains).
 reply(modes, Base, Modes) :-
     (   concepts(Base, [Concept|_])
     ->  context(Base, Concept, Context),
@@ -82,6 +118,12 @@ reply(modes, Base, Modes) :-
 reply(predicates, Base, Predicates) :-
     defined_predicates(Base, Defined),
     findall(Name-Arity, ( member(Name/Arity, Defined), \+ recall(Base, concept(Name), _) ), Predicates).
+reply(unusable, Base, [Refused, Undefined]) :-
+    defined_predicates(Base, Defined),
+    base_module(Base, Box),
+    findall([Name, Line, Problem], ( member(Name/Arity, Defined), refused(Box, Name/Arity, Line, Problem) ), Refused),
+    undefined(Base, Predicates),
+    findall(Name-Arity, member(Name/Arity, Predicates), Undefined).
 
 learn_one(Base, Example, Revisions, Rest) :-
     learn(Base, Example, Own),
@@ -91,6 +133,23 @@ outcome(Base, Revisions, [Revisions, Exceptions]) :-
     concepts(Base, Concepts),
     all_errors(Base, Concepts, Errors),
     bits_list(Errors, Exceptions).
+
+% What a bias or a given clause names must be there to be called.
+provide_bias(Base) :-
+    settings(Base, Settings),
+    base_module(Base, Box),
+    (   Settings.bias = bias(_, Modes, _, _, _)
+    ->  true
+    ;   Modes = []
+    ),
+    forall(( member(mode(Name, Places), Modes), \+ comparison(lit(Name, Places)), length(Places, Arity) ),
+           provide(Base, Name/Arity)),
+    (   ( member(mode(Name, _), Modes) ; member(clause(_, Body), Settings.given), member(lit(Name, _), Body) ),
+        base_predicate(Base, derived, Name/Arity),
+        refused(Box, Name/Arity, Line, Problem)
+    ->  throw(refusal(at(Line, Problem)))
+    ;   true
+    ).
 
 % A rule for a concept that others use would close a circle through the hierarchy.
 no_circle(Base) :-
@@ -105,36 +164,14 @@ no_circle(Base) :-
 
 % A case is case(Concept, Arguments, Scope), and Scope a number or passing(Description).
 judged(Base, Clauses, case(Concept, Arguments, Scope), Positions) :-
-    firing(Base, Concept, Arguments, Scope, Firing),
+    maplist(argument_value, Arguments, Values),
+    firing(Base, Concept, Values, Scope, Firing),
     findall(Position, ( member(Clause, Firing), once(nth0(Position, Clauses, Clause)) ), Found),
     sort(Found, Positions).
 
 case_proofs(Base, case(Concept, Arguments, Scope), Proofs) :-
-    findall(Proof, clause_proof(Base, Scope, lit(Concept, Arguments), Proof), Proofs).
+    maplist(argument_value, Arguments, Values),
+    atom_proofs(Base, Scope, Concept, Values, Proofs).
 
-% A proof is [Clause, Instance, Proofs], with one for each literal that was deduced.
-clause_proof(Base, Scope, lit(Concept, Arguments), [Clause, Instance, Below]) :-
-    firing(Base, Concept, Arguments, Scope, Firing),
-    Firing \== [],
-    rules(Base, Concept, Rules),
-    member(rule(Clause, _), Rules),
-    memberchk(Clause, Firing),
-    proof(Base, Clause, Scope, Arguments, Instance),
-    proofs_below(Base, Scope, Instance, Below).
-
-proofs_below(Base, Scope, clause(_, Body), Proofs) :-
-    findall(Proof,
-            ( member(Literal, Body), positive_literal(Literal), once(deduction(Base, Scope, Literal, Proof)) ),
-            Proofs).
-
-deduction(Base, Scope, lit(Name, Arguments), Proof) :-
-    recall(Base, concept(Name), _),
-    clause_proof(Base, Scope, lit(Name, Arguments), Proof).
-deduction(Base, Scope, lit(Name, Arguments), [Rule, Instance, Below]) :-
-    base_predicate(Base, derived, Name/_),
-    \+ memberchk(v(_), Arguments),
-    background_rules(Base, Rules),
-    member(Rule, Rules),
-    Rule = clause(lit(Name, _), _),
-    rule_proof(Base, Rule, Scope, Arguments, Instance),
-    proofs_below(Base, Scope, Instance, Below).
+literal(Name, Values, lit(Name, Arguments)) :-
+    maplist(value_argument, Values, Arguments).

@@ -1,6 +1,7 @@
 :- module(clauses,
           [ comparison/1,
             positive_literal/1,
+            constant/1,
             variables_of/2,
             next_variable/2,
             map_arguments/3,
@@ -9,14 +10,18 @@
             unfolded/2,
             extended/3,
             linked/2,
-            normalized/2
+            normalized/2,
+            renumbered/2,
+            replaced/4,
+            calls/2,
+            open_head/2
           ]).
 
 /** <module> Clauses as ground terms
 
     clause(Head, Body)
     lit(Name, Arguments)    not(Goals)    at_least(Count, v(N), Goals)
-    an atom    a number    v(N)    range(Low, High)
+    an atom    a number    v(N)    range(Low, High)    term(Text)
 
 A clause is ground, so it can be compared, sorted and stored as it is, and
 no name in it can be mistaken for a goal. The open ends of a range are
@@ -42,6 +47,7 @@ operator(>).
 operator(>=).
 operator(=).
 operator(\=).
+operator(may_equal).                            % exempts two terms from Object Identity
 
 %!  positive_literal(+Goal) is semidet.
 %
@@ -50,6 +56,11 @@ operator(\=).
 positive_literal(Goal) :-
     Goal = lit(_, _),
     \+ comparison(Goal).
+
+%!  constant(+Argument) is semidet.
+
+constant(Argument) :-
+    ( atomic(Argument) -> true ; Argument = term(_) ).
 
 %!  variables_of(+Term, -Variables) is det.
 %
@@ -100,6 +111,8 @@ mapped(at_least(Count, Counted0, Goals0), Map, at_least(Count, Counted, Goals)) 
     call(Map, Counted0, Counted),
     mapped(Goals0, Map, Goals).
 
+%!  replaced(+Old, +New, +Argument0, -Argument) is det.
+
 replaced(Old, New, Argument0, Argument) :-
     (   Argument0 == Old
     ->  Argument = New
@@ -133,6 +146,7 @@ add_goal_cost(at_least(_, _, Goals), Cost0, Cost) :-
 
 comparison_cost(=, 0.5) :- !.
 comparison_cost(\=, 0) :- !.
+comparison_cost(may_equal, 0) :- !.
 comparison_cost(_, 1).
 
 add_argument_cost(v(_), Cost, Cost) :- !.
@@ -171,7 +185,7 @@ extended(clause(Head, Body0), Goals, Clause) :-
 
 substituted(clause(Head, Body0), Clause) :-
     select(lit(=, [v(N), Constant]), Body0, Body),
-    atomic(Constant),
+    constant(Constant),
     !,
     map_arguments(replaced(v(N), Constant), clause(Head, Body), Clause1),
     substituted(Clause1, Clause).
@@ -216,8 +230,13 @@ apart_from(Bound, Goal) :-
 normalized(Clause0, Clause) :-
     linked(Clause0, Clause1),
     folded(Clause1, Clause2),
-    variables_of(Clause2, Variables),
-    map_arguments(renumbered(Variables), Clause2, Clause).
+    renumbered(Clause2, Clause).
+
+%!  renumbered(+Clause0, -Clause) is det.
+
+renumbered(Clause0, Clause) :-
+    variables_of(Clause0, Variables),
+    map_arguments(renumbered(Variables), Clause0, Clause).
 
 renumbered(Variables, v(Old), v(New)) :-
     nth0(New, Variables, v(Old)),
@@ -251,3 +270,21 @@ tightest(Operator, Bounds, End) :-
 
 tightest_end(>=, Numbers, End) :- ( max_list(Numbers, End) -> true ; End = ninf ).
 tightest_end(=<, Numbers, End) :- ( min_list(Numbers, End) -> true ; End = inf ).
+
+%!  calls(+Clauses, +Name) is semidet.
+%
+%   The body of one of the Clauses affirms Name.
+
+calls(Clauses, Name) :-
+    member(clause(_, Body), Clauses),
+    memberchk(lit(Name, _), Body),
+    !.
+
+%!  open_head(+Clause, -Variable) is nondet.
+%
+%   Variable stands once in the head and nowhere else, so anything fits it.
+
+open_head(clause(lit(_, Arguments), Body), v(N)) :-
+    append(Before, [v(N)|After], Arguments),
+    variables_of([Before, After, Body], Others),
+    \+ memberchk(v(N), Others).

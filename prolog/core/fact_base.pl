@@ -1,24 +1,9 @@
 :- module(fact_base,
-          [ new_base/2,
-            base/2,
-            free_base/1,
-            recall/3,
-            remember/3,
-            add_fact/3,
-            add_derivation/5,
-            base_module/2,
-            base_predicate/3,
-            add_example/5,
-            example/4,
-            example_count/2,
-            examples/3,
-            own_facts/4,
-            own_names/3,
-            name_bits/4,
-            flag_bits/3,
-            put_flag/3,
-            fact_goal/6,
-            fact/4
+          [ new_base/2, base/2, free_base/1, base_module/2, recall/3, remember/3,
+            add_fact/3, add_derivation/5, program_changed/1, in_scope/3, base_predicate/3, defined_predicates/2,
+            add_example/5, set_description/3, example/4, example_count/2, examples/3,
+            own_facts/4, own_names/3, described/1, name_bits/4, flag_bits/3, put_flag/3,
+            fact_goal/6, fact/4
           ]).
 
 /** <module> One learner's facts and examples
@@ -26,35 +11,34 @@
 A literal is looked up in three places:
 
   - _stored_ facts, which all examples share;
-  - _derived_ facts, which compiled background rules give;
+  - _derived_ facts, which background rules give;
   - the _own_ description of the example in hand, a list of `Name-Rows`
     such as `[dragon-[[b], [s, w]], occ-[[w, 2]]]`.
 
 The _scope_ of a proof says which description is in hand: an example's
 number, or passing(Description) for one that is not kept.
 
-Stored and derived predicates live in a private module, under names such as
-`'halt/1'` that no built-in has. All else lives in a trie. A trie takes no
-part in transactions, so a base must be freed after a request that failed.
+Stored and derived predicates live in a sandbox. All else lives in a trie. A
+trie takes no part in transactions, so a base must be freed after a request
+that failed.
 */
 
 :- set_prolog_flag(optimise, true).
 
 :- use_module(library(lists), [member/2]).
 :- use_module(bitsets).
+:- use_module(sandboxed).
 
-:- dynamic live_base/2, spare_module/1.
+:- meta_predicate in_scope(+, +, 0), add_derivation(+, +, ?, ?, 0).
+
+:- dynamic live_base/2.
 
 %!  new_base(+Id, -Base) is det.
 %!  base(+Id, -Base) is semidet.
 %!  free_base(+Id) is det.
 
 new_base(Id, Base) :-
-    (   retract(spare_module(Module))
-    ->  true
-    ;   flag(relprof_modules, N, N + 1),
-        atom_concat(relprof_facts_, N, Module)
-    ),
+    new_sandbox(Module),
     trie_new(Trie),
     Base = base(Module, Trie),
     remember(Base, examples, 0),
@@ -63,19 +47,16 @@ new_base(Id, Base) :-
 base(Id, Base) :-
     live_base(Id, Base).
 
-% Prolog has no public way to destroy a module, so it is emptied and reused.
 free_base(Id) :-
     retract(live_base(Id, base(Module, Trie))),
     !,
-    forall(( current_predicate(_, Module:Head), \+ predicate_property(Module:Head, imported_from(_)) ),
-           retractall(Module:Head)),
-    trie_destroy(Trie),
-    assertz(spare_module(Module)).
+    free_sandbox(Module),
+    trie_destroy(Trie).
 free_base(_).
 
 %!  base_module(+Base, -Module) is det.
 %
-%   A module for dynamic predicates, which are emptied with the base.
+%   The sandbox, which can also hold our own dynamic predicates.
 
 base_module(base(Module, _), Module).
 
@@ -99,47 +80,72 @@ replace(Trie, Key, Value) :-
 %!  add_fact(+Base, +Name, +Arguments) is det.
 
 add_fact(Base, Name, Arguments) :-
-    length(Arguments, Arity),
-    declared(Base, stored, Name, Arity, Functor),
-    Fact =.. [Functor|Arguments],
     Base = base(Module, _),
-    assertz(Module:Fact).
+    Fact =.. [Name|Arguments],
+    add_sandboxed(Module, Fact),
+    length(Arguments, Arity),
+    declare(Base, stored, Name/Arity).
 
-%!  add_derivation(+Base, +Name, ?Arguments, ?Scope, +Goal) is det.
+%!  add_derivation(+Base, +Name, ?Arguments, ?Scope, :Goal) is det.
 %
-%   Name holds of Arguments when Goal, which the prover compiled, does.
+%   Name holds of Arguments in Scope when Goal does.
 
 add_derivation(Base, Name, Arguments, Scope, Goal) :-
-    length(Arguments, Arity),
-    declared(Base, derived, Name, Arity, Functor),
-    Head =.. [Functor, Scope|Arguments],
     Base = base(Module, _),
-    assertz(Module:(Head :- Goal)).
+    Head =.. [Name|Arguments],
+    add_trusted(Module, Head, ( sandboxed:context(Scope), Goal )),
+    length(Arguments, Arity),
+    declare(Base, derived, Name/Arity).
 
-declared(base(_, Trie), Source, Name, Arity, Functor) :-
-    trie_lookup(Trie, predicate(Source, Name, Arity), Functor),
-    !.
-declared(Base, Source, Name, Arity, Functor) :-
-    procedure(Base, Source, Name, Arity, Functor),
-    Base = base(_, Trie),
-    trie_insert(Trie, predicate(Source, Name, Arity), Functor),
-    replace(Trie, shared(Name), true).
+declare(base(_, Trie), Source, Name/Arity) :-
+    (   trie_lookup(Trie, predicate(Name, Arity), derived)
+    ->  true
+    ;   replace(Trie, predicate(Name, Arity), Source),
+        replace(Trie, shared(Name), true)
+    ).
 
-procedure(base(Module, _), stored, Name, Arity, Functor) :-
-    atomic_list_concat([Name, /, Arity], Functor),
-    dynamic(Module:Functor/Arity).
-procedure(base(Module, _), derived, Name, Arity, Functor) :-
-    atomic_list_concat([Name, /, Arity, ' derived'], Functor),
-    WithScope is Arity + 1,
-    dynamic(Module:Functor/WithScope).
+%!  program_changed(+Base) is det.
+%
+%   Take note of what has been loaded into the sandbox. What its rules call
+%   gets one clause more, which looks in the description in hand.
+
+program_changed(Base) :-
+    Base = base(Module, Trie),
+    forall(sandboxed_predicate(Module, Predicate, Kind),
+           ( Kind == facts -> declare(Base, stored, Predicate) ; declare(Base, derived, Predicate) )),
+    forall(( called(Module, Name/Arity), trie_insert(Trie, sees_own(Name, Arity), true) ),
+           ( functor(Head, Name, Arity),
+             Head =.. [_|Arguments],
+             add_trusted(Module, Head, ( sandboxed:context(Scope), own(Scope, Trie, Name, Arguments) ))
+           )).
+
+%!  in_scope(+Base, +Scope, :Goal) is nondet.
+%
+%   Call a goal of the sandbox, and fail if it raises an error. Examples with
+%   no description are one scope there, so that they share its tables.
+
+in_scope(base(_, Trie), Scope, Goal) :-
+    (   integer(Scope), \+ trie_lookup(Trie, names(Scope), _)
+    ->  set_context(passing([]))
+    ;   set_context(Scope)
+    ),
+    catch(Goal, error(_, _), fail).
 
 %!  base_predicate(+Base, ?Source, ?Predicate) is nondet.
 %
-%   Predicate, a Name/Arity, has `stored` or `derived` facts. The order of
-%   solutions differs between processes.
+%   Predicate, a Name/Arity, is `derived` if it has rules, or else `stored`.
+%   The order of solutions differs between processes.
 
 base_predicate(base(_, Trie), Source, Name/Arity) :-
-    trie_gen(Trie, predicate(Source, Name, Arity), _).
+    trie_gen(Trie, predicate(Name, Arity), Source).
+
+%!  defined_predicates(+Base, -Predicates) is det.
+%
+%   The ordered set of each Name/Arity with stored or derived facts.
+
+defined_predicates(Base, Predicates) :-
+    findall(Predicate, base_predicate(Base, _, Predicate), All),
+    sort(All, Predicates).
 
 %!  add_example(+Base, +Name, +Arguments, +Description, -Number) is det.
 %
@@ -154,11 +160,22 @@ add_example(Base, Name, Arguments, Description, Number) :-
     trie_insert(Trie, example(Number), Name-Arguments),
     (   Description == []
     ->  true
-    ;   ( Arguments = [Subject|_] -> true ; Subject = [] ),
-        Bit is 1 << Number,
-        index(Description, Trie, Number, Bit, [Subject], Names),
-        trie_insert(Trie, names(Number), Names)
+    ;   remember(Base, described, true),
+        set_description(Base, Number, Description)
     ).
+
+%!  set_description(+Base, +Number, +Description) is det.
+%
+%   Description has at least the facts that the example had.
+
+set_description(Base, Number, Description) :-
+    Base = base(_, Trie),
+    example(Base, Number, _, Arguments),
+    ( Arguments = [Subject|_] -> true ; Subject = [] ),
+    Bit is 1 << Number,
+    forall(( trie_delete(Trie, names(Number), Old), member(Name, Old) ), trie_delete(Trie, rows(Number, Name), _)),
+    index(Description, Trie, Number, Bit, [Subject], Names),
+    trie_insert(Trie, names(Number), Names).
 
 index([], _, _, _, _, []).
 index([Name-Rows|Groups], Trie, Number, Bit, OfSubject, [Name|Names]) :-
@@ -216,6 +233,13 @@ own(Scope, Trie, Name, Arguments) :-
     ),
     member(Arguments, Rows).
 
+%!  described(+Base) is semidet.
+%
+%   Some example came with a description of its own.
+
+described(Base) :-
+    recall(Base, described, true).
+
 %!  name_bits(+Base, +Name, -Any, -Flag) is semidet.
 %
 %   Any are the examples whose description uses Name, and Flag those of
@@ -255,8 +279,7 @@ put_flag(base(_, Trie), Name, Bits) :-
 %   Goal looks the literal up. Reach says where:
 %
 %     - examples: wherever the examples held now have such facts;
-%     - descriptions: also in descriptions that are yet to come;
-%     - future: also in shared facts and rules that are yet to come.
+%     - descriptions: also in descriptions that are yet to come.
 
 fact_goal(Base, Reach, Scope, Name, Arguments, Goal) :-
     length(Arguments, Arity),
@@ -266,22 +289,18 @@ fact_goal(Base, Reach, Scope, Name, Arguments, Goal) :-
     ->  Goal0 = fail
     ;   Goal0 = fact_base:own(Scope, Trie, Name, Arguments)
     ),
-    (   reached(Reach, Base, stored, Name, Arity, StoredFunctor)
-    ->  Stored =.. [StoredFunctor|Arguments],
-        either(Goal0, Module:Stored, Goal1)
-    ;   Goal1 = Goal0
-    ),
-    (   reached(Reach, Base, derived, Name, Arity, DerivedFunctor)
-    ->  Derived =.. [DerivedFunctor, Scope|Arguments],
-        either(Goal1, Module:Derived, Goal)
-    ;   Goal = Goal1
+    (   trie_lookup(Trie, predicate(Name, Arity), Source)
+    ->  Head =.. [Name|Arguments],
+        sandboxed_goal(Module, Head, Shared),
+        Scoped = fact_base:in_scope(Base, Scope, Shared),
+        (   trie_lookup(Trie, sees_own(Name, Arity), _)
+        ->  Goal = Scoped
+        ;   Source == stored
+        ->  either(Goal0, Shared, Goal)
+        ;   either(Goal0, Scoped, Goal)
+        )
+    ;   Goal = Goal0
     ).
-
-reached(future, Base, Source, Name, Arity, Functor) :-
-    !,
-    procedure(Base, Source, Name, Arity, Functor).
-reached(_, base(_, Trie), Source, Name, Arity, Functor) :-
-    trie_lookup(Trie, predicate(Source, Name, Arity), Functor).
 
 either(fail, Goal, Goal) :- !.
 either(First, Second, (First ; Second)).

@@ -1,4 +1,4 @@
-:- module(plan, [environment/3, value_in/3, clause_steps/5, more_steps/4, rule_steps/4]).
+:- module(plan, [environment/3, value_in/3, clause_steps/5, more_steps/4, rule_steps/4, without_identity/2]).
 
 /** <module> What a clause means, as a list of steps
 
@@ -11,14 +11,16 @@ Under Object Identity the variables and symbolic constants of a clause stand
 for different objects. Numbers are exempt, or two words that each occur once
 could not both match. Inside a negation or a count, only the terms written
 there must differ, so adding a goal to a clause never makes it cover more.
+The goal may_equal(X, Y) exempts two terms.
 
 An _environment_ is a compound with a Prolog variable for each v(N).
 */
 
 :- set_prolog_flag(optimise, true).
 
-:- use_module(library(apply), [include/3]).
-:- use_module(library(lists), [append/3]).
+:- use_module(library(apply), [convlist/3, exclude/3, include/3, maplist/3]).
+:- use_module(library(lists), [append/3, select/3]).
+:- use_module(clause_terms).
 :- use_module(clauses).
 
 %!  environment(+Term, +Spare, -Environment) is det.
@@ -36,18 +38,45 @@ value_in(Environment, v(N), Value) :-
     !,
     Position is N + 1,
     arg(Position, Environment, Value).
-value_in(_, Constant, Constant).
+value_in(_, Constant, Value) :-
+    argument_value(Constant, Value).
 
 %!  clause_steps(+Clause, +Environment, -Arguments, -Known, -Steps) is det.
 %
 %   Steps prove the head's Arguments under Object Identity, whether or not
 %   they are bound beforehand. Known are the terms that Steps keep apart.
 
+clause_steps(clause(Head, Body0), Environment, Arguments, Known, Steps) :-
+    select(lit(may_equal, Terms), Body0, Body),
+    !,
+    clause_steps(clause(Head, Body), Environment, Arguments, Known, Steps0),
+    maplist(value_in(Environment), Terms, [X, Y]),
+    convlist(exempted(X, Y), Steps0, Steps).
 clause_steps(clause(lit(_, Head), Body), Environment, Arguments, Known, Steps) :-
     values(Head, Environment, Arguments, Tests, Rest),
     literal_steps(Body, Environment, [], Known1, Waiting, Steps, Steps1),
     identity(Head, Environment, Known1, Known, Steps1, Tests),
     waiting_steps(Waiting, Environment, Known, Rest).
+
+exempted(X, Y, Step0, Step) :-
+    (   Step0 = differs(Value, Others0),
+        ( Value == X -> Other = Y ; Value == Y, Other = X )
+    ->  exclude(==(Other), Others0, [Next|Others]),
+        Step = differs(Value, [Next|Others])
+    ;   Step = Step0
+    ).
+
+%!  without_identity(+Steps0, -Steps) is det.
+%
+%   Steps read the same clause as plain Prolog does.
+
+without_identity(Steps0, Steps) :-
+    convlist(plain, Steps0, Steps).
+
+plain(fact(Name, Arguments), fact(Name, Arguments)).
+plain(test(Operator, X, Y), test(Operator, X, Y)).
+plain(not(Steps0), not(Steps)) :- without_identity(Steps0, Steps).
+plain(at_least(Count, X, Steps0), at_least(Count, X, Steps)) :- without_identity(Steps0, Steps).
 
 %!  more_steps(+Goals, +Environment, +Known, -Steps) is det.
 %

@@ -3,30 +3,34 @@
             covers_any/3,
             matches/6,
             proof/5,
-            rule_proof/5,
             subsumes/2,
             clause_goal/7,
             steps_goal/5,
             bounded/2,
-            within_effort/3
+            within_effort/3,
+            set_deadline/1,
+            late/0,
+            in_time/0
           ]).
 
 /** <module> Proofs under Object Identity
 
 A clause is compiled to a goal that can only look facts up and compare
 values: none of its names is ever called. A proof that takes too many
-inferences throws refusal(too_long).
+inferences throws refusal(too_long). A base that remembers `plain` reads its
+clauses as Prolog does, without Object Identity.
 */
 
 :- set_prolog_flag(optimise, true).
 
 :- use_module(library(lists), [member/2]).
 :- use_module(bitsets).
+:- use_module(clause_terms).
 :- use_module(clauses).
 :- use_module(fact_base).
 :- use_module(plan).
 
-:- meta_predicate bounded(0, +), within_effort(0, +, -).
+:- meta_predicate bounded(0, +), within_effort(0, +, -), searching(0).
 
 %!  covered(+Base, +Clause, +Within, -Bits) is det.
 %
@@ -101,16 +105,6 @@ proof(Base, Clause0, Scope, Arguments, Instance) :-
     findall(Step, ( member(Step, Body0), \+ bound_of_range(Step, Written) ), Body),
     Instance = clause(Head, Body).
 
-%!  rule_proof(+Base, +Rule, +Scope, +Arguments, -Instance) is semidet.
-%
-%   As proof/5, for a background rule.
-
-rule_proof(Base, Rule, Scope, Arguments, Instance) :-
-    rule_steps(Rule, Environment, Arguments0, Steps),
-    steps_goal(Steps, Base, descriptions, Scope, Goal),
-    bounded(( Arguments0 = Arguments, Goal ), 1),
-    map_arguments(value_or_variable(Environment), Rule, Instance).
-
 bound_of_range(Step, Written) :-
     comparison(Step),
     Step = lit(Operator, [_, End]),
@@ -121,7 +115,7 @@ value_or_variable(Environment, Argument, Shown) :-
     value_in(Environment, Argument, Value),
     (   var(Value)
     ->  Shown = Argument
-    ;   Shown = Value
+    ;   value_argument(Value, Shown)
     ).
 
 %!  subsumes(+General, +Specific) is semidet.
@@ -169,8 +163,12 @@ steps_goal([Step|Steps], Base, Reach, Scope, Goal) :-
 
 step_goal(fact(Name, Arguments), Base, Reach, Scope, Goal) :-
     fact_goal(Base, Reach, Scope, Name, Arguments, Goal).
-step_goal(differs(X, [Other|Others]), _, _, _, ( Unequal -> true ; number(X) )) :-
-    unequal(Others, X, Other, Unequal).
+step_goal(differs(X, [Other|Others]), Base, _, _, Goal) :-
+    (   recall(Base, plain, true)
+    ->  Goal = true
+    ;   unequal(Others, X, Other, Unequal),
+        Goal = ( Unequal -> true ; number(X) )
+    ).
 step_goal(test(Operator, X, Y), _, _, _, Goal) :-
     test_goal(Operator, X, Y, Goal).
 step_goal(not(Steps), Base, Reach, Scope, \+ Goal) :-
@@ -186,6 +184,7 @@ unequal([Next|Others], X, Other, ( X \== Other, More )) :-
 % Arithmetic would read the atoms e, pi or random as numbers.
 test_goal(=, X, Y, X = Y) :- !.
 test_goal(\=, X, Y, X \= Y) :- !.
+test_goal(may_equal, _, _, true) :- !.
 test_goal(_, X, Y, fail) :- ( atom(X) ; atom(Y) ), !.
 test_goal(Operator, X, Y, ( number(X), number(Y), Comparison )) :-
     comparison(lit(Operator, [X, Y])),
@@ -196,6 +195,7 @@ test_goal(Operator, X, Y, ( number(X), number(Y), Comparison )) :-
 %   Call Goal once, allowing the inferences that so many Proofs may take.
 
 bounded(Goal, Proofs) :-
+    in_time,
     Limit is 2_000_000 + 20_000 * Proofs,
     call_with_inference_limit(Goal, Limit, Result),
     !,
@@ -207,12 +207,44 @@ bounded(Goal, Proofs) :-
 %!  within_effort(:Goal, +Inferences, -Outcome) is semidet.
 %
 %   Call Goal once. Outcome is `done`, or `spent` if Goal or one of its
-%   proofs ran out of inferences.
+%   proofs ran out of inferences or of time.
 
 within_effort(Goal, Inferences, Outcome) :-
-    catch(call_with_inference_limit(Goal, Inferences, Result), refusal(too_long), Result = inference_limit_exceeded),
+    catch(call_with_inference_limit(searching(Goal), Inferences, Result),
+          refusal(too_long),
+          Result = inference_limit_exceeded),
     !,
     (   Result == inference_limit_exceeded
     ->  Outcome = spent
     ;   Outcome = done
     ).
+
+searching(Goal) :-
+    ( nb_current(relprof_searching, Outer) -> true ; Outer = false ),
+    b_setval(relprof_searching, true),
+    in_time,
+    call(Goal),
+    b_setval(relprof_searching, Outer).
+
+%!  set_deadline(+Seconds) is det.
+%!  late is semidet.
+%!  in_time is det.
+%
+%   The deadline lasts for this request. Once it is late, in_time/0 ends the
+%   search that calls it. The bridge calls it too, when Python says that the
+%   time is up. Proofs outside within_effort/3 go on.
+
+set_deadline(Seconds) :-
+    get_time(Now),
+    Deadline is Now + Seconds,
+    b_setval(relprof_deadline, Deadline),
+    b_setval(relprof_reminder, prover:in_time).
+
+late :-
+    nb_current(relprof_deadline, Deadline),
+    number(Deadline),
+    get_time(Now),
+    Now >= Deadline.
+
+in_time :-
+    ( late, nb_current(relprof_searching, true) -> throw(refusal(too_long)) ; true ).

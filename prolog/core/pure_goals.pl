@@ -80,9 +80,32 @@ goal(Goal0, Defined, Goal, Calls, Rest) :-
         \+ library_goal(Goal0, _)
     ->  ( pure(Goal0) -> Goal = Goal0 ; refuse(unsafe, Goal0) ),
         Calls = Rest
-    ;   private_goal(Goal0, Goal),
+    ;   private_goal(Goal0, Private),
+        (   \+ call(Defined, Name/Arity), in_arithmetic(Goal0, Known, Quick)
+        ->  Goal = ( Known -> Quick ; Private )
+        ;   Goal = Private
+        ),
         Calls = [Name/Arity|Rest]
     ).
+
+% A constraint of library(clpfd) between known integers is plain arithmetic, which is far quicker.
+in_arithmetic(Goal, Known, Quick) :-
+    Goal =.. [Name, Left, Right],
+    memberchk(Name-Test, [(#=)-(=:=), (#\=)-(=\=), (#<)-(<), (#>)-(>), (#=<)-(=<), (#>=)-(>=)]),
+    (   Name == (#=), var(Left)
+    ->  integers(Right, Inputs),
+        Known = ( ( var(Left) ; integer(Left) ), Inputs ),
+        Quick = ( Left is Right )
+    ;   integers(Left + Right, Known),
+        Quick =.. [Test, Left, Right]
+    ).
+
+integers(X, integer(X)) :- ( var(X) ; integer(X) ), !.
+integers(Expression, ( First, Second )) :-
+    ( Expression = X + Y ; Expression = X - Y ; Expression = X * Y ),
+    !,
+    integers(X, First),
+    integers(Y, Second).
 
 % A library's meta-predicate must look its closures up in the user's module.
 qualified(system, Goal, Goal) :- !.
@@ -145,8 +168,8 @@ meta(Name, Arity, Module, [Count|Others]) :-
 
 pure(Goal) :-
     functor(Goal, Name, Arity),
-    (   memberchk(Name/Arity, [!/0, true/0, fail/0, (=)/2, (\=)/2, (==)/2, (\==)/2, (is)/2, (<)/2, (>)/2, (=<)/2, (>=)/2,
-                               (=:=)/2, (=\=)/2, var/1, nonvar/1, integer/1, number/1, atom/1, succ/2])
+    (   memberchk(Name/Arity, [!/0, true/0, fail/0, (=)/2, (\=)/2, (==)/2, (\==)/2, (is)/2, (<)/2, (>)/2,
+                               (=<)/2, (>=)/2, (=:=)/2, (=\=)/2, var/1, nonvar/1, integer/1, number/1, succ/2])
     ->  true                                    % the commonest need not wait for library(sandbox) to load
     ;   \+ impure(Name),
         \+ sub_atom(Name, 0, _, _, $),

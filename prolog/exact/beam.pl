@@ -50,7 +50,7 @@ narrowed(sets(Wanted0, Others0, Negatives0), Bits, sets(Wanted, Others, Negative
 beam_search(Task, Weights, Moves, Root, Best0, Best) :-
     Root = node(_, Cost, Sets),
     weighed(Weights, Sets, P, N),
-    literal_price(Task.noise, Price),
+    literal_price(Task, Price),
     most_goals(Task, Longest),
     Prior is (P + 0.01) / (P + N + 0.01),
     ( Task.keep == all -> Least is P - 0.001 ; Least = 0 ),

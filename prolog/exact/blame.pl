@@ -10,11 +10,13 @@ blocks the proof and makes no other example wrong, of any concept.
 :- use_module(library(apply), [maplist/2, maplist/3]).
 :- use_module(library(lists), [member/2, selectchk/3]).
 :- use_module('../core/bitsets').
+:- use_module('../core/clause_terms').
 :- use_module('../core/clauses').
 :- use_module('../core/fact_base').
 :- use_module('../core/prover').
 :- use_module('../refine/description').
 :- use_module('../refine/specialize').
+:- use_module(context).
 :- use_module(theory).
 
 %!  lower_repair(+Context, +Number, +Clause, +MostCost, -Change) is semidet.
@@ -53,8 +55,9 @@ used_below(Base, Clause, Number, Use) :-
 
 used_below(Base, Clause, Scope, Arguments, Use) :-
     proof(Base, Clause, Scope, Arguments, clause(_, Body)),
-    member(lit(Concept, Values), Body),
+    member(lit(Concept, Shown), Body),
     recall(Base, concept(Concept), _),
+    maplist(argument_value, Shown, Values),
     firing(Base, Concept, Values, Scope, Clauses),
     sort(Clauses, [Lower|_]),
     (   used_below(Base, Lower, Scope, Values, Use)

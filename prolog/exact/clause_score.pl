@@ -1,4 +1,4 @@
-:- module(clause_score, [literal_price/2, choice_cost/3, tolerable/3, promise/4, most_goals/2]).
+:- module(clause_score, [literal_price/2, error_price/2, choice_cost/3, tolerable/3, promise/4, most_goals/2]).
 
 /** <module> What makes one clause better than another
 
@@ -9,16 +9,25 @@ and Noise is the share of labels that may be wrong.
 
 :- set_prolog_flag(optimise, true).
 
-%!  literal_price(+Noise, -Price) is det.
+%!  literal_price(+Context, -Price) is det.
 %
 %   How many examples a literal must explain. With exact labels length only
-%   breaks near ties. With noise it guards against learning that noise.
+%   breaks near ties. With noise it guards against learning that noise. A bias
+%   leaves fewer literals to choose from, so each says less.
 
-literal_price(Noise, Price) :-
+literal_price(Context, Price) :-
+    context{noise: Noise, bias: Bias} :< Context,
     (   Noise =:= 0
     ->  Price = 0.25
-    ;   Price is 1 + 2 * Noise
+    ;   Bias == none
+    ->  Price is 1 + 2 * Noise
+    ;   Price is 0.5 + Noise
     ).
+
+%!  error_price(+Noise, -Price) is det.
+
+error_price(Noise, Price) :-
+    ( Noise =:= 0 -> Price = 1000 ; Price = 1 ).
 
 %!  choice_cost(+Noise, +Choice, -Cost) is det.
 %

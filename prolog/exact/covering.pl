@@ -1,4 +1,8 @@
-:- module(covering, [new_rule/5, finished_rule/5, needless/4, given/2, gain/4, weakly_explained/3, paced/3]).
+:- module(covering,
+          [ new_rule/5, finished_rule/5, needless/4, given/2, gain/4, weakly_explained/3, paced/3,
+            remaining/4, best_addition/4, greedy/5, theory_cost/3, size_cost/3, compresses/2, convincing/2,
+            clauses_apart/3, by_programs/2
+          ]).
 
 /** <module> Making clauses that are short, and keeping only those needed
 
@@ -10,19 +14,28 @@ The steps of revision share these. Context is as in context/3.
 :- use_module(library(apply), [exclude/3, foldl/4]).
 :- use_module(library(lists), [member/2, select/3]).
 :- use_module('../core/clauses').
+:- use_module('../core/fact_base').
 :- use_module('../core/prover').
 :- use_module('../refine/generalize').
 :- use_module(clause_score).
 :- use_module(search).
 :- use_module(theory).
+:- autoload('../refine/most_specific', [example_clause/3]).
 
 %!  new_rule(+Context, +Seed, +Wanted, +Against, -Rule) is semidet.
 %
 %   Rule covers the positive example Seed and as many Wanted as it can, and
 %   avoids the negatives Against. Its literals are facts of Seed with their
 %   objects turned into variables. With exact labels, a search that fails is
-%   tried again with negations and with every name in the description.
+%   tried again with negations and with every name in the description. The
+%   paper's rule has all those facts.
 
+new_rule(Context, Seed, Wanted, Against, Rule) :-
+    Context.paper == true,
+    !,
+    example_clause(Context, Seed, Clause),
+    \+ covers_any(Context.base, Clause, Against),
+    finished_rule(Context, Wanted, Against, Clause, Rule).
 new_rule(Context, Seed, Wanted, Against, Rule) :-
     Context.language = language(Modes, _, _),
     findall(Root, bare_clause(Context.base, Modes, Seed, Root), Roots),
@@ -39,12 +52,16 @@ new_rule(Context, Seed, Wanted, Against, Rule) :-
 %!  finished_rule(+Context, +Wanted, +Against, +Clause, -Rule) is det.
 %
 %   Rule is Clause, normalized and without the goals that Against does not
-%   need. With noise a goal must also keep out more than it costs.
+%   need. With noise a goal must also keep out more than it costs. The paper
+%   drops nothing.
 
 finished_rule(Context, Wanted, Against, Clause0, rule(Clause, Bits)) :-
     unfolded(Clause0, Clause1),
     rule(Context.base, Context.concept, Clause1, Rule),
-    shortened(Context, Wanted, Against, Rule, rule(Clause2, Bits)),
+    (   Context.paper == true
+    ->  Rule = rule(Clause2, Bits)
+    ;   shortened(Context, Wanted, Against, Rule, rule(Clause2, Bits))
+    ),
     normalized(Clause2, Clause).
 
 shortened(Context, Wanted, Against, Rule0, Rule) :-
@@ -74,7 +91,7 @@ no_worse(Context, Wanted, Against, rule(Clause0, Bits0), Clause, rule(Clause, Bi
 %   What Rule is worth, counting only the examples in Wanted-Against.
 
 gain(Context, Wanted-Against, rule(Clause, Bits), Gain) :-
-    literal_price(Context.noise, Price),
+    literal_price(Context, Price),
     clause_cost(Clause, Cost),
     Gain is popcount(Bits /\ Wanted) - popcount(Bits /\ Against) - Price * (Cost + 1).
 
@@ -161,3 +178,92 @@ paced(Context0, Rules, Context) :-
         Context = Context0.put(_{beam: Beam, seeds: Seeds})
     ;   Context = Context0
     ).
+
+%!  remaining(+Context, +Against, +Rules, -Sets) is det.
+%
+%   Sets is Wanted-Against, without the examples that Rules cover.
+
+remaining(Context, Against0, Rules, Wanted-Against) :-
+    explained(Rules, Covered),
+    Wanted is Context.positives /\ \ Covered,
+    Against is Against0 /\ \ Covered.
+
+%!  best_addition(+Context, +Sets, +Candidates, -Rule) is semidet.
+
+best_addition(Context, Wanted-Against, Candidates, Best) :-
+    findall(Gain-Rule,
+            ( member(Rule, Candidates),
+              Rule = rule(_, Bits),
+              Bits /\ Wanted =\= 0,
+              gain(Context, Wanted-Against, Rule, Gain),
+              ( Context.noise =:= 0 -> true ; Gain > 0 )
+            ),
+            Scored),
+    sort(1, @>=, Scored, [_-Best|_]).
+
+%!  greedy(+Context, +Against, +Pool, +Rules0, -Rules) is det.
+%
+%   Add the best rule of Pool for as long as one helps.
+
+greedy(Context, Against, Pool, Rules0, Rules) :-
+    remaining(Context, Against, Rules0, Sets),
+    (   best_addition(Context, Sets, Pool, Rule)
+    ->  greedy(Context, Against, Pool, [Rule|Rules0], Rules)
+    ;   Rules = Rules0
+    ).
+
+%!  theory_cost(+Context, +Rules, -Cost) is det.
+%!  size_cost(+Context, +Rules, -Cost) is det.
+%
+%   The price of the errors and of the clauses, and that of the clauses alone.
+%   A head variable that nothing binds costs more than a literal that would.
+
+theory_cost(Context, Rules, Cost) :-
+    explained(Rules, Covered),
+    size_cost(Context, Rules, Size),
+    error_price(Context.noise, Price),
+    Cost is Price * popcount(Covered xor Context.positives) + Size.
+
+size_cost(Context, Rules, Cost) :-
+    literal_price(Context, Price),
+    foldl(with_length, Rules, 0, Length),
+    Cost is Price * Length.
+
+with_length(rule(Clause, _), Length0, Length) :-
+    clause_cost(Clause, Cost),
+    findall(x, ( Clause = clause(_, [_|_]), open_head(Clause, _) ), Open),
+    length(Open, Count),
+    Length is Length0 + Cost + 1 + 1.5 * Count.
+
+%!  compresses(+Context, +Rules) is semidet.
+%!  convincing(+Context, +Rules) is semidet.
+%
+%   Rules make no error, and are too short to be a list of the examples. To
+%   convince, each must also have a few examples that no other explains.
+
+compresses(Context, Rules) :-
+    explained(Rules, Covered),
+    Covered =:= Context.positives,
+    foldl(with_length, Rules, 0, Length),
+    ( entangled(Rules) -> true ; popcount(Covered) >= 1.5 * Length ).
+
+convincing(Context, Rules) :-
+    compresses(Context, Rules),
+    (   entangled(Rules)
+    ->  true
+    ;   \+ ( select(rule(_, Bits), Rules, Others), explained(Others, Elsewhere), popcount(Bits /\ \ Elsewhere) < 3 )
+    ).
+
+%!  clauses_apart(+Rules, +Others, -Clauses) is det.
+
+clauses_apart(Rules, Others, Clauses) :-
+    findall(Clause, ( member(rule(Clause, _), Rules), \+ memberchk(rule(Clause, _), Others) ), Clauses).
+
+%!  by_programs(+Context, +Rules) is semidet.
+%
+%   The concept is revised by the search for programs, not clause by clause.
+
+by_programs(Context, Rules) :-
+    Context.paper == false,
+    ( Context.bias \== none -> true ; entangled(Rules) ),
+    \+ described(Context.base).

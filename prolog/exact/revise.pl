@@ -1,4 +1,4 @@
-:- module(revise, [learn/3, settle/4, restore/3, revisions/3]).
+:- module(revise, [learn/3, settle/4, take/2, restore/4, revisions/3]).
 
 /** <module> The revision loop: one example at a time
 
@@ -8,8 +8,9 @@ examples so far. What changed is reported as a list of
     revision(Step, Number, Removed, Added)
 
 where Number is the example that led to it, or `none`. Step is generalize,
-add_clause, add_literals, add_negation, split, drop_clause or exception(Why).
-Why is `search` if no clause within the bounds would do, `effort` if the
+add_clause, add_literals, add_negation, split, drop_clause, new_program,
+abduce(Facts) or exception(Why). Why is `time` if the deadline had passed,
+ `search` if no clause within the bounds would do, `effort` if the
 search ran out of inferences, and `noise` if the label is taken to be wrong.
 */
 
@@ -19,12 +20,16 @@ search ran out of inferences, and `noise` if the label is taken to be wrong.
 :- use_module(library(lists), [append/3, member/2, selectchk/3]).
 :- use_module('../core/bitsets').
 :- use_module('../core/clauses').
+:- use_module('../core/fact_base').
 :- use_module('../core/prover').
-:- use_module(blame).
 :- use_module(clause_score).
 :- use_module(covering).
 :- use_module(steps).
+:- use_module(context).
 :- use_module(theory).
+:- autoload(abduce, [abduced/4, assume/3]).
+:- autoload(blame, [lower_repair/5]).
+:- autoload('../program/synthesis', [synthesized/4]).
 
 %!  learn(+Base, +Example, -Revisions) is det.
 %
@@ -61,43 +66,103 @@ repair_if_wrong(Base, Concept, Number, Revisions, Rest) :-
     ;   Revisions = Rest
     ).
 
-%!  restore(+Base, +Examples, +Clauses) is det.
+%!  take(+Base, +Examples) is det.
+%!  restore(+Base, +Examples, +Assumed, +Clauses) is det.
 %
-%   Take Examples and Clauses as they are, without learning.
+%   Take Examples and Clauses as they are, without learning. Assumed is a
+%   list of [Number, Facts].
 
-restore(Base, Examples, Clauses) :-
-    forall(member(Example, Examples), enrol(Base, Example, _, _, _, _)),
-    forall(( member(clause(lit(Concept, Head), _), Clauses), length(Head, Arity) ),
+take(Base, Examples) :-
+    forall(member(Example, Examples), enrol(Base, Example, _, _, _, _)).
+
+restore(Base, Examples, Assumed, Clauses) :-
+    take(Base, Examples),
+    forall(member([Number, Facts], Assumed), assume(Base, Number, Facts)),
+    forall(( member(clause(lit(Concept, Head), _), Clauses), \+ invented(Base, Clauses, Concept), length(Head, Arity) ),
            declare_concept(Base, Concept, Arity)),
     concepts(Base, Concepts),
     forall(member(Concept, Concepts),
            ( findall(Clause, ( member(Clause, Clauses), Clause = clause(lit(Concept, _), _) ), Own),
-             maplist(rule(Base, Concept), Own, Rules),
-             set_rules(Base, Concept, Rules)
+             findall(rule(Clause, 0),
+                     ( member(Clause, Clauses),
+                       Clause = clause(lit(Name, _), _),
+                       ( Name == Concept -> true ; \+ memberchk(Name, Concepts), calls(Own, Name) )
+                     ),
+                     Rules),
+             set_rules(Base, Concept, Rules),
+             refresh(Base, Concept)
            )).
+
+% Another predicate's clause uses it, though it has no examples and no place in the hierarchy.
+invented(Base, Clauses, Name) :-
+    \+ recall(Base, labels(Name), _),
+    settings(Base, Settings),
+    \+ ( member(_-Lower, Settings.uses), memberchk(Name, Lower) ),
+    member(Clause, Clauses),
+    Clause \= clause(lit(Name, _), _),
+    calls([Clause], Name),
+    !.
 
 repair(Base, Concept, Number, Revisions, Rest) :-
     context(Base, Concept, Context0),
     rules(Base, Concept, Rules0),
     paced(Context0, Rules0, Context),
-    (   getbit(Context.positives, Number) =:= 1
-    ->  Faults = [missed]
-    ;   findall(covered_by(Clause), ( member(rule(Clause, Bits), Rules0), getbit(Bits, Number) =:= 1 ), Faults)
+    (   late
+    ->  Rules = Rules0,
+        Changes = []
+    ;   Context.abducibles \== [],
+        getbit(Context.positives, Number) =:= 1,
+        within_effort(abduced(Context, Number, Rules0, Facts), Context.effort, done)
+    ->  assume(Base, Number, Facts),
+        facts_changed(Base),
+        refresh(Base, Concept),
+        rules(Base, Concept, Rules),
+        Changes = [change(abduce(Facts), [], [])]
+    ;   by_programs(Context, Rules0)
+    ->  new_program(Context0, Rules0, Rules, Changes)
+    ;   stepwise(Context, Number, Rules0, Rules, Changes, Spent)
     ),
-    mended(Faults, Context, Number, Rules0, Rules1, Changes, Spent),
-    needless(Context, Rules1, Rules, Dropped),
-    set_rules(Base, Concept, Rules),
-    findall(change(drop_clause, [Clause], []), member(Clause, Dropped), Drops, Exceptions),
-    explained(Rules, Covered),
-    (   getbit(Covered xor Context.positives, Number) =:= 0
+    ( Changes == [] -> true ; set_rules(Base, Concept, Rules) ),
+    ( Changes \== [], entangled(Rules) -> refresh(Base, Concept) ; true ),
+    errors(Base, Concept, Errors),
+    (   getbit(Errors, Number) =:= 0
     ->  Exceptions = []
     ;   why_excepted(Context.noise, Spent, Why),
         Exceptions = [change(exception(Why), [], [])]
     ),
-    append(Changes, Drops, All),
+    append(Changes, Exceptions, All),
     revisions(All, Number, Found),
     append(Found, Rest, Revisions).
 
+stepwise(Context, Number, Rules0, Rules, Changes, Spent) :-
+    (   getbit(Context.positives, Number) =:= 1
+    ->  Faults = [missed]
+    ;   findall(covered_by(Clause), ( member(rule(Clause, Bits), Rules0), getbit(Bits, Number) =:= 1 ), Faults)
+    ),
+    mended(Faults, Context, Number, Rules0, Rules1, Mends, Spent),
+    (   ( Context.paper == true ; entangled(Rules1) )
+    ->  Rules = Rules1,
+        Dropped = []
+    ;   needless(Context, Rules1, Rules, Dropped)
+    ),
+    findall(change(drop_clause, [Clause], []), member(Clause, Dropped), Drops),
+    append(Mends, Drops, Changes).
+
+% The clauses that are still right are where the search starts, and it stops at the first program that fits.
+new_program(Context, Rules0, Rules, Changes) :-
+    explained(Rules0, Covered),
+    (   worth_a_search(Context.noise, popcount(Covered xor Context.positives), popcount(Context.positives)),
+        Budget is Context.effort // 10,
+        synthesized(Context, Budget, right, Rules),
+        clauses_apart(Rules0, Rules, Removed),
+        clauses_apart(Rules, Rules0, Added),
+        Removed-Added \== []-[]
+    ->  Changes = [change(new_program, Removed, Added)]
+    ;   Rules = Rules0,
+        Changes = []
+    ).
+
+why_excepted(_, _, time) :- late, !.
 why_excepted(_, Spent, effort) :- Spent == true, !.
 why_excepted(Noise, _, search) :- Noise =:= 0, !.
 why_excepted(_, _, noise).
@@ -147,9 +212,21 @@ mend(covered_by(Clause), Context, Number, Rules0, Rules, Change) :-
     ;   Context.noise > 0
     ->  Rules = Others,
         Change = change(split, [Clause], [])
-    ;   Context.split == true,
-        split(Context, Number, Rule0, Rules0, Rules-Change)
+    ;   findall(Cost-(Mended-Made),
+                ( last_resort(Context, Number, Rule0, Rules0, Mended-Made), theory_cost(Context, Mended, Cost) ),
+                Options),
+        keysort(Options, [_-(Rules-Change)|_])
     ).
+
+last_resort(Context, Number, Rule0, Rules0, Result) :-
+    context{split: true, paper: false} :< Context,
+    once(split(Context, Number, Rule0, Rules0, Result)).
+last_resort(Context, Number, Rule0, Rules0, [Rule|Others]-change(add_negation, [Clause0], [Clause])) :-
+    Rule0 = rule(Clause0, Bits),
+    2 * popcount(Bits /\ Context.positives) >= popcount(Context.positives),  % a narrow clause is not worth it
+    negated_conjunction(Context, Number, Rule0, Rule),
+    selectchk(Rule0, Rules0, Others),
+    Rule = rule(Clause, _).
 
 % With noise a search waits for more misses than wrong labels explain: 3, 4, 6, 8, 12, 16 ...
 worth_a_search(Noise, Missed, Positives) :-

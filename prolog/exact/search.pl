@@ -1,4 +1,4 @@
-:- module(search, [best_clause/3, bare_clause/4]).
+:- module(search, [best_clause/3, bare_clause/4, large_vocabulary/2]).
 
 /** <module> The best specialization of a clause, guided by one example
 
@@ -12,6 +12,7 @@ refute is searched for again, with some of them added to the sample.
 :- use_module(library(apply), [foldl/4, partition/4]).
 :- use_module(library(lists), [member/2, nth0/3]).
 :- use_module('../core/bitsets').
+:- use_module('../core/clause_terms').
 :- use_module('../core/clauses').
 :- use_module('../core/fact_base').
 :- use_module('../core/prover').
@@ -36,7 +37,7 @@ other_weight(0.25).
 
 best_clause(Task0, Roots, Clause) :-
     with_breadth(Task0, Task),
-    literal_price(Task.noise, Price),
+    literal_price(Task, Price),
     ( Task.noise =:= 0 -> Floor = -1000 ; Floor = Price ),
     foldl(best_from(Task), Roots, best(Floor, none, []), Best),
     best_found(Best, Clause).
@@ -44,12 +45,17 @@ best_clause(Task0, Roots, Clause) :-
 % A description in a large vocabulary, such as a text's words, needs a focus.
 with_breadth(Task0, Task) :-
     (   Task0.breadth == auto
-    ->  own_names(Task0.base, Task0.seed, Names),
-        length(Names, Count),
-        ( Count > 30 -> Breadth = 4 ; Breadth = all ),
+    ->  ( large_vocabulary(Task0.base, Task0.seed) -> Breadth = 4 ; Breadth = all ),
         Task = Task0.put(breadth, Breadth)
     ;   Task = Task0
     ).
+
+%!  large_vocabulary(+Base, +Number) is semidet.
+
+large_vocabulary(Base, Number) :-
+    own_names(Base, Number, Names),
+    length(Names, Count),
+    Count > 30.
 
 best_found(best(_, node(Parent, _, _), Goals), Clause) :-
     extended(Parent, Goals, Clause).
@@ -81,17 +87,17 @@ seed_names(Task, Names) :-
 
 indexed_names(Task, Number, Indexed) :-
     own_names(Task.base, Number, Names),
-    indexed(Names, Task.base, Task.hidden, Indexed).
+    indexed(Names, Task.base, Task, Indexed).
 
 indexed([], _, _, []).
-indexed([Name|Names], Base, Hidden, Indexed) :-
-    (   memberchk(Name, Hidden)
+indexed([Name|Names], Base, Task, Indexed) :-
+    (   ruled_out(Task, Name)
     ->  Indexed = More
     ;   name_bits(Base, Name, Any, Flag)
     ->  Indexed = [name(Name, Any, Flag)|More]
     ;   Indexed = [name(Name, -1, 0)|More]
     ),
-    indexed(Names, Base, Hidden, More).
+    indexed(Names, Base, Task, More).
 
 flags(Task, clause(lit(_, [v(0)|_]), Body), Names, Flags) :-
     !,
@@ -232,11 +238,11 @@ bare_clause(Base, Modes, Number, clause(lit(Name, Head), [])) :-
 
 head([], [], _, _, []).
 head([Value|Values], [Kind|Kinds], N, Seen, [Term|Terms]) :-
-    (   atom(Value),
+    (   \+ number(Value),
         memberchk(Value-Earlier, Seen)
     ->  Term = Earlier
     ;   (   Kind == constant,
-            Term = Value
+            value_argument(Value, Term)
         ;   Term = v(N)
         )
     ),

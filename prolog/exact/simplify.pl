@@ -1,24 +1,30 @@
-:- module(simplify, [simplify/2]).
+:- module(simplify, [simplify/2, reconsider/2]).
 
 /** <module> A second look at the whole theory
 
 A clause made early was made knowing little, and it stays for as long as it
 is right. Here the positives are covered afresh, with all examples in view,
 and the cheapest theory is kept: the old one, the new one, or the best
-clauses of both. Given clauses stay.
+clauses of both. Given clauses stay. With a bias, or where no such theory fits,
+the search for a whole program takes over.
 */
 
 :- set_prolog_flag(optimise, true).
 
 :- use_module(library(apply), [foldl/4, include/3, maplist/3, partition/4]).
-:- use_module(library(lists), [append/3, member/2, selectchk/3]).
+:- use_module(library(lists), [append/2, append/3, member/2, selectchk/3]).
 :- use_module('../core/bitsets').
 :- use_module('../core/clauses').
+:- use_module('../core/fact_base').
 :- use_module('../core/prover').
-:- use_module(clause_score).
 :- use_module(covering).
 :- use_module(revise).
+:- use_module(context).
+:- use_module(steps).
 :- use_module(theory).
+:- autoload('../program/synthesis', [synthesized/4]).
+
+:- meta_predicate simplify_concept(4, +, +, -, +).
 
 %!  simplify(+Base, -Revisions) is det.
 %
@@ -27,13 +33,13 @@ clauses of both. Given clauses stay.
 
 simplify(Base, Revisions) :-
     concepts(Base, Concepts),
-    foldl(simplify_concept(Base), Concepts, Revisions, []).
+    foldl(simplify_concept(better, Base), Concepts, Revisions, []).
 
-simplify_concept(Base, Concept, Revisions, Rest) :-
+simplify_concept(Improve, Base, Concept, Revisions, Rest) :-
     context(Base, Concept, Context),
     rules(Base, Concept, Old),
-    cheapest(Context, Old, New, Outcome),
-    (   Outcome == spent
+    call(Improve, Context, Old, New, Outcome),
+    (   Outcome == spent, \+ late
     ->  Revisions = [revision(unfinished, none, [], [])|Changes]
     ;   Revisions = Changes
     ),
@@ -48,8 +54,58 @@ simplify_concept(Base, Concept, Revisions, Rest) :-
     ;   Changes = Rest
     ).
 
-clauses_apart(Rules, Others, Clauses) :-
-    findall(Clause, ( member(rule(Clause, _), Rules), \+ memberchk(rule(Clause, _), Others) ), Clauses).
+better(Context, Old, Old, done) :-
+    Context.paper == true,
+    !.
+better(Context, Old, New, done) :-
+    by_programs(Context, Old),
+    !,
+    Budget is 3 * Context.effort,
+    synthesized(Context, Budget, short, New).
+better(Context, Old, New, Outcome) :-
+    Budget is 4 * Context.effort,
+    within_effort(cheapest(Context, Old, Flat0, Outcome0), Budget, Ended),
+    ( Ended == done -> Flat-Outcome = Flat0-Outcome0 ; Flat-Outcome = Old-spent ),
+    other_program(Context, Flat, New).
+
+%!  reconsider(+Base, -Revisions) is det.
+%
+%   If a concept's theory so far does not fit, take a program that does.
+
+reconsider(Base, Revisions) :-
+    concepts(Base, Concepts),
+    foldl(simplify_concept(convincing_program, Base), Concepts, Revisions, []).
+
+convincing_program(Context, Old, New, done) :-
+    other_program(Context, Old, Found),
+    ( compresses(Context, Found) -> New = Found ; New = Old ).
+
+other_program(Context, Rules0, Rules) :-
+    (   unfit(Context, Rules0)
+    ->  Budget is Context.effort // 3,
+        rules(Context.base, Context.concept, Saved),
+        set_rules(Context.base, Context.concept, Rules0),
+        synthesized(Context, Budget, short, Rules),
+        set_rules(Context.base, Context.concept, Saved)
+    ;   Rules = Rules0
+    ).
+
+% The search for programs reads only shared facts, and places no bound on a measurement.
+unfit(Context, Rules) :-
+    Context.noise =:= 0,
+    Context.paper == false,
+    \+ described(Context.base),
+    \+ ( member(rule(clause(_, Body), _), Rules), member(lit(_, Arguments), Body), member(Argument, Arguments),
+         ( Argument = range(Low, High) -> ( float(Low) ; float(High) ) ; float(Argument) )
+       ),
+    (   explained(Rules, Covered),
+        Covered =\= Context.positives
+    ;   member(rule(Clause, _), Rules),
+        Clause = clause(lit(_, [_, _|_]), _),
+        ( open_head(Clause, _) ; Rules = [_, _, _|_] ; \+ convincing(Context, Rules) )
+    ;   Rules = [_, _, _, _, _|_]
+    ),
+    !.
 
 cheapest(Context, Old, Best, Outcome) :-
     partition(given(Context.given), Old, Given, Learned0),
@@ -67,7 +123,8 @@ cheapest(Context, Old, Best, Outcome) :-
         Tried = []
     ;   true
     ),
-    append(Learned, Tried, Pool),
+    findall(Rule, renegated(Context, Learned, Rule), Negating),
+    append([Learned, Tried, Negating], Pool),
     greedy(Context, Against, Pool, Given, Mixed),
     findall(Cost-Rules,
             ( member(Rules0, [Shortened, Fresh, Mixed]),
@@ -76,6 +133,27 @@ cheapest(Context, Old, Best, Outcome) :-
             ),
             Costed),
     keysort(Costed, [_-Best|_]).
+
+% Negations that were added one example at a time may stand for one longer conjunction.
+renegated(Context, Rules, Rule) :-
+    Context.noise =:= 0,
+    once(( member(rule(clause(Head, Body), _), Rules), memberchk(not(_), Body) )),
+    findall(Goal, ( member(Goal, Body), Goal \= not(_) ), Affirmed),
+    sort([[], Affirmed], Bodies),
+    member(Start, Bodies),
+    rule(Context.base, Context.concept, clause(Head, Start), Rule0),
+    fenced(Context, Rule0, Fenced),
+    refinished(Context, Context.negatives, Fenced, Rule).
+
+fenced(Context, Rule0, Rule) :-
+    Rule0 = rule(_, Bits),
+    Wrong is Bits /\ Context.negatives,
+    (   Wrong =:= 0
+    ->  Rule = Rule0
+    ;   Number is msb(Wrong),
+        negated_conjunction(Context, Number, Rule0, Rule1),
+        fenced(Context, Rule1, Rule)
+    ).
 
 % It alone explains so many positives that chance cannot have made it.
 beyond_doubt(Context, Rules, Rule) :-
@@ -88,17 +166,6 @@ beyond_doubt(Context, Rules, Rule) :-
 
 refinished(Context, Against, rule(Clause, _), Rule) :-
     finished_rule(Context, Context.positives, Against, Clause, Rule).
-
-theory_cost(Context, Rules, Cost) :-
-    explained(Rules, Covered),
-    literal_price(Context.noise, Price),
-    foldl(with_length, Rules, 0, Length),
-    ( Context.noise =:= 0 -> PerError = 1000 ; PerError = 1 ),
-    Cost is PerError * popcount(Covered xor Context.positives) + Price * Length.
-
-with_length(rule(Clause, _), Length0, Length) :-
-    clause_cost(Clause, Cost),
-    Length is Length0 + Cost + 1.
 
 % Add the best clause from a few seeds until two rounds in a row find nothing,
 % or wrong labels explain the positives that are left.
@@ -132,26 +199,3 @@ seeded([Seed|Seeds], Context, Wanted, Against, Found) :-
         Others = Seeds
     ),
     seeded(Others, Context, Wanted, Against, More).
-
-remaining(Context, Against0, Rules, Wanted-Against) :-
-    explained(Rules, Covered),
-    Wanted is Context.positives /\ \ Covered,
-    Against is Against0 /\ \ Covered.
-
-best_addition(Context, Wanted-Against, Candidates, Best) :-
-    findall(Gain-Rule,
-            ( member(Rule, Candidates),
-              Rule = rule(_, Bits),
-              Bits /\ Wanted =\= 0,
-              gain(Context, Wanted-Against, Rule, Gain),
-              ( Context.noise =:= 0 -> true ; Gain > 0 )
-            ),
-            Scored),
-    sort(1, @>=, Scored, [_-Best|_]).
-
-greedy(Context, Against, Pool, Rules0, Rules) :-
-    remaining(Context, Against, Rules0, Sets),
-    (   best_addition(Context, Sets, Pool, Rule)
-    ->  greedy(Context, Against, Pool, [Rule|Rules0], Rules)
-    ;   Rules = Rules0
-    ).

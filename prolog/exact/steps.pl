@@ -1,10 +1,10 @@
-:- module(steps, [complete/5, specialization/5, split/5]).
+:- module(steps, [complete/5, specialization/5, negated_conjunction/4, split/5]).
 
 /** <module> The revision steps of INTHELEX
 
 For a positive example that no clause covers: generalize a clause, or else
 add one. For a negative example that a clause covers: add positive literals,
-or else a negated one. revise.pl makes an exception when these fail.
+or else a negation. revise.pl makes an exception when these fail.
 
 One step is not in the paper. Its clauses keep every literal that their
 examples share, while these keep only the ones needed so far. So a clause
@@ -17,7 +17,7 @@ Removed, Added), with two lists of clauses.
 :- set_prolog_flag(optimise, true).
 
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [member/2, selectchk/3]).
+:- use_module(library(lists), [append/3, member/2, selectchk/3]).
 :- use_module('../core/clauses').
 :- use_module('../core/prover').
 :- use_module('../refine/generalize').
@@ -88,7 +88,8 @@ specialization(Context, Number, rule(Clause0, Bits0), Rule, change(Step, [Clause
     ;   Keep = most, Shed is Bits0 /\ Context.negatives
     ),
     unfolded(Clause0, Root),
-    Task = Context.put(_{wanted: Wanted, others: 0, against: Shed, keep: Keep}),
+    room(Context, Root, Roomy),
+    Task = Roomy.put(_{wanted: Wanted, others: 0, against: Shed, keep: Keep}),
     member(Step-Moves-Steps, [add_literals-add-2, add_negation-negate-1]),
     seed(Moves, Wanted, Seed),
     best_clause(Task.put(_{seed: Seed, moves: Moves, steps: Steps}), [Root], Special),
@@ -102,6 +103,42 @@ specialization(Context, Number, rule(Clause0, Bits0), Rule, change(Step, [Clause
         Rule = rule(Clause, _)
     ),
     Clause \== Clause0.
+
+% The paper bounds neither a clause's length nor its negations.
+room(Context, Clause, Roomy) :-
+    (   Context.paper == true
+    ->  clause_cost(Clause, Cost),
+        Length is Context.max_length + Cost,
+        Roomy = Context.put(_{max_length: Length, max_negations: Length})
+    ;   Roomy = Context
+    ).
+
+%!  negated_conjunction(+Context, +Number, +Rule0, -Rule) is semidet.
+%
+%   Rule has one negation more, which shuts out the negative example Number
+%   and keeps the positives of Rule0. What it negates is the clause that would
+%   be learned if the labels were the other way round. Among the words of a
+%   text some such conjunction always turns up, so there none is looked for.
+
+negated_conjunction(Context, Number, rule(Clause0, Bits0), Rule) :-
+    context{base: Base, positives: Positives, negatives: Negatives, paper: false} :< Context,
+    \+ large_vocabulary(Base, Number),
+    unfolded(Clause0, clause(Head, Body0)),
+    findall(x, member(not(_), Body0), Negations),
+    length(Negations, Count),
+    Count < Context.max_negations,
+    Wanted is Bits0 /\ Positives,
+    Shed is Bits0 /\ Negatives,
+    Task = Context.put(_{positives: Negatives, negatives: Positives, seed: Number, wanted: Shed, others: 0,
+                         against: Wanted, keep: most, moves: add, steps: 3}),
+    best_clause(Task, [clause(Head, Body0)], clause(Head, Longer)),
+    append(Body0, [First|Goals], Longer),
+    append(Body0, [not([First|Goals])], Body),
+    normalized(clause(Head, Body), Clause),
+    rule(Base, Context.concept, Clause, Rule),
+    Rule = rule(_, Bits),
+    getbit(Bits, Number) =:= 0,
+    Wanted /\ \ Bits =:= 0.
 
 % A given clause may cover no positive, and can still be negated.
 seed(negate, 0, none) :- !.

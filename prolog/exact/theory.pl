@@ -15,7 +15,7 @@
             errors/3,
             all_errors/3,
             firing/5,
-            context/3
+            entangled/1
           ]).
 
 /** <module> The clauses of each concept, and the examples that they cover
@@ -26,19 +26,20 @@ wrong. So clauses, examples and settings are the whole state, and a resumed
 learner goes on exactly as an uninterrupted one would.
 
 Each clause is also kept compiled, to judge new examples and to serve the
-concepts above it in the hierarchy.
+concepts above it in the hierarchy. The clauses of invented predicates are
+among the rules of the concept that uses them, and cover no example.
 */
 
 :- set_prolog_flag(optimise, true).
 
 :- use_module(library(apply), [exclude/3, foldl/4, maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
-:- use_module('../core/background').
 :- use_module('../core/bitsets').
+:- use_module('../core/clause_terms').
 :- use_module('../core/clauses').
 :- use_module('../core/fact_base').
 :- use_module('../core/prover').
-:- use_module('../refine/modes').
+:- use_module('../core/sandboxed', [forget_answers/1, tabled/1]).
 
 %!  configure(+Base, +Pairs) is det.
 %!  settings(+Base, -Settings:dict) is det.
@@ -52,7 +53,8 @@ configure(Base, Pairs) :-
     remember(Base, settings, Settings),
     remember(Base, concepts, []),
     base_module(Base, Module),
-    dynamic([Module:compiled/4, Module:exception/3]).
+    dynamic([Module:compiled/4, Module:exception/3, Module:recursive/1]),
+    ( Settings.bias == none -> true ; remember(Base, plain, true) ).
 
 settings(Base, Settings) :-
     recall(Base, settings, Settings).
@@ -68,12 +70,19 @@ declare_concept(Base, Name, Arity) :-
     recall(Base, concepts, Names),
     remember(Base, concepts, [Name|Names]),
     (   used(Base, Name)
-    ->  remember(Base, concept(Name), Arity),
-        length(Arguments, Arity),
-        base_module(Base, Module),
-        add_derivation(Base, Name, Arguments, Scope, theory:deduced(Module, Name, Arguments, Scope)),
+    ->  make_callable(Base, Name, Arity),
         facts_changed(Base)
     ;   true
+    ).
+
+make_callable(Base, Name, Arity) :-
+    (   recall(Base, callable(Name/Arity), _)
+    ->  true
+    ;   remember(Base, concept(Name), Arity),
+        length(Arguments, Arity),
+        base_module(Base, Module),
+        add_derivation(Base, Name, Arguments, Scope, deduced(Module, Name, Arguments, Scope)),
+        remember(Base, callable(Name/Arity), true)
     ).
 
 used(Base, Name) :-
@@ -83,7 +92,9 @@ used(Base, Name) :-
     !.
 
 deduced(Module, Name, Arguments, Scope) :-
-    (   ground(Arguments)
+    (   Module:recursive(Name)
+    ->  tabled(Module:( compiled(Name, Arguments, Scope, _) ))
+    ;   ground(Arguments)
     ->  once(deduction(Module, Name, Arguments, Scope))
     ;   findall(Arguments, deduction(Module, Name, Arguments, Scope), All),
         sort(All, Distinct),
@@ -141,7 +152,8 @@ with_dependent(Name-Lower, Reached0, Reached) :-
 enrol(Base, example(Label, Concept, Arguments, Description), Concept, Number, Label, Covered) :-
     length(Arguments, Arity),
     declare_concept(Base, Concept, Arity),
-    add_example(Base, Concept, Arguments, Description, Number),
+    maplist(argument_value, Arguments, Values),
+    add_example(Base, Concept, Values, Description, Number),
     Bit is 1 << Number,
     labels(Base, Concept, Positives0, Negatives0),
     (   Label == positive
@@ -149,7 +161,7 @@ enrol(Base, example(Label, Concept, Arguments, Description), Concept, Number, La
     ;   Negatives is Negatives0 \/ Bit, Positives = Positives0
     ),
     remember(Base, labels(Concept), Positives-Negatives),
-    firing(Base, Concept, Arguments, Number, Clauses),
+    firing(Base, Concept, Values, Number, Clauses),
     (   Clauses == []
     ->  Covered = false
     ;   Covered = true,
@@ -194,22 +206,43 @@ with_strength(Positives, rule(Clause, Bits), Strength-rule(Clause, Bits)) :-
 rule(Base, Concept, Clause, rule(Clause, Bits)) :-
     labels(Base, Concept, Positives, Negatives),
     All is Positives \/ Negatives,
-    covered(Base, Clause, All, Bits).
+    ( Clause = clause(lit(Concept, _), _) -> covered(Base, Clause, All, Bits) ; Bits = 0 ).
 
 %!  set_rules(+Base, +Concept, +Rules) is det.
 
 set_rules(Base, Concept, Rules) :-
     recall(Base, rules(Concept), Old),
     base_module(Base, Module),
-    forall(( member(rule(Clause, _), Old), \+ memberchk(rule(Clause, _), Rules) ),
-           retractall(Module:compiled(Concept, _, _, Clause))),
-    forall(( member(rule(Clause, _), Rules), \+ memberchk(rule(Clause, _), Old) ),
-           compile(Base, Clause)),
+    (   ( entangled(Rules) ; entangled(Old) ; member(rule(clause(lit(Name, _), _), _), Rules), Name \== Concept )
+    ->  link(Base, Concept, Rules),
+        Kept = []
+    ;   findall(Clause, ( member(rule(Clause, _), Old), memberchk(rule(Clause, _), Rules) ), Kept)
+    ),
+    forall(( member(rule(Clause, _), Old), \+ memberchk(Clause, Kept) ), retractall(Module:compiled(_, _, _, Clause))),
     remember(Base, rules(Concept), Rules),
-    (   recall(Base, concept(Concept), _)
-    ->  install_exceptions(Base, Concept)
-    ;   true
-    ).
+    forall(( member(rule(Clause, _), Rules), \+ memberchk(Clause, Kept) ), compile(Base, Clause)),
+    ( used(Base, Concept) -> install_exceptions(Base, Concept) ; true ),
+    ( recall(Base, concept(Concept), _) -> forget_answers(Module) ; true ).
+
+link(Base, Concept, Rules) :-
+    base_module(Base, Module),
+    maplist(arg(1), Rules, Clauses),
+    retractall(Module:recursive(Concept)),
+    ( calls(Clauses, Concept) -> assertz(Module:recursive(Concept)) ; true ),
+    forall(( member(clause(lit(Name, Head), _), Clauses), ( Name \== Concept ; Module:recursive(Name) ) ),
+           ( length(Head, Arity), make_callable(Base, Name, Arity) )).
+
+%!  entangled(+Rules) is semidet.
+%
+%   One of the Rules calls another, or itself, so they only have a meaning together.
+
+entangled(Rules) :-
+    findall(Name, member(rule(clause(lit(Name, _), _), _), Rules), All),
+    sort(All, Names),
+    member(Name, Names),
+    member(rule(clause(_, Body), _), Rules),
+    memberchk(lit(Name, _), Body),
+    !.
 
 % Given the scope once(Scope), a compiled clause stops at its first proof.
 compile(Base, Clause) :-
@@ -254,6 +287,7 @@ facts_changed(Base) :-
     remember(Base, columns, unknown),
     remember(Base, modes, unknown),
     base_module(Base, Module),
+    forget_answers(Module),
     retractall(Module:compiled(_, _, _, _)),
     recall(Base, concepts, Concepts),
     forall(( member(Concept, Concepts), recall(Base, rules(Concept), Rules), member(rule(Clause, _), Rules) ),
@@ -284,63 +318,3 @@ all_errors(Base, Concepts, Errors) :-
 with_errors(Base, Concept, Errors0, Errors) :-
     errors(Base, Concept, Own),
     Errors is Errors0 \/ Own.
-
-%!  context(+Base, +Concept, -Context:dict) is det.
-%
-%   The settings, with base, concept, positives, negatives and language.
-
-context(Base, Concept, Context) :-
-    settings(Base, Settings),
-    labels(Base, Concept, Positives, Negatives),
-    modes(Base, Settings, Modes),
-    defined_predicates(Base, Defined),
-    ( memberchk(Concept-Lower, Settings.uses) -> true ; Lower = [] ),
-    recall(Base, concepts, Concepts),
-    exclude(barred(Base, Settings.hidden, Concept, Concepts, Lower), Defined, Predicates),
-    Language = language(Modes, Predicates, Settings.depth),
-    Context = Settings.put(_{base: Base, concept: Concept, positives: Positives,
-                             negatives: Negatives, language: Language}).
-
-% No clause may come to depend on its own concept, or on one not declared below it.
-barred(Base, Hidden, Concept, Concepts, Lower, Name/Arity) :-
-    (   memberchk(Name, Hidden)
-    ;   member(Other, Concepts),
-        \+ memberchk(Other, Lower),
-        ( Other == Concept -> true ; recall(Base, concept(Other), _) ),
-        ( Other == Name ; depends_on(Base, Name/Arity, Other/_) )
-    ),
-    !.
-
-% Modes rest on each concept's first 1, 2, 4 ... 32 examples, so they seldom change.
-modes(_, Settings, Modes) :-
-    Settings.infer_modes == false,
-    !,
-    mode_table(Settings.modes, Modes).
-modes(Base, Settings, Modes) :-
-    recall(Base, concepts, Concepts),
-    findall(Number, ( member(Concept, Concepts), early_example(Base, Concept, Number) ), All),
-    sort(All, Numbers),
-    (   recall(Base, modes, known(Numbers, Known))
-    ->  Modes = Known
-    ;   inferred_modes(Base, Numbers, Inferred),
-        append(Settings.modes, Inferred, Listed),
-        findall(Name/Arity-Kinds, ( member(concept(Name)/Arity-Kinds, Listed), recall(Base, concept(Name), _) ), Lower),
-        append(Listed, Lower, Both),
-        mode_table(Both, Modes),
-        remember(Base, modes, known(Numbers, Modes))
-    ).
-
-early_example(Base, Concept, Number) :-
-    labels(Base, Concept, Positives, Negatives),
-    All is Positives \/ Negatives,
-    All > 0,
-    Count is 1 << min(5, msb(popcount(All))),
-    lowest(Count, All, Number).
-
-lowest(Count, Bits, Number) :-
-    Count > 0,
-    (   Number is lsb(Bits)
-    ;   Rest is Bits /\ (Bits - 1),
-        Left is Count - 1,
-        lowest(Left, Rest, Number)
-    ).

@@ -8,6 +8,7 @@ numbers are compared, and the exceptions. It loads without a warning.
 
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [append/3, member/2]).
+:- use_module('../core/clause_terms').
 :- use_module('../core/plan').
 
 %!  answer(+Program, -Text) is det.
@@ -19,15 +20,16 @@ answer(Program, Text) :-
 
 %!  program_text(+Program, -Text) is det.
 %
-%   Program is program(Concepts, Clauses, Excluded, Rules, External).
-%   Clauses are read under Object Identity, and do not hold of the ground
-%   literals Excluded. Rules are facts and plain Prolog rules. Each predicate
+%   Program is program(Concepts, Clauses, Excluded, Rules, External, Identity).
+%   Clauses are read under Object Identity if Identity is `true`, and do not
+%   hold of the ground literals Excluded. A recursive concept is tabled.
+%   Rules are facts and plain Prolog rules. Each predicate
 %   mentioned, and each Name/Arity of Concepts, is declared, unless it is in
 %   External because another file defines it. A name that Prolog has for
 %   itself gets the prefix `w_`.
 
-program_text(program(Concepts, Clauses, Excluded, Rules, External), Text) :-
-    maplist(theory_steps(Excluded), Clauses, Theory),
+program_text(program(Concepts, Clauses, Excluded, Rules, External, Identity), Text) :-
+    maplist(theory_steps(Identity, Excluded), Clauses, Theory),
     maplist(rule_entry, Rules, Plain),
     append(Plain, Theory, Entries),
     findall(Predicate, ( member(Entry, Entries), mentioned(Entry, Predicate) ), Mentioned, Concepts),
@@ -36,7 +38,8 @@ program_text(program(Concepts, Clauses, Excluded, Rules, External), Text) :-
     keysort(Keyed, Grouped),
     with_output_to(string(Text),
                    ( format(":- encoding(utf8).~n"),
-                     forall(( member(Predicate, Predicates), \+ memberchk(Predicate, External) ), declare(Predicate)),
+                     forall(( member(Predicate, Predicates), \+ memberchk(Predicate, External) ),
+                            declare(Theory, Predicate)),
                      forall(member(_-Entry, Grouped), write_entry(External, Entry)),
                      write_exclusions(External, Excluded),
                      write_identity(Theory)
@@ -48,16 +51,18 @@ keyed(Concepts, Entry, (Rank-Name/Arity)-Entry) :-
     length(Arguments, Arity),
     ( memberchk(Name/Arity, Concepts) -> Rank = 0 ; Rank = 1 ).
 
-theory_steps(Excluded, Clause, entry(Name, Arguments, Steps)) :-
+theory_steps(Identity, Excluded, Clause, entry(Name, Arguments, Steps)) :-
     Clause = clause(lit(Name, _), _),
     environment(Clause, 0, Environment),
-    clause_steps(Clause, Environment, Arguments, _, Steps0),
+    clause_steps(Clause, Environment, Arguments, _, Whole),
+    ( Identity == true -> Steps0 = Whole ; without_identity(Whole, Steps0) ),
     (   memberchk(lit(Name, _), Excluded)
     ->  append(Steps0, [unless_excluded(Name, Arguments)], Steps)
     ;   Steps = Steps0
     ).
 
-rule_entry(lit(Name, Arguments), entry(Name, Arguments, [])).
+rule_entry(lit(Name, Arguments), entry(Name, Values, [])) :-
+    maplist(argument_value, Arguments, Values).
 rule_entry(clause(lit(Name, Head), Body), entry(Name, Arguments, Steps)) :-
     rule_steps(clause(lit(Name, Head), Body), _, Arguments, Steps).
 
@@ -72,9 +77,10 @@ step_within(Steps, Step) :-
     ;   Step = Outer
     ).
 
-declare(Name0/Arity) :-
+declare(Theory, Name0/Arity) :-
     safe_name([], Name0, Arity, Name),
-    format(":- dynamic(~W).~n", [Name/Arity, [quoted(true)]]).
+    ( member(entry(Name0, _, Steps), Theory), memberchk(fact(Name0, _), Steps) -> Kind = (table) ; Kind = (dynamic) ),
+    format(":- ~w(~W).~n", [Kind, Name/Arity, [quoted(true)]]).
 
 safe_name(External, Name0, Arity, Name) :-
     (   \+ memberchk(Name0/Arity, External),
@@ -161,8 +167,8 @@ conjunction([Goal|Goals], (Goal, Rest)) :-
 write_exclusions(_, []) :- !.
 write_exclusions(External, Excluded) :-
     nl,
-    forall(( member(lit(Name, Arguments), Excluded), atom_term(External, Name, Arguments, Atom) ),
-           write_clause(negative_exception(Atom), [])).
+    forall(( member(Literal, Excluded), rule_entry(Literal, entry(Name, Values, _)) ),
+           ( atom_term(External, Name, Values, Atom), write_clause(negative_exception(Atom), []) )).
 
 write_identity(Theory) :-
     (   member(entry(_, _, Steps), Theory),

@@ -1,4 +1,4 @@
-:- module(description, [cut_description/5, whole_description/3, around/2, facts_about/3]).
+:- module(description, [cut_description/5, whole_description/3, around/2, facts_about/3, ruled_out/2]).
 
 /** <module> Cutting one example's description out of the fact base
 
@@ -50,8 +50,19 @@ cut_description(Base, language(Modes, Predicates, Depth), Names, Number, Facts) 
 
 whole_description(Context, Number, Facts) :-
     own_names(Context.base, Number, All),
-    exclude(seen(Context.hidden), All, Names),
+    exclude(ruled_out(Context), All, Names),
     cut_description(Context.base, Context.language, Names, Number, Facts).
+
+%!  ruled_out(+Settings, +Name) is semidet.
+%
+%   Name is hidden, or there is a bias that does not have it.
+
+ruled_out(Settings, Name) :-
+    (   get_dict(hidden, Settings, Hidden), memberchk(Name, Hidden)
+    ->  true
+    ;   get_dict(bias, Settings, bias(_, Modes, _, _, _)),
+        \+ memberchk(mode(Name, _), Modes)
+    ).
 
 typed_fact(Modes, Name, Values, fact(Name, Values, Typed)) :-
     modes_of(Modes, Name, Values, Kinds),
@@ -90,8 +101,9 @@ found(Lookups, From, fact(Name, Values, Typed)) :-
     ->  once(Goal)
     ;   \+ \+ Goal,
         most(facts_of_one_kind, Most),
-        once(findnsols(Most, Values, ( Goal, ground(Values) ), Rows)),
-        member(Values, Rows)
+        once(findnsols(Most, Values, Goal, Rows)),
+        member(Values, Rows),
+        ground(Values)
     ),
     typed_arguments(Kinds, Values, Typed).
 

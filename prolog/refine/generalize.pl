@@ -14,6 +14,7 @@ results.
 
 :- use_module(library(apply), [exclude/3, include/3, maplist/3]).
 :- use_module(library(lists), [member/2, nth1/4, select/3]).
+:- use_module('../core/clause_terms').
 :- use_module('../core/clauses').
 :- use_module('../core/fact_base').
 :- use_module('../core/prover').
@@ -171,7 +172,7 @@ pair(Term0, Value, Term, pairing(Pairs0, Next0), pairing(Pairs, Next), Lost) :-
     ;   ( number(Value) -> true ; \+ memberchk(_-Value, Pairs0) ),
         Pairs1 = [Term0-Value|Pairs0]
     ),
-    (   ( Term0 = v(_) ; Term0 == Value )
+    (   ( Term0 = v(_) ; argument_value(Term0, Value0), Value0 == Value )
     ->  Term = Term0, Pairs = Pairs1, Next = Next0, Lost = 0
     ;   memberchk(became(Term0, Term), Pairs1)
     ->  Pairs = Pairs1, Next = Next0, Lost = 1
@@ -221,7 +222,7 @@ shortening(Head, Body0, clause(Head, Body)) :-
     nth1(Place, Body0, lit(Name, Arguments0), OtherGoals),
     positive_literal(lit(Name, Arguments0)),
     nth1(Position, Arguments0, Constant, OtherArguments),
-    atomic(Constant),
+    constant(Constant),
     next_variable([Head|Body0], N),
     nth1(Position, Arguments, v(N), OtherArguments),
     nth1(Place, Body, lit(Name, Arguments), OtherGoals).

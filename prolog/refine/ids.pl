@@ -8,7 +8,7 @@ examples' arguments.
 
 :- set_prolog_flag(optimise, true).
 
-:- use_module(library(apply), [exclude/3, include/3, maplist/2]).
+:- use_module(library(apply), [exclude/3, include/3, maplist/2, partition/4]).
 :- use_module(library(lists), [append/3, last/2, member/2]).
 :- use_module(columns).
 
@@ -20,11 +20,24 @@ examples' arguments.
 
 id_columns(Numeric, Targets, Ids) :-
     include(integers, Numeric, Integral),
-    exclude(scale(Integral), Integral, Columns),
+    partition(scale(Integral), Integral, Scales, Columns),
     include(integers, Targets, IntegerTargets),
     findall(Id, seed_id(Columns, IntegerTargets, Id), Seeds),
     append(Columns, IntegerTargets, All),
-    include(lines_up_with_any(Seeds), All, Ids).
+    include(lines_up_with_any(Seeds), All, Alike),
+    exclude(on_a_scale(Scales, Seeds), Alike, Ids).
+
+% Small ids and small quantities overlap. A later argument goes with whichever it is more like.
+on_a_scale(Scales, Seeds, Column) :-
+    \+ first_column(Column),
+    member(Scale, Scales),
+    likeness(Column, Scale, Likeness),
+    \+ ( member(Seed, Seeds), first_column(Seed), likeness(Column, Seed, Other), Other >= Likeness ).
+
+likeness(column(_, _, _, Values), column(_, _, _, Others), Likeness) :-
+    overlap(Values, Others, Share),
+    overlap(Others, Values, OtherShare),
+    Likeness is min(Share, OtherShare).
 
 integers(column(_, _, _, Values)) :-
     maplist(integer, Values).
@@ -38,6 +51,8 @@ scale(Columns, Column) :-
     Other = column(Predicate, OtherPosition, _, _),
     OtherPosition \== Position,
     lines_up(Column, Other),
+    likeness(Column, Other, Likeness),
+    Likeness >= 0.6,
     !.
 
 seed_id(Columns, Targets, Id) :-

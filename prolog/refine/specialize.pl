@@ -19,6 +19,7 @@ facts matched so far, and Next the number of the next new variable.
 
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(lists), [clumped/2, last/2, member/2, nth1/3]).
+:- use_module('../core/clause_terms').
 :- use_module('../core/clauses').
 :- use_module('../core/plan').
 :- use_module(description).
@@ -107,7 +108,8 @@ extension(Context, Length, Match, Goals) :-
         Goals = [Goal]
     ).
 
-test(_, term(Variable, constant(Value), _), [lit(=, [Variable, Value])]).
+test(_, term(Variable, constant(Value), _), [lit(=, [Variable, Constant])]) :-
+    value_argument(Value, Constant).
 test(context(_, Bounds), term(Variable, number(Value), _), [lit(=, [Variable, Value])]) :-
     Bounds \== none,
     integer(Value).
@@ -212,7 +214,7 @@ arguments([Typed|MoreTyped], Place, Position, Terms0, Terms, Next0, Next, [Argum
 % A quantity is shared by starting from it, so only then is it looked for.
 known(Typed, From, Terms, Term) :-
     arg(1, Typed, Value),
-    (   atom(Value)
+    (   \+ number(Value)
     ->  named(Value, Terms, Term)
     ;   ( Typed = object(_) -> true ; From \= object(_) ),
         member(term(Term, Typed, _), Terms)
@@ -228,4 +230,4 @@ named(Symbol, Terms, Term) :-
 may_be_new(Typed, From, Terms) :-
     ( Typed = object(_) -> From = object(_) ; true ),
     arg(1, Typed, Value),
-    \+ ( atom(Value), named(Value, Terms, _) ).
+    \+ ( \+ number(Value), named(Value, Terms, _) ).

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from relprof.data.index import Rows
 from relprof.errors import InputError
+from relprof.logic.confusion import stratified
 
 
 class Split(NamedTuple):
@@ -30,9 +31,8 @@ def k_fold(liked: ArrayLike, folds: int = 5, seed: int | np.random.Generator = 0
             f"{len(truth)} ratings cannot make {folds} folds: it takes 2 folds or more, and a rating each."
         )
     shuffled = np.random.default_rng(seed).permutation(len(truth))
-    fold = np.empty(len(truth), np.intp)
-    fold[shuffled[np.argsort(truth[shuffled], kind="stable")]] = np.arange(len(truth)) % folds
-    return [Split(np.flatnonzero(fold != number), np.flatnonzero(fold == number)) for number in range(folds)]
+    tests = stratified(shuffled.tolist(), truth.tolist(), folds)
+    return [Split(np.setdiff1d(shuffled, test), np.sort(test)) for test in tests]
 
 
 def time_ordered(count: int, test_share: float = 0.2) -> Split:

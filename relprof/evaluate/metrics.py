@@ -13,37 +13,35 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from relprof.data.index import Floats
 from relprof.errors import InputError
+from relprof.logic.confusion import Score, share
 
 RECALL_LEVELS = np.arange(11) / 10
 
 
 def precision(liked: ArrayLike, said: ArrayLike) -> float:
     """Undefined when nothing is said to be a like."""
-    truth, verdicts = _paired(liked, said, bool)
-    return _share((truth & verdicts).sum(), verdicts.sum())
+    return _score(liked, said).precision
 
 
 def recall(liked: ArrayLike, said: ArrayLike) -> float:
     """Undefined when nothing is liked."""
-    return precision(said, liked)
+    return _score(liked, said).recall
 
 
 def f1(liked: ArrayLike, said: ArrayLike) -> float:
     """2 TP / (2 TP + FP + FN): 0 when every like is missed, and undefined only when none is there or said to be."""
-    truth, verdicts = _paired(liked, said, bool)
-    return _share(2 * (truth & verdicts).sum(), truth.sum() + verdicts.sum())
+    return _score(liked, said).f1
 
 
 def accuracy(liked: ArrayLike, said: ArrayLike) -> float:
-    truth, verdicts = _paired(liked, said, bool)
-    return _share((truth == verdicts).sum(), len(truth))
+    return _score(liked, said).accuracy
 
 
 def auc(liked: ArrayLike, scores: ArrayLike) -> float:
     """The chance that a like outscores a dislike, a tie counting half. Undefined without both."""
     hits, taken = _thresholds(liked, scores)
     misses = taken - hits
-    return _share(np.trapezoid(hits, misses), hits[-1] * misses[-1])
+    return share(np.trapezoid(hits, misses), hits[-1] * misses[-1])
 
 
 def interpolated_precision(liked: ArrayLike, scores: ArrayLike) -> Floats:
@@ -63,22 +61,23 @@ def average_precision_11(liked: ArrayLike, scores: ArrayLike) -> float:
 def ndcg_at(ranked: Sequence[Hashable], relevant: Collection[Hashable], k: int) -> float:
     """The discounted gain of a list's first k, as a share of the best possible. Undefined when nothing is relevant."""
     gain = sum(1 / math.log2(rank + 2) for rank, item in enumerate(ranked[:k]) if item in relevant)
-    return _share(gain, sum(1 / math.log2(rank + 2) for rank in range(min(k, len(relevant)))))
+    return share(gain, sum(1 / math.log2(rank + 2) for rank in range(min(k, len(relevant)))))
 
 
 def recall_at(ranked: Sequence[Hashable], relevant: Collection[Hashable], k: int) -> float:
     """The share of the relevant items that are among a list's first k."""
-    return _share(sum(item in relevant for item in ranked[:k]), len(relevant))
+    return share(sum(item in relevant for item in ranked[:k]), len(relevant))
 
 
 def mean(values: Iterable[float]) -> float:
     """The mean of the values that are defined."""
     defined = [value for value in values if not math.isnan(value)]
-    return _share(math.fsum(defined), len(defined))
+    return share(math.fsum(defined), len(defined))
 
 
-def _share(part: float | np.number, whole: float | np.number) -> float:
-    return float(part / whole) if whole else math.nan
+def _score(liked: ArrayLike, said: ArrayLike) -> Score:
+    truth, verdicts = _paired(liked, said, bool)
+    return Score.counted(verdicts.tolist(), truth.tolist())
 
 
 def _paired(liked: ArrayLike, other: ArrayLike, kind: DTypeLike) -> tuple[NDArray[np.bool_], NDArray[Any]]:

@@ -1,4 +1,4 @@
-"""Incremental first-order learning for any function-free task. docs/induce.md is the guide.
+"""Incremental first-order learning for any relational task. docs/induce.md is the guide.
 
 Names are imported on first use, so that code which only needs `terms` stays light.
 """
@@ -7,13 +7,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from relprof.logic.bias import Bias as Bias
+    from relprof.logic.bias import Mode as Mode
+    from relprof.logic.confusion import Score as Score
     from relprof.logic.examples import Description as Description
     from relprof.logic.examples import Example as Example
     from relprof.logic.examples import read_examples as read_examples
     from relprof.logic.grammar import parse_clause as parse_clause
     from relprof.logic.grammar import parse_clauses as parse_clauses
     from relprof.logic.learner import Learner as Learner
-    from relprof.logic.scoring import Score as Score
+    from relprof.logic.scoring import closed_world as closed_world
     from relprof.logic.scoring import cross_validate as cross_validate
     from relprof.logic.scoring import induce as induce
     from relprof.logic.scoring import score as score
@@ -23,6 +26,7 @@ if TYPE_CHECKING:
     from relprof.logic.terms import Clause as Clause
     from relprof.logic.terms import Interval as Interval
     from relprof.logic.terms import Literal as Literal
+    from relprof.logic.terms import Term as Term
     from relprof.logic.terms import Var as Var
     from relprof.logic.theory import Proof as Proof
     from relprof.logic.theory import Revision as Revision
@@ -31,13 +35,15 @@ if TYPE_CHECKING:
     from relprof.logic.theory import Verdict as Verdict
 
 _NAMES = {
+    "bias": ("Bias", "Mode"),
+    "confusion": ("Score",),
     "examples": ("Description", "Example", "read_examples"),
     "grammar": ("parse_clause", "parse_clauses"),
     "learner": ("Learner",),
-    "scoring": ("Score", "cross_validate", "induce", "score"),
+    "scoring": ("closed_world", "cross_validate", "induce", "score"),
     "task": ("Task",),
     "settings": ("Abstraction", "Settings"),
-    "terms": ("Clause", "Interval", "Literal", "Var"),
+    "terms": ("Clause", "Interval", "Literal", "Term", "Var"),
     "theory": ("Proof", "Revision", "Rule", "Theory", "Verdict"),
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names}

@@ -6,8 +6,10 @@ A request runs in a transaction: if it fails, throws or is interrupted, its asse
 
 import itertools
 import json
+import math
 import os
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -36,18 +38,19 @@ class Refusal(InputError):
         self.detail = detail
 
 
-def ask(module: str, request: str) -> Any:
+def ask(module: str, request: str, seconds: float = math.inf) -> Any:
     """Run `Module:answer(Request, Reply)` from prolog/MODULE.pl, and return Reply as bridge.pl converts it.
 
     Write the request with `terms.compound`, so that users' text stays text. `module` may also be an absolute path,
-    without the `.pl`.
+    without the `.pl`. After `seconds`, a request that has set a deadline is reminded of it.
     """
-    job, worker = _Job(module, request), _worker
+    job, worker, deadline = _Job(module, request), _worker, time.monotonic() + seconds
     try:
         worker.start()
         worker.jobs.put(job)
         while not job.finished.acquire(timeout=0.1):  # an endless wait would not see Ctrl-C on every system
-            pass
+            if time.monotonic() >= deadline:
+                worker.remind(job)
     except BaseException:
         job.abandoned = True
         worker.interrupt(job)
@@ -172,6 +175,10 @@ class _Worker:
         if self._running is job:
             threading.Thread(target=self._signal, args=(job,), name="relprof-interrupt", daemon=True).start()
 
+    def remind(self, job: _Job) -> None:
+        if self._running is job:
+            threading.Thread(target=self._tell, args=(f"remind({self._prolog_thread})",), daemon=True).start()
+
     def _work(self) -> None:
         if not self._claimed.acquire(blocking=False):  # several callers may have started a thread at once
             return
@@ -191,12 +198,15 @@ class _Worker:
     def _signal(self, job: _Job) -> None:
         # A signal is ignored until the request proper has begun, so repeat it.
         while self._running is job:
-            if self._prolog_thread:
-                with self.signalling:
-                    _swipl().attach()
-                    _swipl().serve(f"interrupt({self._prolog_thread},{job.serial})".encode())
-                    _swipl().detach()
+            self._tell(f"interrupt({self._prolog_thread},{job.serial})")
             job.finished.acquire(timeout=0.05)
+
+    def _tell(self, command: str) -> None:
+        if self._prolog_thread:
+            with self.signalling:
+                _swipl().attach()
+                _swipl().serve(command.encode())
+                _swipl().detach()
 
     def pause(self) -> None:
         self.in_prolog.acquire()

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from os import PathLike
 from typing import TypeAlias
 
 from relprof.errors import InputError
 from relprof.logic import engine
 from relprof.logic.source import Knowledge, Source
-from relprof.logic.terms import Interval, Literal, Var, Wire, compound, quote, to_wire
+from relprof.logic.terms import Interval, Literal, Term, Var, Wire, compound, from_wire, quote, to_wire
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,11 @@ class Description:
         if isinstance(facts, str):
             body = facts.strip().removesuffix(".")
             return _one(read_examples(f"facts :- {body}\n."), facts).description if body else cls()
+        listed = list(map(ground_atom, facts))
+        if any(isinstance(arg, Term) for fact in listed for arg in fact.args):  # only Prolog can read those
+            return cls.of(", ".join(map(str, listed)))
         rows: dict[str, list[Sequence[object]]] = {}
-        for fact in map(ground_atom, facts):
+        for fact in listed:
             rows.setdefault(fact.predicate, []).append(fact.args)
         return cls.from_rows(rows)
 
@@ -40,8 +44,7 @@ class Description:
 
     @property
     def facts(self) -> list[Literal]:
-        groups = engine.ask("bridge/learner", compound("echo", Wire(self.wire))) if self else []
-        return [Literal(name, row) for name, rows in groups for row in rows]
+        return from_wire(engine.ask("bridge/learner", compound("facts", Wire(self.wire)))) if self else []
 
     def __bool__(self) -> bool:
         return self.wire != "[]"
@@ -77,6 +80,11 @@ class Example:
         return f"{head} :- {', '.join(map(str, facts))}." if facts else f"{head}."
 
 
+Case: TypeAlias = Example | Literal | str
+Examples: TypeAlias = str | PathLike[str] | Iterable[Case | tuple[Case, bool]]
+"""Prolog text, the `Path` of a file of it, or examples and (atom, label) pairs one by one."""
+
+
 def ground_atom(given: Literal | str) -> Literal:
     if isinstance(given, str):
         return _one(read_examples(given), given).atom
@@ -104,8 +112,8 @@ def numbered_examples(source: Source, positive: bool) -> list[tuple[int, Example
     return [(line, None if read == "skipped" else _example(*read)) for line, read in lines]
 
 
-def _example(label: str, name: str, args: list[str | float], description: str) -> Example:
-    return Example(Literal(name, tuple(args)), label == "positive", Description(description or "[]"))
+def _example(label: str, name: str, args: list[object], description: str) -> Example:
+    return Example(Literal(name, from_wire(args)), label == "positive", Description(description or "[]"))
 
 
 def _one(examples: list[Example], text: str) -> Example:
@@ -123,3 +131,8 @@ def as_example(given: Example | Literal | str, positive: bool = True, facts: Fac
     if not isinstance(given, Example):
         return Example(given, positive, Description.of(facts))
     return given if facts is None or given.description else Example(given.atom, given.positive, Description.of(facts))
+
+
+def as_examples(given: Examples) -> list[Example]:
+    listed = read_examples(given) if isinstance(given, str | PathLike) else given
+    return [as_example(*each) if isinstance(each, tuple) else as_example(each) for each in listed]

@@ -1,35 +1,32 @@
-"""An incremental learner of function-free clauses, after INTHELEX.
-
-Python owns the background, the examples and the clauses, as plain data. prolog/bridge/learner.pl holds a copy to
-reason with, which is rebuilt whenever it is lost: after pickling, a fork, an error or Ctrl-C.
-"""
+"""An incremental learner of first-order clauses, after INTHELEX."""
 
 from __future__ import annotations
 
-import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
-from typing import Any, TypeAlias
+from typing import Any
 
-from relprof.errors import InputError, NotFoundError, suggest
-from relprof.logic import engine, export, saving
-from relprof.logic.examples import Example, Facts, as_example, read_examples
-from relprof.logic.grammar import parse_clauses
+from relprof.errors import InputError, NotFoundError
+from relprof.logic import export, saving
+from relprof.logic.examples import Case, Example, Examples, Facts, as_example, as_examples, read_examples
+from relprof.logic.mirror import Mirror, arities_with
 from relprof.logic.settings import Settings
-from relprof.logic.source import Knowledge, Source
-from relprof.logic.terms import Clause, Literal, Wire, compound, from_wire, literals_in, quote, to_wire
+from relprof.logic.source import Knowledge, Source, read_clauses, worded
+from relprof.logic.terms import Argument, Clause, Literal, Wire, compound, from_wire, literals_in
 from relprof.logic.theory import Proof, Revision, Rule, Theory, Verdict
 
-Case: TypeAlias = Example | Literal | str
+_ALIKE = {
+    "same": "The positive {} and the negative {} have the same facts, so no clause can tell them apart.",
+    "fewer": "The facts of the positive {} are all true of the negative {}, so only a negation can tell them apart.",
+}
 
 
-class Learner:
+class Learner(Mirror):
     """Learns clauses for one or more concepts, one example at a time, and is right on every example so far.
 
-    `background` holds shared facts and non-recursive rules. `theory` holds clauses to start from. Other keywords are
+    `background` holds shared facts and rules, in Prolog. `theory` holds clauses to start from. Other keywords are
     the fields of `Settings`. A call that raises leaves the learner as it was.
     """
 
@@ -41,17 +38,9 @@ class Learner:
         settings: Settings | None = None,
         **changes: Any,
     ) -> None:
-        self.settings = Settings.of(**(vars(settings) if settings else {}) | changes)
-        self.given = _clauses(theory)
-        self.background: tuple[Source, ...] = ()
+        super().__init__(Settings.of(**(vars(settings) if settings else {}) | changes), _clauses(theory))
         self.read: Counter[str] = Counter()  # how many of "fact", "rule" and "skipped" the background held
         self.settings.hierarchy(self.given)
-        self._arities = _arities({}, (clause.head for clause in self.given))
-        self._examples: list[Example] = []
-        self._numbers: dict[Literal, int] = {}
-        self._clauses = self.given
-        self._exceptions: frozenset[int] = frozenset()
-        self._cache, self._lock = engine.Cache("bridge/learner"), threading.RLock()
         if background is not None:
             self.add_background(background)
 
@@ -93,6 +82,39 @@ class Learner:
         """The name and arity of each predicate that the background and the abstractions define."""
         return [(name, arity) for name, arity in self._ask(Wire("predicates"))]
 
+    @property
+    def assumed(self) -> dict[Literal, tuple[Literal, ...]]:
+        """The facts that abduction added to each example."""
+        with self._lock:
+            assumed: dict[Literal, tuple[Literal, ...]] = {}
+            for number, facts in self._assumed:
+                atom = self._examples[number].atom
+                assumed[atom] = assumed.get(atom, ()) + facts
+            return assumed
+
+    @property
+    def domains(self) -> dict[str, list[list[Argument]]]:
+        """For each argument of each concept, the values of its type that the shared facts and the positives have."""
+        return dict(from_wire(self._ask(Wire("domains"))))
+
+    @property
+    def warnings(self) -> list[str]:
+        """What in the background cannot be used."""
+        refused, undefined = self._ask(Wire("unusable"))
+        lines = [f"No clause may use {name}. On line {line}, {worded(problem)}" for name, line, problem in refused]
+        return lines + [
+            f"Rules call {name}/{arity}, which nothing defines, so it is false." for name, arity in undefined
+        ]
+
+    def inseparable(self, most: int = 5) -> list[str]:
+        """Of the first `most` exceptions, why no clause could get each right, where the facts themselves are why."""
+        with self._lock:
+            reasons = []
+            for number, other, how in self._ask(compound("alike", sorted(self._exceptions)[:most])):
+                pair = sorted((self._examples[number], self._examples[other]), key=lambda each: not each.positive)
+                reasons.append(_ALIKE[how].format(*(each.atom for each in pair)))
+            return list(dict.fromkeys(reasons))
+
     def add_background(self, knowledge: Knowledge) -> list[Revision]:
         """Add shared facts and rules, and revise the theory wherever they make it wrong."""
         source = Source.of(knowledge)
@@ -107,20 +129,32 @@ class Learner:
         """Learn from one example, which may bring `facts` of its own. An empty result means that nothing changed."""
         return self.learn_many([as_example(example, positive, facts)])
 
-    def learn_many(self, examples: str | PathLike[str] | Iterable[Case | tuple[Case, bool]]) -> list[Revision]:
-        """The same as `learn` on each in turn. Takes examples, (atom, label) pairs, Prolog text or a `Path`."""
-        if isinstance(examples, str | PathLike):
-            examples = read_examples(examples)
-        listed = [as_example(*each) if isinstance(each, tuple) else as_example(each) for each in examples]
-        with self._lock:
-            new = self._unseen(listed)
-            with self._prolog() as ask:
-                return self._take(ask(compound("learn", [each.wire for each in new])), new)
+    def learn_many(self, examples: Examples, *, seconds: float | None = None) -> list[Revision]:
+        """The same as `learn` on each in turn. Takes examples, (atom, label) pairs, Prolog text or a `Path`.
 
-    def simplify(self) -> list[Revision]:
+        After `seconds` the theory stays as it is, and the examples that it gets wrong become exceptions.
+        """
+        return self._change("learn", seconds, examples)
+
+    def add_examples(self, examples: Examples) -> None:
+        """Remember examples and revise nothing, so that `simplify` can learn from all of them at once."""
+        self._change("take", None, examples)
+
+    def simplify(self, *, seconds: float | None = None) -> list[Revision]:
         """Look again at the whole theory with all examples in view, and keep a shorter one if there is one."""
-        with self._prolog() as ask:
-            return self._take(ask(Wire("simplify")))
+        return self._change("simplify", seconds)
+
+    def reconsider(self, *, seconds: float | None = None) -> list[Revision]:
+        """If the theory does not fit, search for a whole program, and keep it only if the examples bear it out."""
+        return self._change("reconsider", seconds)
+
+    def _change(self, verb: str, seconds: float | None, examples: Examples | None = None) -> list[Revision]:
+        with self._lock:
+            new = [] if examples is None else self._unseen(as_examples(examples))
+            request = compound(verb) if examples is None else compound(verb, [each.wire for each in new])
+            with self._prolog() as ask:
+                reply = ask(request) if seconds is None else ask(compound("within", seconds, request), seconds)
+                return self._take(reply, new)
 
     def forget(self, atom: Case) -> None:
         """Remove an example and all its influence, by learning the others again in their order."""
@@ -137,20 +171,33 @@ class Learner:
             examples[number] = replace(examples[number], positive=positive)
             self._become(examples)
 
-    def restore(self, examples: Iterable[Example], clauses: str | Iterable[Clause]) -> None:
+    def restore(
+        self,
+        examples: Iterable[Example],
+        clauses: str | Iterable[Clause],
+        assumed: Mapping[Literal, Sequence[Literal]] | None = None,
+    ) -> None:
         """Resume from the `examples` and `clauses` of an earlier learner with the same set-up, without learning."""
         twin = self.blank()
         twin._clauses = _clauses(clauses)
-        twin._arities = _arities(twin._arities, (clause.head for clause in twin._clauses))
+        listed = twin._unseen(examples)
+        named = {each.atom.predicate for each in listed}.union(twin._arities)
+        invented = {each.predicate for clause in twin._clauses for each in literals_in(*clause.body)} - named
+        twin._arities = arities_with(
+            twin._arities, (each.head for each in twin._clauses if each.head.predicate not in invented)
+        )
         declared = self.settings.hierarchy(self.given)
         for concept, lower in self.settings.hierarchy((*self.given, *twin._clauses)).items():
-            for name in set(lower) - set(declared.get(concept, ())) - {name for name, _ in twin.predicates}:
+            for name in set(lower) - invented - set(declared.get(concept, ())) - {name for name, _ in twin.predicates}:
                 raise InputError(
                     f"A clause for {concept} uses the concept {name}, which the setting `uses` must allow."
                 )
-        listed = twin._unseen(examples)
+        extra = tuple(
+            (n, tuple(assumed[each.atom])) for n, each in enumerate(listed) if assumed and each.atom in assumed
+        )
         with twin._prolog() as ask:
-            twin._take(ask(compound("restore", [each.wire for each in listed], twin._clauses)), listed)
+            twin._take(ask(compound("restore", [each.wire for each in listed], extra, twin._clauses)), listed)
+        twin._assumed = extra
         self._adopt(twin)
 
     def blank(self) -> Learner:
@@ -191,29 +238,39 @@ class Learner:
         with self._lock:
             return from_wire(self._ask(compound("describe", self._number(atom))))
 
-    def to_prolog(self) -> str:
-        """A program that gives the theory's verdicts in plain SWI-Prolog, when loaded beside the background."""
+    def to_prolog(self, *, facts: bool = False) -> str:
+        """A program that gives the theory's verdicts in plain SWI-Prolog, when loaded beside the background.
+
+        With `facts` it holds the background too, which must then be ground facts alone.
+        """
         with self._lock:
             clauses = [rule.clause for rule in self.theory]
             exceptions = () if self.settings.noise else self.exceptions
             used = {literal.predicate for clause in clauses for literal in literals_in(*clause.body)}
             rules = self.settings.rules
             symbols = {rule.head.predicate for rule in rules}
+            own = [each.atom for source in self.background if facts for each in read_examples(source)]
             return export.program(
-                clauses,
+                export.apart_from_exceptions(clauses, {each.atom.predicate for each in exceptions}),
                 concepts=self._arities.items(),
                 excluded=[each.atom for each in exceptions if not each.positive],
                 background=[
                     *(each.atom for each in exceptions if each.positive),
+                    *self.assumed,
+                    *own,
                     *(rule for rule in rules if rule.head.predicate in used),
                 ],
-                external=[predicate for predicate in self.predicates if predicate[0] not in symbols],
+                external=[predicate for predicate in self.predicates if predicate[0] not in symbols and not facts],
+                identity=self.settings.bias is None,
             )
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write all that `load` needs to go on exactly where this learner is, as one JSON file."""
         with self._lock:
-            saving.write(path, saving.Saved(self.settings, self.background, self.given, self.examples, self._clauses))
+            saving.write(
+                path,
+                saving.Saved(self.settings, self.background, self.given, self.examples, self._clauses, self.assumed),
+            )
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Learner:
@@ -221,126 +278,18 @@ class Learner:
         learner = cls(theory=saved.given, settings=saved.settings)
         for source in saved.background:
             learner.add_background(source)
-        learner.restore(saved.examples, saved.clauses)
+        learner.restore(saved.examples, saved.clauses, saved.assumed)
         return learner
 
     def __repr__(self) -> str:
         return f"<Learner: {len(self._clauses)} clauses from {len(self._examples):,} examples>"
-
-    def __getstate__(self) -> dict[str, Any]:
-        with self._lock:
-            own = {
-                "_examples": list(self._examples),
-                "_numbers": dict(self._numbers),
-                "_cache": engine.Cache("bridge/learner"),
-            }
-            return {name: value for name, value in vars(self).items() if name != "_lock"} | own
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _lock=threading.RLock())
-
-    @contextmanager
-    def _prolog(self) -> Iterator[Any]:
-        """A function that asks this learner's copy in Prolog. Change Python's state inside the block."""
-        try:
-            with self._lock, self._cache.using(self._rebuild) as base:
-                yield lambda request: engine.ask("bridge/learner", f"on({base},{request})")
-        except engine.Refusal as refusal:
-            if refusal.detail == "too_long":
-                raise InputError(
-                    "A proof takes too long. Simplify the given clauses or the background rules."
-                ) from None
-            raise
-
-    def _ask(self, request: Wire) -> Any:
-        with self._prolog() as ask:
-            return ask(request)
-
-    def _rebuild(self, base: int) -> Iterator[str]:
-        yield compound("new", base, self.settings.wire(self.given))
-        rules = self.settings.rules
-        for source in (*([Source.of(rules)] if rules else []), *self.background):
-            yield compound("on", base, compound("background", source.text))
-        if self._examples or self._clauses:
-            yield compound("on", base, compound("restore", [each.wire for each in self._examples], self._clauses))
-
-    def _take(self, outcome: Any, new: Iterable[Example] = ()) -> list[Revision]:
-        """Mirror what Prolog did with the `new` examples."""
-        new, count = list(new), len(self._examples)
-        before = self._arities, self._clauses, self._exceptions
-        try:
-            self._arities = _arities(self._arities, (each.atom for each in new))
-            self._examples += new
-            self._numbers.update((each.atom, number) for number, each in enumerate(new, count))
-            if outcome == "unchanged":
-                return []
-            revisions = [Revision.from_reply(reply, self._examples) for reply in outcome[0]]
-            for revision in revisions:
-                kept = [clause for clause in self._clauses if clause not in revision.removed]
-                self._clauses = tuple(dict.fromkeys([*kept, *revision.added]))
-            self._exceptions = frozenset(outcome[1])
-            return revisions
-        except BaseException:  # Ctrl-C
-            self._arities, self._clauses, self._exceptions = before
-            del self._examples[count:]
-            self._numbers = {each.atom: number for number, each in enumerate(self._examples)}
-            raise
-
-    def _unseen(self, examples: Iterable[Example]) -> list[Example]:
-        """The examples that are not repeats. Refuses any that contradict another."""
-        new: dict[Literal, Example] = {}
-        for example in (each for given in examples for each in self.settings.abstracted(given)):
-            number = self._numbers.get(example.atom)
-            first = new.setdefault(example.atom, example) if number is None else self._examples[number]
-            if first.positive != example.positive:
-                raise InputError(f"{example.atom} is labelled both positive and negative. `relabel` changes a label.")
-            if first is not example and set(first.description.facts) != set(example.description.facts):
-                raise InputError(f"{example.atom} comes with two different descriptions. Give each its own name.")
-        _arities(self._arities, new)
-        return list(new.values())
-
-    def _number(self, case: Case) -> int:
-        atom = as_example(case).atom
-        if atom not in self._numbers:
-            raise NotFoundError(f"{atom} is not among the examples.")
-        return self._numbers[atom]
-
-    def _own_number(self, case: Example) -> int | None:
-        """The example that a case is, unless it comes with another description."""
-        number = self._numbers.get(case.atom)
-        same = number is not None and (not case.description or case.description == self._examples[number].description)
-        return number if same else None
-
-    def _case(self, case: Example) -> Wire:
-        name, args = case.atom.predicate, case.atom.args
-        if self._arities and self._arities.get(name) != len(args):
-            known = ", ".join(f"{concept}/{arity}" for concept, arity in self._arities.items())
-            raise InputError(f"{name}/{len(args)} is not among the concepts: {known}.{suggest(name, self._arities)}")
-        number = self._own_number(case)
-        scope = f"passing({case.description.wire})" if number is None else number
-        return Wire(f"case({quote(name)},{to_wire(args)},{scope})")
-
-    def _excepted(self, case: Example) -> bool:
-        return not self.settings.noise and self._own_number(case) in self._exceptions
 
     def _become(self, examples: list[Example]) -> None:
         twin = self.blank()
         twin.learn_many(examples)
         self._adopt(twin)
 
-    def _adopt(self, twin: Learner) -> None:
-        with self._lock:
-            vars(self).update(vars(twin), _lock=self._lock)
-
 
 def _clauses(theory: str | Iterable[Clause]) -> tuple[Clause, ...]:
-    listed = parse_clauses(theory) if isinstance(theory, str) else [getattr(each, "clause", each) for each in theory]
+    listed = read_clauses(theory) if isinstance(theory, str) else [getattr(each, "clause", each) for each in theory]
     return tuple(dict.fromkeys(listed))
-
-
-def _arities(known: dict[str, int], atoms: Iterable[Literal]) -> dict[str, int]:
-    arities = dict(known)
-    for atom in atoms:
-        if arities.setdefault(atom.predicate, len(atom.args)) != len(atom.args):
-            raise InputError(f"The concept {atom.predicate} has {arities[atom.predicate]} arguments, unlike {atom}.")
-    return arities

@@ -2,18 +2,17 @@
 
 import json
 import math
-import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from relprof.errors import InputError
-from relprof.logic.examples import Example, read_examples
-from relprof.logic.grammar import parse_clause
+from relprof.logic.bias import Bias, Mode
+from relprof.logic.examples import Description, Example, read_examples
 from relprof.logic.settings import Abstraction, Settings
-from relprof.logic.source import Source
-from relprof.logic.terms import Clause, Interval
+from relprof.logic.source import Source, read_clauses
+from relprof.logic.terms import Clause, Interval, Literal
 
 FORMAT = "relprof-learner-1"
 
@@ -24,32 +23,23 @@ class Saved(NamedTuple):
     given: Sequence[Clause]
     examples: Sequence[Example]
     clauses: Sequence[Clause]
+    assumed: Mapping[Literal, Sequence[Literal]]
 
 
 def write(path: str | PathLike[str], saved: Saved) -> None:
+    from relprof.formats import replacing
+
     document = {
         "format": FORMAT,
         "settings": vars(saved.settings),
         "clauses": list(map(str, saved.clauses)),
         "given": list(map(str, saved.given)),
         "examples": list(map(str, saved.examples)),
+        "assumed": [str(Example(atom, True, Description.of(facts))) for atom, facts in saved.assumed.items()],
         "background": [source.text for source in saved.background],
     }
-    write_whole(path, json.dumps(document, default=_plain, ensure_ascii=False, indent=1) + "\n")
-
-
-def write_whole(path: str | PathLike[str], text: str) -> None:
-    """Replace a file's text, so that a failure halfway leaves the old one."""
-    target = Path(path)
-    if not target.parent.is_dir():
-        raise InputError(f"Cannot write {target}: there is no folder {target.parent}.")
-    if target.exists() and not target.is_file():  # such as /dev/stdout
-        target.write_text(text, encoding="utf-8")
-        return
-    with tempfile.TemporaryDirectory(dir=target.resolve().parent) as folder:
-        draft = Path(folder, "draft")
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(target.resolve())
+    with replacing(path) as draft:
+        draft.write_text(json.dumps(document, default=_plain, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
 
 
 def read(path: str | PathLike[str]) -> Saved:
@@ -58,12 +48,14 @@ def read(path: str | PathLike[str]) -> Saved:
         if document["format"] != FORMAT:
             raise ValueError(f"its format is {document['format']!r}")
         settings = document["settings"]
+        settings["bias"] = Bias.from_dict(settings["bias"]) if settings.get("bias") else None
         return Saved(
             Settings.of(**settings | {"abstractions": tuple(map(_abstraction, settings["abstractions"]))}),
             [Source(text, f"the background in {path}") for text in document["background"]],
-            list(map(parse_clause, document["given"])),
+            [clause for text in document["given"] for clause in read_clauses(text)],
             read_examples(Source("\n".join(document["examples"]), f"the examples in {path}")),
-            list(map(parse_clause, document["clauses"])),
+            [clause for text in document["clauses"] for clause in read_clauses(text)],
+            {each.atom: each.description.facts for each in read_examples(document.get("assumed", ()))},
         )
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(f"{path} is not a learner that relprof saved: {error}") from None
@@ -72,7 +64,7 @@ def read(path: str | PathLike[str]) -> Saved:
 def _plain(value: Any) -> Any:
     if isinstance(value, Interval):
         return {name: end for name, end in vars(value).items() if math.isfinite(end)}
-    return vars(value) if isinstance(value, Abstraction) else list(value)
+    return vars(value) if isinstance(value, Abstraction | Bias | Mode) else list(value)
 
 
 def _abstraction(plain: dict[str, Any]) -> Abstraction:

@@ -2,59 +2,21 @@
 
 from __future__ import annotations
 
+import itertools
+import math
 import random
 import time
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, astuple, dataclass
+from copy import copy
 
 from relprof.errors import InputError
+from relprof.logic.confusion import Score, stratified
 from relprof.logic.examples import Example
 from relprof.logic.learner import Learner
+from relprof.logic.terms import Literal, Term
 from relprof.logic.theory import Revision
 
-
-@dataclass(frozen=True)
-class Score:
-    """Verdicts against labels. Scores add up, as over folds."""
-
-    true_positives: int = 0
-    false_positives: int = 0
-    false_negatives: int = 0
-    true_negatives: int = 0
-
-    @classmethod
-    def of(cls, verdicts: Iterable[bool], examples: Iterable[Example]) -> Score:
-        count = Counter((verdict, example.positive) for verdict, example in zip(verdicts, examples, strict=True))
-        return cls(count[True, True], count[True, False], count[False, True], count[False, False])
-
-    @property
-    def accuracy(self) -> float:
-        return (self.true_positives + self.true_negatives) / max(1, sum(astuple(self)))
-
-    @property
-    def precision(self) -> float:
-        return self.true_positives / max(1, self.true_positives + self.false_positives)
-
-    @property
-    def recall(self) -> float:
-        return self.true_positives / max(1, self.true_positives + self.false_negatives)
-
-    @property
-    def f1(self) -> float:
-        return 2 * self.true_positives / max(1, 2 * self.true_positives + self.false_positives + self.false_negatives)
-
-    def __add__(self, other: Score) -> Score:
-        return Score(*map(sum, zip(astuple(self), astuple(other), strict=True)))
-
-    def __str__(self) -> str:
-        return (
-            f"accuracy {self.accuracy:.3f}, precision {self.precision:.3f}, recall {self.recall:.3f}, "
-            f"F1 {self.f1:.3f} on {sum(astuple(self)):,} examples"
-        )
-
-    def to_dict(self) -> dict[str, float]:
-        return {name: getattr(self, name) for name in ("accuracy", "precision", "recall", "f1")} | asdict(self)
+_MOST_NEGATIVES = 5_000  # of one concept in a closed world: where there are more, these are drawn at random
 
 
 def score(learner: Learner, examples: Iterable[Example]) -> Score:
@@ -81,27 +43,59 @@ def induce(
 ) -> list[Revision]:
     """Learn the examples in a mixed order, lower concepts first, and then simplify.
 
-    After `seconds` it stops between two examples, and `learner.examples` shows how far it got.
+    With a bias they are learned all at once. After `seconds` it stops with the best theory so far, and
+    `learner.examples` shows how far it got.
     """
     ordered = mixed(examples, seed, list(learner.settings.hierarchy(learner.given)))
-    deadline = float("inf") if seconds is None else time.monotonic() + seconds
-    done, revisions = 0, []
-    while done < len(ordered) and time.monotonic() < deadline:
+    deadline = None if seconds is None else time.monotonic() + seconds
+
+    def left() -> float | None:
+        return None if deadline is None else max(0.0, deadline - time.monotonic())
+
+    shared = not learner.settings.paper and not any(each.description for each in (*ordered, *learner.examples))
+    if shared and learner.settings.bias:
+        learner.add_examples(ordered)
+        progress(len(ordered))
+        return learner.simplify(seconds=left())
+    revisions: list[Revision] = []
+    done, may_jump = 0, shared and not learner.settings.noise and not learner.settings.uses
+    while done < len(ordered) and left() != 0:
+        if may_jump and _is_struggling(learner, revisions, ordered[done]):
+            may_jump, twin = False, copy(learner)
+            twin.add_examples(ordered[done:])
+            if found := twin.reconsider(seconds=left()):
+                learner.restore(twin.examples, twin.clauses, twin.assumed)
+                progress(len(ordered))
+                return revisions + found
         # Early examples cause most of the revisions, so the batches start small.
-        batch = ordered[done : done + (1 + done // 4 if seconds is None else 1)]
-        revisions += learner.learn_many(batch)
+        batch = ordered[done : done + 1 + done // 4]
+        revisions += learner.learn_many(batch, seconds=left())
         done += len(batch)
         progress(done)
-    return revisions + learner.simplify() if time.monotonic() < deadline else revisions
+    return revisions + learner.simplify(seconds=left()) if left() != 0 else revisions
+
+
+def _is_struggling(learner: Learner, revisions: Sequence[Revision], example: Example) -> bool:
+    """Whether a whole program may do better than more revision, which cannot look inside lists and other terms."""
+    args = example.atom.args
+    return (
+        any(isinstance(arg, Term) for arg in args)
+        or len(learner.clauses) + len(learner.exceptions) >= 5
+        or (len(args) > 1 and len(revisions) >= 5)
+    )
 
 
 def folds(examples: Sequence[Example], count: int, seed: int = 0) -> Iterator[tuple[list[Example], list[Example]]]:
     """The training and the held-out examples of each fold. Each has its share of every concept and label."""
     if not 2 <= count <= len(examples):
         raise InputError(f"The number of folds must be from 2 to the {len(examples):,} examples, not {count}.")
-    dealt = sorted(mixed(examples, seed), key=lambda example: (example.atom.predicate, example.positive))
-    for fold in range(count):
-        yield [each for place, each in enumerate(dealt) if place % count != fold], dealt[fold::count]
+    shuffled = list(range(len(examples)))
+    random.Random(seed).shuffle(shuffled)
+    labels = [(each.atom.predicate, each.positive) for each in examples]
+    [dealt] = stratified(shuffled, labels, 1)
+    for fold in stratified(shuffled, labels, count):
+        held_out = set(fold)
+        yield [examples[place] for place in dealt if place not in held_out], [examples[place] for place in fold]
 
 
 def cross_validate(
@@ -109,6 +103,25 @@ def cross_validate(
 ) -> Iterator[Score]:
     """The held-out score of each fold, learned by a blank copy of `learner`."""
     for training, held_out in folds(examples, count, seed):
-        copy = learner.blank()
-        induce(copy, training, seed=seed, seconds=seconds)
-        yield score(copy, held_out)
+        twin = learner.blank()
+        induce(twin, training, seed=seed, seconds=seconds)
+        yield score(twin, held_out)
+
+
+def closed_world(learner: Learner, examples: Iterable[Example], seed: int = 0) -> list[Example]:
+    """The atoms that `examples` do not have, as negatives. Each argument ranges over the values of its type."""
+    listed, chance = list(examples), random.Random(seed)
+    known = {each.atom for each in listed}
+    probe = Learner(settings=learner.settings, bias=None)
+    for source in learner.background:
+        probe.add_background(source)
+    probe.add_examples(listed)
+    negatives = []
+    for concept, domains in probe.domains.items():
+        if math.prod(map(len, domains)) <= _MOST_NEGATIVES + len(known):
+            rows = list(itertools.product(*domains))
+        else:
+            rows = [tuple(map(chance.choice, domains)) for _ in range(_MOST_NEGATIVES)]
+        atoms = (Literal(concept, row) for row in dict.fromkeys(rows))
+        negatives += [Example(atom, False) for atom in atoms if atom not in known]
+    return negatives

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, fields
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from relprof.errors import InputError, suggest
+from relprof.errors import InputError, check_count, suggest
+from relprof.logic.bias import Bias
 from relprof.logic.examples import Example
+from relprof.logic.source import read_clauses
 from relprof.logic.terms import Clause, Interval, Literal, Wire, literals_in, numbered_variable, quote, to_wire
 
 KINDS = ("object", "constant", "number")
@@ -77,15 +79,31 @@ class Settings:
     sample: int = 60  # examples of each label that guide a search; all of them check its result
     seeds: int = 2  # examples that `simplify` tries for each clause
     effort: int = 60_000_000  # inferences for one revision
+    bias: Bias | None = None  # the literals allowed; also its text, or a Path
+    recursion: bool | None = None  # by default if the bias says so, or no other theory fits
+    invention: bool | None = None  # likewise, for invented predicates
+    paper: bool = False  # INTHELEX as printed: long clauses, and its six steps alone
+    abducibles: Sequence[str] = ()  # predicates whose facts an example may have left unsaid
+    constraints: str = ""  # clauses `false :- Body.`, which no assumed fact may come to satisfy
 
     def __post_init__(self) -> None:
         if not isinstance(self.noise, int | float) or not 0 <= self.noise < 0.5:
             raise InputError(f"noise is the share of wrong labels, from 0 up to 0.5, not {self.noise!r}.")
         for name, (low, high) in (_RANGES | ({} if self.breadth is None else {"breadth": (0, 10_000)})).items():
-            value = getattr(self, name)
-            if not isinstance(value, int) or not low <= value <= high:
-                raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}.")
-        for name, names in [("hidden", self.hidden), *self.uses.items(), *self.modes.items()]:
+            check_count(name, getattr(self, name), low, high)
+        for name in ("paper", "recursion", "invention"):
+            if getattr(self, name) not in (True, False, None):
+                raise InputError(f"{name} must be true or false, not {getattr(self, name)!r}.")
+        if self.paper and (self.noise or self.recursion or self.invention or self.abducibles):
+            raise InputError("The paper's algorithm has no noise, recursion, invention or abduction. Leave those out.")
+        if self.bias is not None and not isinstance(self.bias, Bias):
+            object.__setattr__(self, "bias", Bias.read(self.bias))
+        for name, names in [
+            ("hidden", self.hidden),
+            ("abducibles", self.abducibles),
+            *self.uses.items(),
+            *self.modes.items(),
+        ]:
             if isinstance(names, str):
                 raise InputError(f"{name} needs a list of names, not the text {names!r}.")
         for name, kinds in self.modes.items():
@@ -93,6 +111,7 @@ class Settings:
                 known = ", ".join(KINDS)
                 raise InputError(f"An argument of {name} is one of {known}, not {kind!r}.{suggest(kind, KINDS)}")
         self.hierarchy()
+        self._constraints()
 
     @classmethod
     def of(cls, **given: Any) -> Settings:
@@ -124,14 +143,33 @@ class Settings:
         uses = {concept: set(lower) for concept, lower in self.uses.items()}
         concepts = {clause.head.predicate for clause in given}.union(uses, *uses.values())
         for clause in given:
-            if lower := concepts & {literal.predicate for literal in literals_in(*clause.body)}:
-                uses.setdefault(clause.head.predicate, set()).update(lower)
+            name = clause.head.predicate
+            inner = literals_in(*(goal for goal in clause.body if not isinstance(goal, Literal)))
+            if any(each.predicate == name for each in inner):
+                raise InputError(f"{name} cannot depend on its own negation or count.")
+            if lower := concepts & {literal.predicate for literal in literals_in(*clause.body)} - {name}:
+                uses.setdefault(name, set()).update(lower)
         graph = {concept: sorted(uses[concept]) for concept in sorted(uses)}
         try:
             return {name: graph[name] for name in TopologicalSorter(graph).static_order() if graph.get(name)}
         except CycleError as error:
             circle = " uses ".join(reversed(error.args[1]))
-            raise InputError(f"Recursion is not supported: {circle}.") from None
+            raise InputError(
+                f"Concepts cannot use one another in a circle: {circle}. `recursion` lets one use itself."
+            ) from None
+
+    def _constraints(self) -> list[Clause]:
+        if not isinstance(self.constraints, str):
+            raise InputError(f"constraints is Prolog text, not {self.constraints!r}.")
+        clauses = read_clauses(self.constraints) if self.constraints else []
+        for clause in clauses:
+            if clause.head != Literal("false") or not clause.body:
+                raise InputError(f"Write a constraint as `false :- long(X), short(X).`, not as `{clause}`")
+        return clauses
+
+    def _strategy(self, name: str) -> bool | str:
+        chosen = getattr(self, name)
+        return (getattr(self.bias, name, False) or "auto") if chosen is None else bool(chosen)
 
     def wire(self, given: Sequence[Clause]) -> Wire:
         """The pairs that configure/2 in prolog/exact/theory.pl takes."""
@@ -146,5 +184,11 @@ class Settings:
             "hidden": [*self.hidden, *(each.predicate for each in self.abstractions)],
             "breadth": "auto" if self.breadth is None else self.breadth,
             "given": list(given),
+            "abducibles": list(self.abducibles),
+            "constraints": self._constraints(),
+            "paper": bool(self.paper),
+            "bias": self.bias.wire if self.bias else "none",
+            "recursion": self._strategy("recursion"),
+            "invention": self._strategy("invention"),
         }
         return to_wire([Wire(f"-({name},{to_wire(value)})") for name, value in values.items()])

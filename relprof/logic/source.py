@@ -1,4 +1,4 @@
-"""Prolog text that is read as data by prolog/io/reader.pl, and the messages for what is wrong with it."""
+"""Prolog text for prolog/io/reader.pl, and the messages for what is wrong with it."""
 
 from __future__ import annotations
 
@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import TypeAlias
 
 from relprof.errors import InputError
-from relprof.logic.engine import Refusal
-from relprof.logic.terms import Clause, Literal
+from relprof.logic.engine import Refusal, ask
+from relprof.logic.grammar import ClauseError, parse_clauses
+from relprof.logic.terms import Clause, Literal, compound, from_wire
 
 MAX_BYTES = 100_000_000
 MAX_NESTING = 500  # Prolog's reader recurses in C, and far deeper brackets would crash the process
@@ -23,10 +24,10 @@ _NOT_CODE = re.compile(r"""\b0'\\?.|'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"|%[
 _AS_ROUND = bytes.maketrans(b"[]{}", b"()()")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
 _PROBLEMS = {
-    "compound": "compound terms and lists are not supported, and {} has one. Give each part a name and a fact.",
-    "string": "strings are not supported, and {} has one. Write 'an atom' in single quotes.",
-    "recursive": "recursion is not supported, and {} depends on itself.",
-    "built_in": "{} is built into Prolog. A rule may use facts, other rules, negation and comparisons.",
+    "unsafe": "{} is not allowed: a rule may only compute, with goals that are written out in it.",
+    "error": "Prolog raised the error {}.",
+    "open_term": "a compound term in a theory cannot hold variables, and one in {} does.",
+    "recursive": "{} would depend on itself through a concept that uses it.",
     "not_ground": "an example cannot hold variables, and {} does. Quote a name that starts with a capital.",
     "not_a_fact": "{} is not a fact or a rule.",
     "too_large": "this clause is too large, too deeply nested, or has too many alternatives. {}",
@@ -71,11 +72,8 @@ class Source:
             yield
         except Refusal as refusal:
             match refusal.detail:
-                case {"at": [line, {"syntax": [what]}]}:
-                    raise InputError(f"{self.name}, line {line}: syntax error: {what.replace('_', ' ')}.") from None
                 case {"at": [line, dict(problem)]}:
-                    [(kind, [term])] = problem.items()
-                    raise InputError(f"{self.name}, line {line}: {_PROBLEMS[kind].format(term)}".strip()) from None
+                    raise InputError(f"{self.name}, line {line}: {worded(problem)}") from None
                 case {"recursive": [name]}:
                     raise InputError(f"{self.name}: {_PROBLEMS['recursive'].format(name)}") from None
             raise
@@ -83,6 +81,24 @@ class Source:
 
 Knowledge: TypeAlias = str | PathLike[str] | Source | Iterable[str | Literal | Clause]
 """Prolog text, the `Path` of a file of it, or facts and rules one by one."""
+
+
+def worded(problem: dict[str, list[str]]) -> str:
+    """What Prolog found wrong with a clause."""
+    [(kind, [term])] = problem.items()
+    return f"syntax error: {term.replace('_', ' ')}." if kind == "syntax" else _PROBLEMS[kind].format(term).strip()
+
+
+def read_clauses(text: str) -> list[Clause]:
+    """As `grammar.parse_clauses`, but a constant may also be a list or another compound term."""
+    try:
+        return parse_clauses(text)
+    except ClauseError as error:
+        if not re.search(r"compound terms|Lists are|hyphen|'\{'", error.problem):
+            raise
+    source = Source.of(text)
+    with source.naming_errors():
+        return list(from_wire(ask("bridge/learner", compound("read_clauses", source.text))))
 
 
 def _nesting(text: str) -> int:

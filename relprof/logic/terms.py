@@ -5,7 +5,7 @@ give and take the ground form that prolog/ interprets, in which no name can be m
 
     clause(Head, [Literal, ...])
     lit(Name, [Argument, ...])    not([Literal, ...])    at_least(K, v(N), [Literal, ...])
-    atom    number    v(N)    range(Low, High)           (an open end is the atom ninf or inf)
+    atom    number    v(N)    range(Low, High)    term(Text)     (an open end is the atom ninf or inf)
 """
 
 from __future__ import annotations
@@ -55,7 +55,17 @@ class Interval:
         return f"range({', '.join(str(end) if math.isinf(end) else _number(end) for end in (self.low, self.high))})"
 
 
-Argument: TypeAlias = str | int | float | Var | Interval  # a str is an atom
+@dataclass(frozen=True)
+class Term:
+    """A list, a string or a compound term, as SWI-Prolog writes it: `Term("[1, 2]")`. To a clause it is a constant."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Argument: TypeAlias = str | int | float | Var | Interval | Term  # a str is an atom
 
 
 @dataclass(frozen=True)
@@ -225,7 +235,7 @@ def _number(value: Any) -> str:
 def _argument(arg: Argument) -> str:
     if isinstance(arg, str):
         return atom(arg)
-    return str(arg) if isinstance(arg, Var | Interval) else _number(arg)
+    return str(arg) if isinstance(arg, Var | Interval | Term) else _number(arg)
 
 
 def _conjunction(goals: tuple[Goal, ...]) -> str:
@@ -277,6 +287,8 @@ def _write(value: Any, seen: list[Var]) -> str:
             return f"at_least({value.count},{_write(value.variable, seen)},{_write(value.literals, seen)})"
         case Interval():
             return f"range({_write_end(value.low)},{_write_end(value.high)})"
+        case Term():
+            return f"term({quote(value.text)})"
         case Real():
             return _number(value)
     raise TypeError(f"A {type(value).__name__} has no Prolog form: {value!r}")
@@ -305,6 +317,8 @@ def from_wire(reply: Any) -> Any:
             return Literal(name, from_wire(args))
         case {"range": [low, high]}:
             return Interval(_OPEN_ENDS.get(low, low), _OPEN_ENDS.get(high, high))
+        case {"term": [str(text)]}:
+            return Term(text)
         case {"not": [goals]}:
             return Not(from_wire(goals))
         case {"at_least": [count, variable, goals]}:

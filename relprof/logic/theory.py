@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
 from relprof.logic import engine
 from relprof.logic.examples import Example
 from relprof.logic.rules import BareRule, Rules, revision_lines
-from relprof.logic.terms import Clause, Literal, compound, from_wire
+from relprof.logic.terms import Clause, Literal, Term, compound, from_wire, literals_in
 
 _MISSED = "No clause covered the positive example {}"
 _COVERED = "The negative example {} was covered"
@@ -18,6 +19,9 @@ _WHY = {
     "add literals": f"{_COVERED}, and lacks something that this clause's positive examples have.",
     "add negation": f"{_COVERED}, and has something that this clause's positive examples lack.",
     "split": f"{_COVERED}, and no one clause could keep this clause's positive examples without it.",
+    "new program": "The clauses were wrong about {}, and the search for a program found these.",
+    "abduce": f"{_MISSED}, but one does with what it may have left unsaid: {{}}.",
+    "time": "The time was up before {} could be learned.",
     "drop clause": "After {} this clause is no longer needed.",
     "simplify": "With all the examples in view, this is shorter or fits better.",
     "unfinished": "The search for a shorter theory ran out of its budget of inferences (`effort`).",
@@ -28,7 +32,9 @@ _WHY = {
 
 
 def compact(clause: Clause) -> str:
-    return str(clause.without_singletons())
+    """With `_` for each variable that occurs once. A background rule may hide more occurrences inside its terms."""
+    terms = (arg.text for each in literals_in(clause.head, *clause.body) for arg in each.args if isinstance(arg, Term))
+    return str(clause if any(re.search(r"\b[A-Z]\d*\b", text) for text in terms) else clause.without_singletons())
 
 
 @dataclass(frozen=True)
@@ -36,20 +42,23 @@ class Revision:
     """One change to the theory.
 
     `step` is one of the paper's six: "generalize", "add clause", "positive exception", "add literals",
-    "add negation", "negative exception". Or it is "split", "drop clause", "simplify", or "unfinished" if simplifying
-    ran out of its budget.
+    "add negation", "negative exception". Or it is "split", "drop clause", "abduce", "new program", "simplify", or
+    "unfinished" if simplifying ran out of its budget.
     """
 
     step: str
     example: Example | None  # the one that led to it
     removed: tuple[Clause, ...] = ()
     added: tuple[Clause, ...] = ()
-    cause: str | None = None  # of an exception: "search", "effort" or "noise"
+    cause: str | None = None  # of an exception: "search", "effort", "time" or "noise"
+    assumed: tuple[Literal, ...] = ()  # the facts that "abduce" added to the example
 
     @classmethod
     def from_reply(cls, reply: Any, examples: list[Example]) -> Revision:
         step, number, removed, added = reply["revision"]
         example = None if number == "none" else examples[number]
+        if isinstance(step, dict) and "abduce" in step:
+            return cls("abduce", example, assumed=tuple(from_wire(step["abduce"][0])))
         if isinstance(step, dict) and example:
             label = "positive" if example.positive else "negative"
             return cls(f"{label} exception", example, cause=step["exception"][0])
@@ -57,7 +66,9 @@ class Revision:
 
     @property
     def why(self) -> str:
-        return _WHY[self.cause or self.step].format(self.example.atom if self.example else "")
+        return _WHY[self.cause or self.step].format(
+            self.example.atom if self.example else "", ", ".join(map(str, self.assumed))
+        )
 
     def __str__(self) -> str:
         return "\n".join(revision_lines(self.step, self.why, map(compact, self.removed), map(compact, self.added)))
@@ -68,6 +79,7 @@ class Revision:
             "example": str(self.example.atom) if self.example else None,
             "removed": list(map(compact, self.removed)),
             "added": list(map(compact, self.added)),
+            "assumed": list(map(str, self.assumed)),
             "why": self.why,
         }
 

@@ -77,3 +77,34 @@ def test_it_imports_nothing_heavy():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "pyswip" in loaded
     assert not {"numpy", "scipy", "nltk", "lark"} & set(loaded)
+
+
+def test_a_bias_is_followed_and_named(capsys):
+    assert run(["induce", str(EXAMPLES / "lists")]) == 0
+    out, err = capsys.readouterr()
+    assert "total(A, B) :- empty(A), zero(B)." in out
+    assert "The bias allows 5 predicates" in err
+
+
+def test_tables_give_a_program_that_stands_alone(tmp_path):
+    assert run(["induce", str(EXAMPLES / "loans"), "--target", "repaid", "--out", str(tmp_path / "theory.pl")]) == 0
+    rows = [line.split(",") for line in (EXAMPLES / "loans" / "customers.csv").read_text().splitlines()[1:]]
+    goal = ", ".join(("" if row[-1] == "yes" else "\\+ ") + f"repaid(customers_{row[0]})" for row in rows)
+    command = ["swipl", "--on-warning=status", "--on-error=status", "-g", goal, "-t", "halt", tmp_path / "theory.pl"]
+    assert subprocess.run(command, stdin=subprocess.DEVNULL).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("facts", "examples", "options", "told"),
+    [
+        ("p(a). p(b).", "f(a). neg(f(b)).", [], "have the same facts"),
+        ("p(a). q(a). q(b).", "f(a).", [], "In a closed world, 1 atoms"),
+        ("p(a). q(a). q(b).", "f(a).", ["--no-closed-world"], "no literal is needed"),
+        ("p(a).", "f(a, x). f(a, y). neg(f(b, x)). neg(f(b, y)).", [], "Anything at all fits the _"),
+    ],
+)
+def test_remarks(tmp_path, capsys, facts, examples, options, told):
+    (tmp_path / "bk.pl").write_text(facts)
+    (tmp_path / "exs.pl").write_text(examples)
+    assert run(["induce", str(tmp_path), *options]) == 0
+    assert told in capsys.readouterr().err

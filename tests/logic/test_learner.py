@@ -120,16 +120,13 @@ def test_abstractions_map_facts_and_labels_to_symbols(in_swipl, tmp_path):
         (lambda it: it.learn("f(a)", facts="blue(a)"), "two different descriptions"),
         (lambda it: it.learn("f(a, b)"), "has 1 arguments"),
         (lambda it: it.learn("f(X)"), "cannot hold variables"),
-        (lambda it: it.learn("f(g(a))"), "compound terms"),
         (lambda it: it.learn("f(z)", "no"), "True or False"),
         (lambda it: it.learn(7), "Expected an atom"),
         (lambda it: it.classify("g(a)"), "not among the concepts: f/1"),
         (lambda it: it.add_background("red(b).\nred(c"), "line 2: syntax error"),
-        (lambda it: it.add_background("red(b).\np(X) :- q(X).\nq(X) :- p(X)."), "line 3: recursion"),
-        (lambda it: it.add_background("red(b).\np(X) :- shell(X)."), "line 2: shell.* is built into Prolog"),
+        (lambda it: it.add_background("red(b).\n7 :- red(a)."), "line 2: 7 is not a fact or a rule"),
         (lambda it: it.add_background(f"p({'f(' * 10**5}a{')' * 10**5})."), "nested more than"),
         (lambda it: it.add_background(f"p(X) :- {'q(X), ' * 10**4}true."), "too large"),
-        (lambda it: it.add_background("p(X) :- X."), "built into Prolog"),
     ],
 )
 def test_bad_input_is_named_and_changes_nothing(act, message):
@@ -149,8 +146,8 @@ def test_bad_input_is_named_and_changes_nothing(act, message):
         ({"nois": 0.1}, "Did you mean 'noise'"),
         ({"beam": 0}, "from 1 to"),
         ({"modes": {"p": ["objet"]}}, "Did you mean 'object'"),
-        ({"uses": {"a": ["b"], "b": ["a"]}}, "Recursion is not supported"),
-        ({"theory": "f(X) :- p(X, Y), f(Y)."}, "Recursion is not supported"),
+        ({"uses": {"a": ["b"], "b": ["a"]}}, "in a circle"),
+        ({"theory": r"f(X) :- p(X, Y), \+ f(Y)."}, "its own negation"),
     ],
 )
 def test_bad_settings(settings, message):

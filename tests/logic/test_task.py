@@ -58,7 +58,7 @@ def test_background_rules_mean_what_they_do_in_prolog(in_swipl):
     [
         ({"bk_pl": "p(a).", "exs_pl": "pos(f(a)).\n\npos(f(b)\n."}, r"exs.pl, line \d: syntax error"),
         ({"bk_pl": "p(a).", "exs_pl": "pos(f(a)).\nneg(f(a))."}, r"f\(a\) \(exs.pl, line 1 and exs.pl, line 2\)"),
-        ({"bk_pl": "p(a).", "exs_pl": "pos(f([1, 2]))."}, "line 1: compound terms and lists are not supported"),
+        ({"bk_pl": "p(a).", "exs_pl": "pos(f([1, X]))."}, "line 1: an example cannot hold variables"),
         ({"bk_pl": "p(a).", "exs_pl": "neg(f(a))."}, "no positive example"),
         ({"exs_pl": "pos(f(a))."}, "Nothing describes the examples"),
         ({"bk_pl": "p(a)."}, "neither exs.pl nor"),
@@ -88,3 +88,54 @@ def test_folds_hold_each_example_out_once_and_keep_the_balance():
 def test_score():
     total = Score(3, 1, 0, 1) + Score(0, 0, 3, 2)
     assert (total.accuracy, total.precision, total.recall, total.f1) == (0.6, 0.75, 0.5, 0.6)
+
+
+def test_aleph_in_one_file_keeps_its_line_numbers(tmp_path):
+    text = ":- modeb(1, red(+t)).\n:- begin_bg.\nred(a).\n:- end_bg.\n:- begin_in_pos.\nf(a).\n:- end_in_pos.\n"
+    task = Task.read(written(tmp_path, t_pl=f"{text}:- begin_in_neg.\nf(b).\n:- end_in_neg."))
+    assert labels(task) == {"f(a)": True, "f(b)": False}
+    assert (Learner(task.background).predicates, len(task.bias.bodies)) == ([("red", 1)], 1)
+    with pytest.raises(InputError, match=r"t\.pl, line 9"):
+        Task.read(written(tmp_path, t_pl=f"{text}:- begin_in_neg.\nf(X).\n:- end_in_neg.") / "t.pl")
+
+
+def test_tables_are_joined_by_their_ids(tmp_path):
+    people, pets = "ID;Age;Town;Happy\r\n1;3,5;St. Ives;Yes\r\n2;;Ely;no\r\n3;7;Ely;\r\n", "id,owner_id,kind\n1,2,cat"
+    written(tmp_path, owners_csv=people, pets_csv=pets, knows_csv="owner,pet\n1,1\n2,1")
+    task = Task.read(tmp_path, target="happy")
+    assert labels(task) == {"happy(owners_1)": True, "happy(owners_2)": False}
+    assert set(task.background.text.splitlines()) == {
+        *("age(owners_1, 3.5).", "age(owners_3, 7).", "town(owners_1, 'St. Ives').", "town(owners_2, 'Ely')."),
+        *("town(owners_3, 'Ely').", "owner_id(pets_1, owners_2).", "kind(pets_1, cat)."),
+        *("knows(owners_1, pets_1).", "knows(owners_2, pets_1)."),
+    }
+
+
+@pytest.mark.parametrize(
+    ("target", "expected"),
+    [
+        (None, {"class_x(t_1)": True, "class_x(t_2)": False, "class_y(t_1)": False, "class_y(t_2)": True}),
+        ("t.class=Y", {"class_y(t_1)": False, "class_y(t_2)": True}),
+    ],
+)
+def test_a_target_of_several_values(tmp_path, target, expected):
+    assert labels(Task.read(written(tmp_path, t_csv="size,class\n1,x\n2,y"), target=target)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "target", "message"),
+    [
+        ("id,size,good\n1,2,yes", None, "--target. The columns are t.id"),
+        ("id,size,good\n1,2,yes", "god", "Did you mean 'good'"),
+        ("id,size,good\n1,2,yes", "good=maybe", "No row .* has 'maybe'"),
+        ("id,size,good\n1,2,yes\n1,3,no", "good", "line 3: the id"),
+        ("id,size,good\n", "good", "no rows"),
+    ],
+)
+def test_bad_tables(tmp_path, text, target, message):
+    with pytest.raises(InputError, match=message):
+        Task.read(written(tmp_path, t_csv=text), target=target)
+
+
+def test_an_undefined_measure_is_not_zero():
+    assert Score(0, 0, 1, 1).to_dict()["precision"] is None

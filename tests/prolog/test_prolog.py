@@ -8,8 +8,6 @@ import pytest
 from relprof.logic.engine import PROLOG_DIR
 
 UNITS = sorted(Path(__file__).parent.glob("test_*.pl"))
-# read_term/3 has this option, but SWI-Prolog 9.2 does not tell its own checker so.
-UNDECLARED = "assert_predicate_options(system:read_term/3, 3, [quasi_quotations(-list)], _)"
 
 
 def swipl(goal, *files):
@@ -22,7 +20,7 @@ def swipl(goal, *files):
 
 def test_every_module_loads_and_passes_the_checks():
     files = ", ".join(f"'{file.as_posix()}'" for file in sorted(PROLOG_DIR.rglob("*.pl")))
-    assert "Warning" not in swipl(f"load_files([{files}], [imports([])]), {UNDECLARED}, check")
+    assert "Warning" not in swipl(f"load_files([{files}], [imports([])]), check")
 
 
 @pytest.mark.parametrize("unit", UNITS, ids=lambda unit: unit.name)

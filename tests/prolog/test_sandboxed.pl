@@ -30,8 +30,8 @@ test(computes, [forall(member(Text-Expected,
 
 test(refuses, [forall(member(Body,
         [ "shell(ls)", "open(f, write, _)", "X", "call(X)", "lists:append(X, X, X)", "assertz(q(1))", "writeln(X)",
-          "sleep(1)", "use_module(library(lists))", "maplist(shell, [X])", "findall(X, halt, _)", "catch(true, _, true)",
-          "format(X)", "maplist([Y]>>shell(Y), [X])", "maplist(call, [X])"
+          "sleep(1)", "use_module(library(lists))", "maplist(shell, [X])", "findall(X, halt, _)",
+          "catch(true, _, true)", "format(X)", "maplist([Y]>>shell(Y), [X])", "maplist(call, [X])"
         ])), throws(refusal(at(2, unsafe(_))))]) :-
     format(string(Text), "q(a).~np(X) :- ~w.", [Body]),
     in_box(Text, [], _, true).
@@ -47,7 +47,8 @@ test(an_unsafe_rule_can_wait, Line == 2) :-
            ( refused(Box, p/1, Line, _), \+ refused(Box, r/1, _, _) )).
 
 test(left_recursion_ends_with_tables, Found == [a, b, c]) :-
-    solutions("r(X, Y) :- r(X, Z), e(Z, Y). r(X, Y) :- e(X, Y). e(a, b). e(b, c). e(c, a).", [table(true)], Y, r(a, Y), Found).
+    solutions("r(X, Y) :- r(X, Z), e(Z, Y). r(X, Y) :- e(X, Y). e(a, b). e(b, c). e(c, a).",
+              [table(true)], Y, r(a, Y), Found).
 
 test(a_loop_is_stopped, throws(refusal(too_long))) :-
     solutions("p(X) :- p(X).", [], X, p(X), _).
