@@ -25,7 +25,8 @@ class ClauseModel(Model):
     def __init__(self, history: History) -> None:
         super().__init__(history)
         self._edits: Sequence[Edit] = ()
-        self._steered: tuple[Program, Program] | None = None
+        self._steered: dict[bool, tuple[Program, Program]] = {}
+        self._scored: tuple[Program, Rows, Floats] | None = None
 
     @abstractmethod
     def learned(self, for_lists: bool) -> Program:
@@ -40,13 +41,13 @@ class ClauseModel(Model):
         return Language.of(self.catalog, self.history.scale)
 
     def steer(self, edits: Sequence[Edit]) -> None:
-        self._edits, self._steered = [edit for edit in edits if edit.kind in ("ban", "turn")], None
+        self._edits, self._steered = [edit for edit in edits if edit.kind in ("ban", "turn")], {}
 
     def program(self, for_lists: bool = True) -> Program:
         learned = self.learned(for_lists)
-        if self._steered is None or self._steered[0] is not learned:
-            self._steered = learned, self.edited(learned, self._edits, for_lists)
-        return self._steered[1]
+        if for_lists not in self._steered or self._steered[for_lists][0] is not learned:
+            self._steered[for_lists] = learned, self.edited(learned, self._edits, for_lists)
+        return self._steered[for_lists][1]
 
     def edited(self, learned: Program, edits: Sequence[Edit], for_lists: bool = True) -> Program:
         if not edits:
@@ -76,23 +77,29 @@ class ClauseModel(Model):
         return replace(learned, facts=facts, base=learned.base + float(lost), clauses=tuple(kept))
 
     def score(self, rows: Rows) -> Floats:
-        return self.program(for_lists=False).scores(rows)
+        """Callers ask for the scores and the verdicts of the same items in turn."""
+        program = self.program(for_lists=False)
+        if self._scored is None or self._scored[0] is not program or not np.array_equal(self._scored[1], rows):
+            self._scored = program, rows.copy(), program.scores(rows)
+        return self._scored[2].copy()
 
     def rank_scores(self, rows: Rows) -> Floats:
         return self.program().scores(rows)
 
     def explain(self, row: int) -> Explanation:
-        found = self._explanation(row, reasons.parts(self.program(), np.array([row]))[0], None)
+        found = self._explanation(row, reasons.parts(self.program(), np.array([row]))[0], None, self._saliences())
         parts = tuple(part for part in found.parts if part.question == "likes")
         others = tuple(part for part in found.parts if part.question != "likes")
         return replace(found, score=sum(part.value for part in parts), parts=parts, list_parts=others)
 
     def explain_ranks(self, rows: Rows) -> list[Explanation]:
-        said: set[str] = set()
+        said, salience = set[str](), self._saliences()
         found = zip(rows.tolist(), reasons.parts(self.program(), rows), strict=True)
-        return [self._explanation(row, parts, said) for row, parts in found]
+        return [self._explanation(row, parts, said, salience) for row, parts in found]
 
-    def _explanation(self, row: int, parts: list[Part], said: set[str] | None) -> Explanation:
+    def _explanation(
+        self, row: int, parts: list[Part], said: set[str] | None, salience: dict[str, float]
+    ) -> Explanation:
         """The reason backs the verdict. In a list it is what speaks for the item, and not `said` of an earlier one."""
         program, noun = self.program(), self.language.noun
         liked = f"you liked {self.history.liked.sum()} of {counted(len(self.history), noun)}"
@@ -103,7 +110,6 @@ class ClauseModel(Model):
         is_liked = program.base + sum(part.value for part in enjoying) > 0
         side = 1 if is_liked or said is not None else -1
         telling = [part for part in (enjoying if said is None else parts) if side * part.value > 0]
-        salience = {str(each.clause): self._salience(each) for each in program.clauses}
         telling.sort(key=lambda part: (part.text in (said or ()), -abs(part.value) * salience[part.clause or ""]))
         if telling:
             reason = telling[0].text
@@ -118,6 +124,9 @@ class ClauseModel(Model):
             )
         score = program.base + sum(part.value for part in parts)
         return Explanation(self.catalog.items[row], score, is_liked, sentence(reason), (*_distinct(parts), base))
+
+    def _saliences(self) -> dict[str, float]:
+        return {str(each.clause): self._salience(each) for each in self.program().clauses}
 
     def _salience(self, weighted: Weighted) -> float:
         relations = [self.language[literal] for literal in lookups(weighted.clause.body)]

@@ -15,7 +15,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from numbers import Integral, Real
 from typing import Any, Self, TypeAlias
 
@@ -177,6 +177,10 @@ class Clause:
         return hash(self.wire)
 
     def __str__(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
         return f"{self.head} :- {', '.join(map(str, self.body))}." if self.body else f"{self.head}."
 
 
@@ -214,6 +218,7 @@ def quote(text: str) -> str:
     return "'" + _NEEDS_ESCAPE.sub(_escape, text) + "'"
 
 
+@lru_cache(maxsize=10_000)
 def atom(text: str) -> str:
     """Any text as an atom, quoted only where Prolog needs it."""
     return text if _WORD.fullmatch(text) and text.isidentifier() and not starts_variable(text) else quote(text)

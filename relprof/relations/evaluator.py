@@ -10,26 +10,23 @@ import numpy as np
 
 from relprof.data.index import Flags, Floats, Rows
 from relprof.data.sparse import totals
-from relprof.logic.terms import Argument, Goal, Literal, Not
-from relprof.relations.extensions import Linear, Matrix
+from relprof.logic.terms import Argument, Goal, Not
+from relprof.relations.extensions import Linear, Matrix, Sums
 from relprof.relations.facts import Facts
 from relprof.relations.joins import Joins, Table
-from relprof.relations.query import Plan, Query, lookups
+from relprof.relations.query import Part, Plan, Query, lookups
 
 _CANCELLED = 1e-9  # what a subtraction leaves, as a share, is taken for rounding error
+_MANY = 200  # items, from which it pays to rule most of them out before a join
 
 
 def support(facts: Facts, query: Query, rows: Rows) -> Floats:
-    return _Evaluation(facts, query, len(rows), counts=True).product(query.plan, rows)
+    return _product(Joins(facts, query, len(rows)), query.plan, rows, counts=True)
 
 
 def holds(facts: Facts, query: Query, rows: Rows) -> Flags:
     """Whether there is a proof, which can be much quicker to tell than the support."""
-    if query.is_personal:
-        return _Evaluation(facts, query, len(rows), counts=False).product(query.plan, rows) > 0
-    if query.truth is None:
-        query.truth = _Evaluation(facts, query, facts.size, counts=False).product(query.plan, np.arange(facts.size)) > 0
-    return query.truth[rows]
+    return _product(Joins(facts, query, len(rows)), query.plan, rows, counts=False) > 0
 
 
 def proofs(facts: Facts, query: Query, rows: Rows, first_only: bool = False) -> Table:
@@ -45,59 +42,60 @@ def proofs(facts: Facts, query: Query, rows: Rows, first_only: bool = False) -> 
     return Table(np.concatenate([t.origins for t in found]), np.concatenate([t.degrees for t in found]), columns)
 
 
-class _Evaluation(Joins):
-    def __init__(self, facts: Facts, query: Query, size: int, counts: bool) -> None:
-        super().__init__(facts, query, size)
-        self._counts_proofs = counts
-
-    def product(self, plan: Plan, rows: Rows) -> Floats:
-        values, live = np.ones(len(rows)), np.arange(len(rows))
-        found: Floats
-        for part in plan:
-            if not len(live):
-                break
-            if part.less is not None:
-                exact = _Evaluation(self.facts, self.query, len(rows), counts=True)
-                total = exact.product(self.query.planned(part.goals), rows[live])
-                found = total - exact.product(part.less, rows[live])
-                found *= found > _CANCELLED * total
-            elif part.is_tree and self._is_summable(part.goals, self.query.item):
-                found = self._sum(part.goals, self.query.item, rows[live])
-            else:
-                found = self._joined(part.goals, rows[live])
-            values[live] *= found
-            live = live[found > 0]
-        return values
-
-    def _is_summable(self, goals: Sequence[Goal], variable: Argument) -> bool:
-        return all(
-            isinstance(self.extension(link), Linear if link.args[0] == variable else Matrix)
-            and self._is_summable(rest, other)
-            for link, other, rest in _branches(goals, variable)
-        )
-
-    def _sum(self, goals: Sequence[Goal], variable: Argument, values: Rows) -> Floats:
-        """For each value of a variable, the support of the tree that hangs from it."""
-        sums = self.weights(goals, variable, values)
-        for link, other, rest in _branches(goals, variable):
-            pairs, below = self.extension(link), self._sum(rest, other, self.domain(other))
-            sums *= pairs.sums(values, below) if link.args[0] == variable else pairs.reverse_sums(below)[values]
-        return sums
-
-    def _joined(self, goals: Sequence[Goal], rows: Rows) -> Floats:
-        start = Table.of({self.query.item: rows}, len(rows))
-        match goals:
-            case (Not(inner),):
-                denied = _Evaluation(self.facts, self.query, len(rows), counts=False)
-                return 1.0 * (denied.product(self.query.planned(inner), rows) == 0)
-        if not self._counts_proofs:
-            return 1.0 * self.exist(start, goals)
-        sums = (totals(table.origins, table.degrees, len(rows)) for table in self.proofs(start, goals))
-        return sum(sums, np.zeros(len(rows)))
+def _product(joins: Joins, plan: Plan, rows: Rows, counts: bool) -> Floats:
+    """Unless it `counts`, it tells only which values are above 0."""
+    values, live = np.ones(len(rows)), np.arange(len(rows))
+    for part in plan:
+        found: Floats | Flags
+        if counts or part.is_personal:
+            found = _value(joins, part, rows[live], counts)
+        else:
+            if part.truth is None:
+                everything = np.arange(joins.facts.size)
+                part.truth = _value(Joins(joins.facts, joins.query, len(everything)), part, everything, counts) > 0
+            found = part.truth[rows[live]]
+        values[live] *= found
+        if not len(live := live[found > 0]):
+            break
+    return values
 
 
-def _branches(goals: Sequence[Goal], variable: Argument) -> list[tuple[Literal, Argument, list[Goal]]]:
-    """Each link from a variable, the variable that it leads to, and the goals that are left."""
+def _value(joins: Joins, part: Part, rows: Rows, counts: bool) -> Floats:
+    query = joins.query
+    if part.whole and part.less:
+        total, less = (_product(joins, plan, rows, counts=True) for plan in (part.whole, part.less))
+        return np.where(total - less > _CANCELLED * total, total - less, 0)
+    if part.is_tree and (sums := _tree(joins, part)):
+        return sums(rows)
+    match part.goals:
+        case (Not(inner),):
+            return 1.0 * (_product(joins, query.planned(inner), rows, counts=False) == 0)
+    relaxed = _tree(joins, part.relaxed) if part.relaxed and len(rows) > _MANY else None
+    possible = np.flatnonzero(relaxed(rows)) if relaxed else np.arange(len(rows))
+    start, values = Table.of({query.item: rows[possible]}, len(possible)), np.zeros(len(rows))
+    if counts:
+        for table in joins.proofs(start, part.goals):
+            values[possible] += totals(table.origins, table.degrees, len(possible))
+    else:
+        values[possible] = joins.exist(start, part.goals)
+    return values
+
+
+def _tree(joins: Joins, part: Part) -> Sums | None:
+    return joins.facts.remembered(part, lambda: _sums(joins, part.goals, joins.query.item))
+
+
+def _sums(joins: Joins, goals: Sequence[Goal], variable: Argument) -> Sums | None:
+    """The support of the tree that hangs from a variable, as a function of its values. None if it cannot be summed."""
     links = [goal for goal in lookups(goals) if len(goal.args) == 2 and variable in goal.args]
-    rest = [goal for goal in goals if goal not in links]
-    return [(link, link.args[link.args[0] == variable], rest) for link in links]
+    rest, factors = [goal for goal in goals if goal not in links], joins.factors(goals, variable)
+    for link in links:
+        pairs, is_forward = joins.extension(link), link.args[0] == variable
+        below = _sums(joins, rest, other := link.args[is_forward])
+        if below and is_forward and isinstance(pairs, Linear):
+            factors.append(pairs.sums(below(joins.domain(other))))
+        elif below and isinstance(pairs, Matrix):
+            factors.append(pairs.reverse_sums(below(joins.domain(other))).__getitem__)
+        else:
+            return None
+    return joins.product(factors)

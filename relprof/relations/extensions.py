@@ -17,6 +17,7 @@ from relprof.data.index import Flags, Floats, Rows
 from relprof.data.sparse import dot_products, row_products, row_sum, scaled, spans
 
 Values: TypeAlias = NDArray[Any]  # rows, symbols or numbers
+Sums: TypeAlias = Callable[[Rows], Floats]
 NEIGHBOURS = 10
 _BLOCK = 2_000_000  # pairs compared at a time
 
@@ -56,7 +57,7 @@ class Linear(Pairs):
     """Pairs that can be summed over without being listed."""
 
     @abstractmethod
-    def sums(self, firsts: Rows, weights: Floats) -> Floats:
+    def sums(self, weights: Floats) -> Sums:
         """For each first argument, the sum of its facts' degrees, each times the weight of its second argument."""
 
 
@@ -68,8 +69,8 @@ class Matrix(Linear):
         entries, owners = spans(self.matrix.indptr[firsts], self.matrix.indptr[firsts + 1])
         return Found(owners, self.matrix.indices[entries], self.matrix.data[entries])
 
-    def sums(self, firsts: Rows, weights: Floats) -> Floats:
-        return row_products([self.matrix], firsts, weights)
+    def sums(self, weights: Floats) -> Sums:
+        return lambda firsts: row_products([self.matrix], firsts, weights)
 
     def reverse_sums(self, weights: Floats) -> Floats:
         """The same for every second argument, from weights of the first."""
@@ -100,17 +101,16 @@ class Kernel(Linear):
     def __init__(self, features: Sequence[Features], rated: Rows) -> None:
         self.features, self.rated, self.fanout = features, rated, len(rated)
 
-    def sums(self, firsts: Rows, weights: Floats) -> Floats:
-        return self.times(firsts, self.rated, weights[self.rated])
+    def sums(self, weights: Floats) -> Sums:
+        return self._times(seconds := self.rated[weights[self.rated] != 0], weights[seconds])
 
-    def times(self, firsts: Rows, seconds: Rows, weights: Floats) -> Floats:
-        seconds, weights = seconds[weights != 0], weights[weights != 0]
-        parts = (row_products(each.factors, firsts, each.total(seconds, weights)) for each in self.features)
-        return sum(parts, np.zeros(len(firsts)))
+    def _times(self, seconds: Rows, weights: Floats) -> Sums:
+        vectors = [(each.factors, each.total(seconds, weights)) for each in self.features]
+        return lambda firsts: sum((row_products(each, firsts, total) for each, total in vectors), np.zeros(len(firsts)))
 
     def block(self, firsts: Rows, seconds: Rows) -> Floats:
         if len(firsts) == 1:
-            return self.times(seconds, firsts, np.ones(1))[None]
+            return self._times(firsts, np.ones(1))(seconds)[None]
         parts = (dot_products(each.of(firsts), scaled(each.of(seconds), None, each.weights)) for each in self.features)
         return sum(parts, np.zeros((len(firsts), len(seconds))))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
@@ -11,8 +11,9 @@ from relprof.data.history import History
 from relprof.data.index import Flags, Floats, Rows
 from relprof.data.sparse import largest, row_sum, solve, totals
 from relprof.data.stats import WORDS, catalog_stats
-from relprof.relations.extensions import Features, Found, Function, Kernel, Matrix, Nearest, Values
+from relprof.relations.extensions import Features, Found, Function, Kernel, Matrix, Nearest, Pairs, Values
 
+T = TypeVar("T")
 RECENT = 8  # ratings
 
 # benchmarks/tuning.py chose these.
@@ -43,14 +44,17 @@ class Facts:
         self._known: dict[Hashable, Any] = {}
 
     def of(self, source: Callable[["Facts"], Any]) -> Any:
-        if source not in self._known:
-            self._known[source] = source(self)
-        return self._known[source]
+        return self.remembered(source, lambda: source(self))
+
+    def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
+        if key not in self._known:
+            self._known[key] = compute()
+        return self._known[key]
 
     def graded(self, degrees: Floats) -> "Facts":
         """The same facts with other degrees. What is known of pairs of items is kept."""
         facts = Facts(self.history, degrees, self.muted)
-        facts._known = {source: known for source, known in self._known.items() if not isinstance(known, np.ndarray)}
+        facts._known = {source: known for source, known in self._known.items() if isinstance(known, Pairs)}
         return facts
 
     def value(self, kind: str, constant: str) -> int | None:
@@ -147,9 +151,7 @@ class Facts:
         return degrees * self._heard
 
     def rated_terms(self, slot: str) -> Found:
-        if slot not in self._known:
-            self._known[slot] = Matrix(self.stats.matrix(slot)).find(self.history.rows)
-        return self._known[slot]
+        return self.remembered(slot, lambda: Matrix(self.stats.matrix(slot)).find(self.history.rows))
 
     def _count(self, slot: str, weights: Floats) -> Floats:
         owners, symbols, _ = self.rated_terms(slot)

@@ -5,6 +5,7 @@ The table grows by one literal at a time, the most selective first, and in piece
 
 import operator
 from collections.abc import Iterator, Sequence
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from relprof.data.index import Flags, Floats, Rows
 from relprof.data.sparse import spans
 from relprof.errors import InputError
 from relprof.logic.terms import COMPARISONS, Argument, AtLeast, Goal, Interval, Literal, Var, variables_in
-from relprof.relations.extensions import Pairs, Values
+from relprof.relations.extensions import Pairs, Sums, Values
 from relprof.relations.facts import Facts
 from relprof.relations.query import Query, lookups
 
@@ -58,15 +59,18 @@ class Joins:
         assert source
         return self.facts.of(source)
 
-    def weights(self, goals: Sequence[Goal], variable: Argument, values: Values) -> Floats:
-        """What the goals about just this variable make of each value."""
-        weights = np.ones(len(values))
-        for goal in goals:
-            if isinstance(goal, Literal) and goal.is_comparison and variables_in(goal) == [variable]:
-                weights *= self._holds(goal, {variable: values})
-            elif isinstance(goal, Literal) and goal.args == (variable,):
-                weights *= self.extension(goal)[values]
-        return weights
+    def factors(self, goals: Sequence[Goal], variable: Argument) -> list[Sums]:
+        """What each goal about just this variable makes of its values."""
+        own = [goal for goal in goals if isinstance(goal, Literal) and variables_in(goal) == [variable]]
+        tests: list[Sums] = [partial(self._tested, goal, variable) for goal in own if goal.is_comparison]
+        return tests + [self.extension(goal).__getitem__ for goal in own if len(goal.args) == 1]
+
+    @staticmethod
+    def product(factors: Sequence[Sums]) -> Sums:
+        return lambda values: reduce(np.multiply, [factor(values) for factor in factors] or [np.ones(len(values))])
+
+    def _tested(self, test: Literal, variable: Argument, values: Values) -> Floats:
+        return 1.0 * self._holds(test, {variable: values})
 
     def domain(self, variable: Argument) -> Rows:
         return np.arange(self.facts.stats.shape[self.query.kinds[variable] == "name"])
@@ -164,9 +168,8 @@ class Joins:
         """The values that a variable can have, if some goal limits it alone."""
         key = variable, id(scope)
         if key not in self._candidates:
-            own = [goal for goal in scope if isinstance(goal, Literal) and variables_in(goal) == [variable]]
-            is_limited = own and self.query.kinds[variable] in ("item", "name")
-            found = np.flatnonzero(self.weights(own, variable, self.domain(variable))) if is_limited else None
+            factors = self.factors(scope, variable) if self.query.kinds[variable] in ("item", "name") else []
+            found = np.flatnonzero(self.product(factors)(self.domain(variable))) if factors else None
             self._candidates[key] = found
         return self._candidates[key]
 

@@ -28,13 +28,17 @@ Goals: TypeAlias = tuple[Goal, ...]
 _REMEMBERED_TRUTHS = 200_000_000  # bytes
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Part:
-    """Goals that share no variable with the others but the item. A tree can be summed from its leaves inwards."""
+    """Goals that share no variable with the others but the item, and how to evaluate them."""
 
     goals: Goals
-    is_tree: bool = False
-    less: "Plan | None" = None  # what a tree's sum counts too much: proofs in which two variables are one object
+    is_personal: bool
+    is_tree: bool = False  # if so, it can be summed from its leaves inwards
+    whole: "Plan" = ()  # or by inclusion and exclusion: all proofs of a tree,
+    less: "Plan" = ()  # less those in which two variables are one object
+    relaxed: "Part | None" = None  # or by joins, for the items that satisfy this tree among the goals
+    truth: Flags | None = None  # by row, once known, unless it depends on ratings
 
 
 Plan: TypeAlias = tuple[Part, ...]  # its value is the product of the parts' values
@@ -44,7 +48,6 @@ class Query:
     def __init__(self, language: Language, item: Var, body: Goals) -> None:
         self.language, self.item = language, item
         self._fresh = (Var(f"_{n}") for n in count() if Var(f"_{n}") not in variables_in(item, *body))
-        self.truth: Flags | None = None  # by row, once known, unless it depends on ratings
         self.planned = cache(self._planned)
         self.kinds: dict[Argument, str] = {item: "item"}
         self.with_variables: dict[Goal, Literal] = {}  # in the place of its constants and ranges
@@ -58,7 +61,7 @@ class Query:
 
     @cached_property
     def is_personal(self) -> bool:
-        return any(self.language[each].is_personal for each in lookups(literals_in(*self.goals)))
+        return self._is_personal(self.goals)
 
     def _named(self, goals: Goals) -> Goals:
         def named(goal: Goal) -> Goal:
@@ -122,18 +125,26 @@ class Query:
 
     def _planned(self, goals: Goals) -> Plan:
         parts = (self._part(part) for part in conditions(goals, self.item))
-        return tuple(sorted(parts, key=lambda part: (len(variables_in(*part.goals)), not part.is_tree)))
+        return tuple(
+            sorted(parts, key=lambda part: (len(variables_in(*part.goals)) > 1, part.is_personal, not part.is_tree))
+        )
 
     def _part(self, goals: Goals) -> Part:
-        pairs = [goal for goal in goals if _is_difference(goal)]
-        rest = tuple(goal for goal in goals if goal not in pairs[:1])
+        pairs, is_personal = [goal for goal in goals if _is_difference(goal)], self._is_personal(goals)
         if not self._is_tree([goal for goal in goals if goal not in pairs]):
-            return Part(goals)
+            tree: list[Goal] = []
+            for goal in lookups(goals) * 3:
+                tree += [goal] if goal not in tree and self._is_tree([*tree, goal]) else []
+            return Part(goals, is_personal, relaxed=Part(tuple(tree), is_personal, True) if len(tree) > 1 else None)
         if not pairs:
-            return Part(goals, True)
-        # Inclusion and exclusion: all proofs, less those in which the two are one.
+            return Part(goals, is_personal, True)
         one, other = sorted(variables_in(pairs[0]), key=lambda variable: variable != self.item)
-        return Part(rest, True, self.planned(tuple(goal.substitute({other: one}) for goal in rest)))
+        rest = tuple(goal for goal in goals if goal != pairs[0])
+        merged = tuple(goal.substitute({other: one}) for goal in rest)
+        return Part(goals, is_personal, whole=self.planned(rest), less=self.planned(merged))
+
+    def _is_personal(self, goals: Goals) -> bool:
+        return any(self.language[each].is_personal for each in lookups(literals_in(*goals)))
 
     def _is_tree(self, goals: Sequence[Goal]) -> bool:
         variables = variables_in(self.item, *goals)

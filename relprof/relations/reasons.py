@@ -77,7 +77,7 @@ class _Proofs:
             self.books = self.books or record.examples(self.row)
         text = f"Your own rule: {text[0].lower()}{text[1:]}" if self.weighted.origin == "reader" else text
         steps = [self.query.with_variables.get(goal, goal) for goal in self.query.named if clause.body]
-        proof = (str(step.substitute(self._instance(n))) for n in range(self._shown) for step in steps)
+        proof = (str(step.substitute(values)) for values in map(self._instance, range(self._shown)) for step in steps)
         return Part(
             "rule",
             value,
