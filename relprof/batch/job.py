@@ -79,7 +79,7 @@ class Job:
         """A digest of all that a profile's rows depend on. Rows from an earlier run are used only under the same."""
         record, ratings = saved.record, saved.ratings
         digest = self._common.copy()
-        said = [rating.item for rating in ratings], record.edits, sorted(record.read), sorted(saved.in_doubt)
+        said = [rating.item for rating in ratings], record.edits, sorted(record.listed), sorted(saved.in_doubt)
         digest.update(ascii((saved.reader, saved.category, sorted(saved.settings.items()), said)).encode())
         digest.update(array("d", [rating.value for rating in ratings]))
         digest.update(array("d", [rating.time.timestamp() for rating in ratings if rating.time]))

@@ -28,7 +28,9 @@ SECTIONS: dict[str, dict[str, Entry]] = {
     "Ratings and recommendations": {
         "rate": Entry("Rate an item, and see what that changed.", "rating.rate"),
         "unrate": Entry("Take a rating back.", "rating.unrate"),
-        "read": Entry("Mark items as read, without rating them.", "rating.read"),
+        "want": Entry("Keep a to-read list, and rank it.", "lists.want"),
+        "read": Entry("Mark items as read, without rating them.", "lists.read"),
+        "dismiss": Entry("Keep items out of a reader's lists.", "lists.dismiss"),
         "doubtful": Entry("Confirm or reject the matches that an import left in doubt.", "doubtful.doubtful"),
         "recommend": Entry("List what a reader would like next, with reasons.", "asking.recommend"),
         "explain": Entry("Show why an item gets its score, or why not.", "asking.explain"),

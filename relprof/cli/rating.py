@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from relprof.cli import views
-from relprof.cli.options import Category, Db, ItemName, ItemNames, Json, Offset, User, open_store
+from relprof.cli.options import Category, Db, ItemName, Json, Offset, User, open_store
 from relprof.cli.output import Table, note, show
 from relprof.errors import NotFoundError, suggest
 
@@ -64,26 +64,6 @@ def unrate(user: User, item: ItemName, category: Category = None, db: Db = None,
     """
     with open_store(db) as store:
         change = store.profile(user, category, must_exist=True).unrate(store.resolve(item, user))
-        show(change, as_json, views.change(change))
-
-
-def read(
-    user: User,
-    items: ItemNames,
-    undo: Annotated[bool, typer.Option("--undo", help="Mark them as unread again.")] = False,
-    category: Category = None,
-    db: Db = None,
-    as_json: Json = False,
-) -> None:
-    """Mark items as read. They are no longer recommended, and nothing is learned from them.
-
-    Examples:
-        relprof read me Dracula Frankenstein
-        relprof read me Dracula --undo
-    """
-    with open_store(db) as store:
-        profile = store.profile(user, category, must_exist=True)
-        change = profile.mark_read([store.resolve(item, user) for item in items], not undo)
         show(change, as_json, views.change(change))
 
 

@@ -47,7 +47,7 @@ def serve(
     if demo and db:
         raise InputError("--demo serves the bundled sample and --db your own store. Give one of them.")
     with _until_stopped(), _sample_store() if demo else open_store(db) as store:
-        server, size = Server(store, host, port, token, demo=demo, workers=workers), store.catalog.public.sum()
+        server, size = Server(store, host, port, token, demo=demo, workers=workers), store.totals().items
         say(f"Serving {'the sample' if demo else store.path}, with {size:,} items, at {server.url}")
         note("Ctrl-C stops it." + " In a browser, give any name, and the token as the password." * bool(token))
         if browse:

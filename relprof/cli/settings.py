@@ -12,21 +12,6 @@ from relprof.cli.output import Block, Line, show
 from relprof.cli.rating import any_profile
 from relprof.errors import InputError
 
-METHODS = {
-    "default": "Rules, with evidence from words and from other readers. The one to use.",
-    "rules": "A few weighted rules, which are the whole score.",
-    "inthelex": "The exact learner: a theory that is right on every rating.",
-    "hybrid": "Rocchio selects, and the exact theory puts its items first.",
-    "rocchio": "A vector of liked words against one of disliked words, slot by slot.",
-    "rocchio-classic": "Rocchio's original, on all slots as one text.",
-    "bayes": "Naive Bayes on the words of each slot.",
-    "widrow-hoff": "A linear model, fitted a rating at a time.",
-    "rkef": "Fuzzy keyword extraction and re-weighting.",
-    "gis-rocchio": "Generalized instances: Rocchio on each cluster of likes.",
-    "gis-widrow-hoff": "Generalized instances: Widrow-Hoff on each cluster of likes.",
-    "gis-rkef": "Generalized instances: RKEF on each cluster of likes.",
-}
-
 
 def settings(
     user: AnyUser = None,
@@ -93,6 +78,8 @@ def learners(as_json: Json = False) -> None:
         relprof recommend me --learner rules
         relprof settings me --learner rules
     """
+    from relprof.learners import METHODS
+
     found: list[dict[str, Any]] = [_described(name) | {"method": method} for name, method in METHODS.items()]
     width = max(map(len, METHODS)) + 2
 

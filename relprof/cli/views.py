@@ -93,7 +93,8 @@ def recommendations(found: Sequence["Recommendation"], in_full: bool = False) ->
         if rank > 1:
             yield ""
         expected = f"  {each.explanation.expected}" * bool(each.explanation.expected)
-        yield Line(*named(each.item), (expected, "green"), lead=(f"{rank}. ".rjust(width), "dim"))
+        wanted = "  on your to-read list" * each.wanted
+        yield Line(*named(each.item), (expected, "green"), (wanted, "dim"), lead=(f"{rank}. ".rjust(width), "dim"))
         yield Line(each.explanation.reason, lead=" " * width)
         if in_full:
             yield from sum_of_parts(each.explanation, width)

@@ -13,6 +13,7 @@ class Recommendation:
 
     def __init__(self, item: Item, score: float, explanation: Explanation | Callable[[], Explanation]) -> None:
         self.item, self.score, self._explanation = item, score, explanation
+        self.wanted = False  # whether it is on the reader's to-read list
 
     @property
     def explanation(self) -> Explanation:
@@ -21,15 +22,15 @@ class Recommendation:
         return pending
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Recommendation, (self.item, self.score, self.explanation)
+        return Recommendation, (self.item, self.score, self.explanation), {"wanted": self.wanted}
 
     def __repr__(self) -> str:
         expected = f" ({self.explanation.expected})" if self.explanation.expected else ""
-        return lines(f"{self.item.title}{expected}. {self.explanation.reason}")
+        return lines(f"{self.item.title}{expected}.{' On your to-read list.' * self.wanted} {self.explanation.reason}")
 
     def to_dict(self) -> dict[str, Any]:
         item = {"id": self.item.id, "title": self.item.title, "authors": list(self.item.authors)}
-        return item | {"score": self.score, "explanation": self.explanation.to_dict()}
+        return item | {"score": self.score, "wanted": self.wanted, "explanation": self.explanation.to_dict()}
 
 
 class Recommendations(Displayed, list[Recommendation]):

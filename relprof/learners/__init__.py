@@ -24,6 +24,20 @@ _HOMES = {
     "gis-rkef": "gis.GisRkef",
 }
 NAMES = tuple(_HOMES)
+METHODS = {
+    "default": "Rules, with evidence from words and from other readers. The one to use.",
+    "rules": "A few weighted rules, which are the whole score.",
+    "inthelex": "The exact learner: a theory that is right on every rating.",
+    "hybrid": "Rocchio selects, and the exact theory puts its items first.",
+    "rocchio": "A vector of liked words against one of disliked words, slot by slot.",
+    "rocchio-classic": "Rocchio's original, on all slots as one text.",
+    "bayes": "Naive Bayes on the words of each slot.",
+    "widrow-hoff": "A linear model, fitted a rating at a time.",
+    "rkef": "Fuzzy keyword extraction and re-weighting.",
+    "gis-rocchio": "Generalized instances: Rocchio on each cluster of likes.",
+    "gis-widrow-hoff": "Generalized instances: Widrow-Hoff on each cluster of likes.",
+    "gis-rkef": "Generalized instances: RKEF on each cluster of likes.",
+}
 
 
 def learner(name: str, /, **settings: Any) -> Learner:

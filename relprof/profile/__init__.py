@@ -19,11 +19,12 @@ from relprof.learners.edits import Edit
 from relprof.profile import counterfactual, steering
 from relprof.profile.list_filter import PAGE
 from relprof.profile.listing import Items, Listing
+from relprof.profile.reading_lists import ReadingLists
 from relprof.relations.english import reading
 from relprof.relations.language import Language
 
 
-class Profile(Listing):
+class Profile(Listing, ReadingLists):
     """What one reader likes, as one learner sees it. Safe to use from threads, and to pickle.
 
     `user` names the reader in `community`, whose own rows then never count. Without it, a community reader who rated
@@ -68,13 +69,6 @@ class Profile(Listing):
                 raise NotFoundError(f"{found.title!r} has no rating to remove.")
             rest = {key: rating for key, rating in self._record.ratings.items() if key != found.id}
             return self._change(replace(self._record, ratings=rest), f"Removed the rating of {found.title}.")
-
-    def mark_read(self, items: Items, read: bool = True) -> Change:
-        """Keep items out of recommendations without rating them, or with `read=False` let them back."""
-        with self._writing():
-            ids = {self.catalog.ids[row] for row in self.catalog.rows(items)}
-            record = replace(self._record, read=self._record.read | ids if read else self._record.read - ids)
-            return self._change(record, f"Marked {counted(len(ids), 'item')} as {'read' if read else 'unread'}.")
 
     # Questions
 

@@ -39,6 +39,21 @@ class Record:
     ratings: Mapping[str, Rating]  # in order of arrival
     edits: tuple[Edit, ...] = ()
     read: frozenset[str] = frozenset()  # read but not rated
+    wanted: tuple[str, ...] = ()  # in order of arrival, with those since rated or read, in case that is taken back
+    dismissed: tuple[str, ...] = ()  # in order of arrival
+
+    @property
+    def still_wanted(self) -> tuple[str, ...]:
+        return tuple(item for item in self.wanted if item not in self.ratings and item not in self.read)
+
+    @property
+    def lists(self) -> dict[str, Any]:
+        return {"read": self.read, "wanted": self.wanted, "dismissed": self.dismissed}
+
+    @property
+    def listed(self) -> set[tuple[str, str]]:
+        """Each list's name with each of its items."""
+        return {(name, item) for name, items in self.lists.items() for item in items}
 
 
 class Core:
@@ -136,7 +151,7 @@ class Core:
 
     def _change(self, record: Record, summary: str) -> Change:
         old = self._record
-        if record.edits == old.edits and record.read == old.read and _values(record) == _values(old):
+        if record.edits == old.edits and record.lists == old.lists and _values(record) == _values(old):
             return Change(f"{summary} It was so already.")
         self._word_recommendations()
         try:

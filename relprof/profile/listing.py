@@ -8,7 +8,7 @@ import numpy as np
 
 from relprof.data.index import Flags, Floats
 from relprof.data.items import Item, ItemId
-from relprof.errors import check_count
+from relprof.errors import InputError, check_count
 from relprof.explain.explanation import Explanation
 from relprof.explain.recommendation import Recommendation, Recommendations
 from relprof.learners.settings import check_choice
@@ -31,25 +31,31 @@ class Listing(Core):
         per_author: int | None = None,
         variety: bool = True,
         discover: bool = False,
+        familiar: bool = False,
+        wanted: bool = False,
     ) -> Recommendations:
         """The best items that the reader has not had, in any edition.
 
         With `variety`, each series comes in reading order, and each ten places hold one volume of a series, two items
-        by one author, and three by authors new to the reader. With `discover`, all are by such authors.
+        by one author, and three by authors new to the reader. With `discover`, all are by such authors, and
+        with `familiar` none is. With `wanted`, all are on the to-read list, whether on offer or not.
         """
         check_count("n", n, 0)
         if per_author is not None:
             check_count("per_author", per_author, 1)
         check_choice("variety", variety, (True, False))
-        check_choice("discover", discover, (True, False))
+        for name, value in (("discover", discover), ("familiar", familiar), ("wanted", wanted)):
+            check_choice(name, value, (True, False))
+        if discover and familiar:
+            raise InputError("discover asks for new authors and familiar for known ones. Give one of them.")
         with self._asking() as model:
-            allowed = self._allowed(model)
+            allowed = self._allowed(model, wanted)
             allowed[self.catalog.rows(exclude)] = False
             if candidates is not None:
                 allowed &= np.bincount(self.catalog.rows(candidates), minlength=len(allowed)) > 0
-            if discover:
-                allowed &= self._had(model).by_new_authors()
-            scores, listed = self._ranked(model, allowed, variety, where, per_author)
+            if discover or familiar:
+                allowed &= self._had(model).by_new_authors() == discover
+            scores, listed = self._ranked(model, allowed, variety, where, per_author, wanted)
             rows, found = list(islice(listed, n)), Recommendations()
             for start in range(0, len(rows), PAGE):
                 page = _Page(self._explain_ranks, model, rows[start : start + PAGE])
@@ -57,13 +63,20 @@ class Listing(Core):
                     Recommendation(self.catalog.items[row], float(scores[row]), page.explainer(row))
                     for row in page.rows
                 ]
+            to_read = set(self._record.wanted)
+            for each in found:
+                each.wanted = each.item.id in to_read
             self._unworded.update(found)
             return found
 
-    def _allowed(self, model: Steered) -> Flags:
-        allowed = ~model.outright(-1) & self.catalog.offered
+    def _allowed(self, model: Steered, wanted: bool = False) -> Flags:
+        allowed = ~model.outright(-1)
+        if wanted:
+            allowed &= np.bincount(self.catalog.rows(self._record.wanted), minlength=len(allowed)) > 0
+        else:
+            allowed &= self.catalog.offered
         allowed[model.history.rows] = False
-        allowed[self.catalog.rows([*self._record.read, *self._set_aside()])] = False
+        allowed[self.catalog.rows([*self._record.read, *self._record.dismissed, *self._set_aside()])] = False
         return allowed
 
     def _ranked(
@@ -73,10 +86,11 @@ class Listing(Core):
         variety: bool,
         where: Callable[[Item], bool] | None,
         per_author: int | None,
+        even_dislikes: bool = False,
     ) -> tuple[Floats, Iterator[int]]:
         rows, scores = np.flatnonzero(allowed), np.full(len(allowed), -np.inf)
         scores[rows] = model.rank_scores(rows)
-        order, allowed = scores.round(9), scores > model.model.lowest_listed
+        order, allowed = scores.round(9), scores > (-np.inf if even_dislikes else model.model.lowest_listed)
         order[rows] += 1e-6 * model.model.tie_breaks(rows)
         choice, wanted = ListFilter(self._had(model), order, where, per_author), model.outright(1)
         return scores, choice.varied([allowed & wanted, allowed & ~wanted]) if variety else choice.plain(allowed)
@@ -122,6 +136,8 @@ class Listing(Core):
             return f"You have rated it already: {self.scale.describe(rating.value)}."
         if item.id in self._record.read:
             return "You have read it already."
+        if item.id in self._record.dismissed:
+            return "You said that it is not for you."
         if why := self._set_aside().get(item.id):
             return why
         if not self.catalog.offered[row]:

@@ -108,7 +108,8 @@ def name_of(profile: SavedProfile | Key) -> str:
 def within(saved: SavedProfile, catalog: Catalog) -> SavedProfile:
     """The profile without the items that a store gained after its catalogue was sent to the workers."""
     record = saved.record
-    if not (new := {item for item in chain(record.ratings, record.read) if item not in catalog}):
+    if not (new := {item for item in chain(record.ratings, *record.lists.values()) if item not in catalog}):
         return saved
     ratings = {item: rating for item, rating in record.ratings.items() if item not in new}
-    return replace(saved, record=replace(record, ratings=ratings, read=record.read - new), model=None, version=None)
+    lists = {name: type(items)(item for item in items if item not in new) for name, items in record.lists.items()}
+    return replace(saved, record=replace(record, ratings=ratings, **lists), model=None, version=None)

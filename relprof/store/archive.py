@@ -77,6 +77,7 @@ def _lines(db: Database, catalog: StoredCatalog, reader: str | None) -> Iterator
             "ratings": [[item, value, time and time.isoformat()] for item, value, time in record.ratings.values()],
             "read": sorted(record.read),
             "wanted": records.wanted(number),
+            "dismissed": record.dismissed,
             "doubtful": doubtful.answers(db, key.reader),
             "edits": [edit.to_dict() for edit in record.edits],
             "history": [entry.to_dict() for entry in reversed(journal.read(db, number))],
@@ -220,7 +221,7 @@ class Restoration:
         own = {name: value for name, value in own.items() if name in pinned or value != records.defaults()[name]}
         scale = settings.scale_of(own)
         named = (row[0] for row in chain(line["ratings"], line.get("wanted", ())))
-        ids = self._bring(key.reader, chain(named, line["read"], line.get("unused", ())))
+        ids = self._bring(key.reader, chain(named, line["read"], line.get("dismissed", ()), line.get("unused", ())))
 
         def here(item: str) -> str:
             return catalog.ids[catalog.row_for(key.reader, ids.get(item, item))]
@@ -228,11 +229,14 @@ class Restoration:
         ratings = [Rating(here(item), scale.checked(value), as_time(time)) for item, value, time in line["ratings"]]
         read, edits = frozenset(map(here, line["read"])), tuple(_edit(edit, ids) for edit in line["edits"])
         wanted = [(here(item), None if time is None else float(time)) for item, time in line.get("wanted", ())]
+        dismissed = tuple(map(here, line.get("dismissed", ())))
         self._doubts(key.reader, line.get("doubtful", ()), ids)
         if (number := records.find(key)[0]) is not None:
             old = records.load(key)
             if (old.ratings, old.record.read, old.record.edits, old.settings) == (ratings, read, edits, theirs):
-                records.want(number, wanted)
+                if set(wanted).difference(records.wanted(number)) or set(dismissed).difference(old.record.dismissed):
+                    records.dismiss(records.touch(key), (item for item in dismissed if item not in old.record.wanted))
+                    records.want(number, wanted)
                 return
             if not self._replace:
                 raise InputError(f"the store has another profile for {key}. Choose to replace it, or use a new store.")
@@ -241,6 +245,7 @@ class Restoration:
         number = records.create(key, own)
         records.append_ratings(number, list(map(as_row, ratings)), set(map(here, line.get("bare_likes", ()))))
         records.mark_read(number, read)
+        records.dismiss(number, dismissed)
         records.want(number, wanted)
         records.set_edits(number, edits)
         self._past(number, line, ids)

@@ -1,5 +1,6 @@
 """Import files into a store. An import is all or nothing, and importing a file twice changes nothing."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
 from functools import partial
 from itertools import compress
@@ -71,12 +72,16 @@ def import_ratings(store: Store, source: Any, *, category: str | None = None, **
         _match(store, rows, fresh)
         counts = _add_ratings(store, rows, fresh, category)
         store.add_read((row for row in rows.unrated() if row[0] in fresh), category)
+        wanted = defaultdict[Key, list[tuple[str, float | None]]](list)
         for reader, item, time in rows.wanted():
             if reader in fresh:
-                records.want(records.touch(as_key(reader, category)), [(item, time)])
+                wanted[as_key(reader, category)].append((item, time))
+        for key, shelved in wanted.items():
+            provenance = Provenance(db, number := records.touch(key))
+            records.want(number, [row for row in shelved if not provenance.overrules(*row, "wanted")])
         for key in keys:
-            if (number := records.find(key)[0]) is not None:
-                Provenance(db, number).note_import(digest)
+            if (found := records.find(key)[0]) is not None:
+                Provenance(db, found).note_import(digest)
     return RatingReport(
         *(table.name, table.format, table.encoding, table.columns, table.skipped, table.notes()),
         scales=rows.scales or [table.scale],

@@ -21,7 +21,7 @@ _ATOM = re.compile(r"'(?:[^'\\]|\\.)*'|\w+")
 class Entry:
     time: datetime
     change: Change
-    item: str | None = None  # the id of the item that was rated, if it was just one
+    item: str | None = None  # the id of the item that it is about, if it was just one
 
     def __str__(self) -> str:
         return f"{self.time.astimezone():%Y-%m-%d %H:%M}  {self.change}"

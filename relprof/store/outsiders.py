@@ -54,7 +54,7 @@ def replace(
         db.run_many("INSERT INTO outsiders VALUES (?, ?, ?, ?)", ((source, *row) for row in sorted(new)))
         gained = _raters(new)
         gained.subtract(_raters(old))
-        Snapshot(db).renew(gained)
+        Snapshot(db).renew(gained, "outsiders")
     return OutsiderCounts(len(new), sum(len(items) // 4 for _, items, _ in new))
 
 

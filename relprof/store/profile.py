@@ -98,6 +98,17 @@ class StoredProfile(_Sharer):
         with self._db.reading():
             return among_others(self._snapshot.community(self.catalog), self._key.reader)
 
+    @property
+    def version(self) -> int | None:
+        """It changes whenever the profile does."""
+        with self._reading():
+            return self._version
+
+    @property
+    def rating_times(self) -> Mapping[str, datetime | None]:
+        with self._reading():
+            return {item: rating.time for item, rating in self._record.ratings.items()}
+
     def configure(self, **choices: Unpack[settings.Choices]) -> Change:
         """Choose the `learner`, `scale`, `like_from` or `half_life`. A new scale leaves the ratings as they are."""
         with self._db.lock:
@@ -245,16 +256,17 @@ class StoredProfile(_Sharer):
         given = list(takewhile(lambda rating: old.ratings.get(rating.item) is not rating, latest_first))[::-1]
         removed = old.ratings.keys() - new.ratings.keys()
         self._check_scale(records.own_settings(self._key), given)
-        self.catalog.rows([*(rating.item for rating in given), *removed, *(new.read ^ old.read)])  # they may be gone
+        listed = new.listed ^ old.listed
+        named = {*(rating.item for rating in given), *(item for _, item in listed)}
+        self.catalog.rows([*named, *removed])  # they may be gone
         if given:
             records.append_ratings(number, [as_row(rating) for rating in given])
             self._snapshot.fall_behind(sum(self.catalog.lists(rating.item) for rating in given))
         if new.edits != old.edits:
             kept = (edit for edit in records.edits(number) if edit in new.edits or edit not in old.edits)
             records.set_edits(number, dict.fromkeys([*kept, *(edit for edit in new.edits if edit not in old.edits)]))
-        records.mark_read(number, new.read - old.read, old.read - new.read)
-        for item in old.read - new.read:
-            Provenance(self._db, number).note_removal(item, "read")
+        if listed:
+            records.change_lists(number, old, new)
         for item in removed:
             Provenance(self._db, number).note_removal(item)
             records.remove_rating(number, item)
@@ -262,7 +274,7 @@ class StoredProfile(_Sharer):
             journal.note_removal(self._db, number, change, item, self._own_terms(item, new.ratings))
             self._snapshot.remove(self._key.reader, item)
         if not removed:
-            journal.write(self._db, number, change, given[0].item if len(given) == 1 else None)
+            journal.write(self._db, number, change, named.pop() if len(named) == 1 else None)
 
     def _own_terms(self, item: str, others: Iterable[str]) -> set[str]:
         counts, rows = self.catalog.index.counts, self.catalog.rows

@@ -4,6 +4,8 @@ import json
 from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from itertools import filterfalse
+from time import time
 from typing import Any, NamedTuple
 
 from relprof.data.catalog import Catalog
@@ -16,11 +18,12 @@ from relprof.profile import Profile
 from relprof.profile.core import Record
 from relprof.store import settings
 from relprof.store.database import Database, new_version, to_json
+from relprof.store.provenance import Provenance
 from relprof.store.settings import Settings
 
 MAX_NAME_CHARS = 200
 MOST_ROWS_SCRUBBED = 10_000
-ITEM_TABLES = ("ratings", "read_items", "wanted")  # where a profile names items
+ITEM_TABLES = ("ratings", "read_items", "wanted", "dismissed")  # where a profile names items
 
 RatingRow = tuple[str, float, float | None]  # item, value, seconds since 1970
 
@@ -74,12 +77,15 @@ class SavedProfile:
     record: Record
     model: Any = None  # what was learned, if that is saved
     version: int | None = None
-    wanted: Sequence[str] = ()  # the to-read shelves of imported files, less what is rated or read
     in_doubt: Mapping[str, str] = field(default_factory=dict)  # see `Records.in_doubt`
 
     @property
     def ratings(self) -> list[Rating]:
         return list(self.record.ratings.values())
+
+    @property
+    def wanted(self) -> Sequence[str]:
+        return self.record.still_wanted
 
     def load(self, catalog: Catalog, community: Community | None = None, learner: Any = None) -> Profile:
         """A Profile in memory, with the reader's own learner unless another is given."""
@@ -165,10 +171,10 @@ class Records:
             for item, value, seconds in self.ratings(number)
         }
         model = json.loads(self._db.value("SELECT json FROM models WHERE profile = ?", number) or "null")
-        record = Record(ratings, self.edits(number), frozenset(self.read(number)))
-        wanted = tuple(item for item, _ in self.wanted(number) if item not in ratings and item not in record.read)
+        wanted, dismissed = tuple(item for item, _ in self.wanted(number)), tuple(self.dismissed(number))
+        record = Record(ratings, self.edits(number), frozenset(self.read(number)), wanted=wanted, dismissed=dismissed)
         chosen = self.defaults() | self.own_settings(key)
-        return SavedProfile(*key, chosen, record, model, version, wanted, self.in_doubt(key.reader, record))
+        return SavedProfile(*key, chosen, record, model, version, self.in_doubt(key.reader, record))
 
     def ratings(self, number: int | None) -> list[RatingRow]:
         return self._db.run(
@@ -190,6 +196,9 @@ class Records:
         """Each item with the time at which it was shelved, in order of arrival."""
         return self._db.run("SELECT item, time FROM wanted WHERE profile = ? ORDER BY rowid", number).fetchall()
 
+    def dismissed(self, number: int | None) -> list[str]:
+        return self._db.column("SELECT item FROM dismissed WHERE profile = ? ORDER BY rowid", number)
+
     def in_doubt(self, reader: str, record: Record) -> dict[str, str]:
         """The public items that may be private ones in a reader's record, each with a sentence that says so."""
         found = self._db.run(
@@ -200,7 +209,7 @@ class Records:
         return {other: may_be(title) for item, other, title in found if item in record.ratings or item in record.read}
 
     def items(self, numbers: Iterable[int]) -> set[str]:
-        """All that these profiles have rated, read or wanted."""
+        """All that these profiles have rated, read, wanted or dismissed."""
         sql = " UNION ALL ".join(f"SELECT item FROM {table} WHERE profile = ?1" for table in ITEM_TABLES)
         return {item for number in numbers for item in self._db.column(sql, number)}
 
@@ -239,12 +248,26 @@ class Records:
             self._db.scrub("ratings", "history", "by_hand", "models", "snapshot")
         self._db.empty_log_soon()
 
-    def mark_read(self, number: int, read: Iterable[str], unread: Iterable[str] = ()) -> None:
-        self._db.run_many("INSERT OR IGNORE INTO read_items VALUES (?, ?)", ((number, item) for item in read))
-        self._db.run_many("DELETE FROM read_items WHERE profile = ? AND item = ?", ((number, item) for item in unread))
+    def mark_read(self, number: int, items: Iterable[str]) -> None:
+        self._db.run_many("INSERT OR IGNORE INTO read_items VALUES (?, ?)", ((number, item) for item in items))
 
     def want(self, number: int, rows: Iterable[tuple[str, float | None]]) -> None:
-        self._db.run_many("INSERT OR IGNORE INTO wanted VALUES (?, ?, ?)", ((number, *row) for row in rows))
+        """An item that is dismissed stays so."""
+        sql = "SELECT ?1, ?2, ?3 WHERE NOT EXISTS (SELECT 1 FROM dismissed WHERE profile = ?1 AND item = ?2)"
+        self._db.run_many(f"INSERT OR IGNORE INTO wanted {sql}", ((number, *row) for row in rows))
+
+    def dismiss(self, number: int, items: Iterable[str]) -> None:
+        self._db.run_many("INSERT OR IGNORE INTO dismissed VALUES (?, ?)", ((number, item) for item in items))
+
+    def change_lists(self, number: int, old: Record, new: Record) -> None:
+        """Save what a reader did by hand, beside whatever another process has done since `old`."""
+        for table, name in (("read_items", "read"), ("wanted", "wanted"), ("dismissed", "dismissed")):
+            for item in set(getattr(old, name)).difference(getattr(new, name)):
+                self._db.run(f"DELETE FROM {table} WHERE profile = ? AND item = ?", number, item)
+                Provenance(self._db, number).note_removal(item, name)
+        self.mark_read(number, new.read - old.read)
+        self.dismiss(number, filterfalse(set(old.dismissed).__contains__, new.dismissed))
+        self.want(number, ((item, time()) for item in filterfalse(set(old.wanted).__contains__, new.wanted)))
 
     def set_edits(self, number: int, edits: Iterable[Edit]) -> None:
         self._db.run("INSERT OR REPLACE INTO edits VALUES (?, ?)", number, to_json([edit.to_dict() for edit in edits]))

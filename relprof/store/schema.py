@@ -128,6 +128,8 @@ CREATE TABLE dismissed (
     item TEXT NOT NULL REFERENCES items (id),
     UNIQUE (profile, item)
 );
+ALTER TABLE state ADD outsiders INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE state ADD outsiders_size INTEGER NOT NULL DEFAULT 0;
 CREATE TABLE outsiders (
     source TEXT NOT NULL,
     person TEXT NOT NULL,

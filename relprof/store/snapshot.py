@@ -11,6 +11,9 @@ from relprof.store.catalog import StoredCatalog
 from relprof.store.database import Database, new_version
 
 _MOST_LAG = 0.05  # of the snapshot's size: so many changed ratings bring on a refresh
+_LEAST_SHARE = (
+    0.01  # of the outsiders' ratings: with fewer, readers would add little, and each change would cost seconds
+)
 
 
 class Snapshot:
@@ -20,16 +23,25 @@ class Snapshot:
         self._db = db
         self._loaded: tuple[object, Community] | None = None
 
+    @property
+    def version(self) -> tuple[int, int | None]:
+        """It changes whenever the community does. The second part is None while that is the outsiders alone."""
+        state = self._db.state
+        has_readers = state["snapshot_size"] >= _LEAST_SHARE * state["outsiders_size"]
+        return state["outsiders"], state["snapshot"] if has_readers else None
+
     def community(self, catalog: StoredCatalog) -> Community:
         # A Community remembers the catalogue's rows, which may differ once that has been loaded afresh.
-        basis = self._db.state["snapshot"], catalog.vocabulary
+        basis = self.version, catalog.vocabulary
         if self._loaded is None or self._loaded[0] != basis:
             self._loaded = None  # frees the old one first
             self._loaded = basis, self._load(catalog)
         return self._loaded[1]
 
     def _load(self, catalog: StoredCatalog) -> Community:
-        rows = self._db.run("SELECT reader, items, stars FROM snapshot ORDER BY reader").fetchall()
+        rows = self._db.run(
+            "SELECT reader, items, stars FROM snapshot WHERE ? NOT NULL ORDER BY 1", self.version[1]
+        ).fetchall()
         outsiders = self._db.run("SELECT source, person, items, stars FROM outsiders ORDER BY source, person")
         rows += [(f"{source}\0{person}", *packed) for source, person, *packed in outsiders]  # unlike any reader's name
         readers, items, stars = zip(*rows, strict=True) if rows else ((), (), ())
@@ -65,12 +77,12 @@ class Snapshot:
                 self._replace(reader, packed, gained := Counter[int]())
                 self.renew(gained)
 
-    def renew(self, gained: Counter[int], **state: int) -> None:
-        """Have every process load it again. `gained` has the ratings that each item has gained or lost."""
+    def renew(self, gained: Counter[int], part: str = "snapshot", **state: int) -> None:
+        """Have every process load the "snapshot" or the "outsiders" again. Items have `gained` so many ratings."""
         changes = sorted((number, count) for number, count in gained.items() if count)
         self._db.run_many("UPDATE items SET raters = raters + ?2 WHERE number = ?1", changes)
-        size = self._db.state["snapshot_size"] + gained.total()
-        self._db.set_state(snapshot=new_version(), snapshot_size=size, **state)
+        size = self._db.state[f"{part}_size"] + gained.total()
+        self._db.set_state(**{part: new_version(), f"{part}_size": size}, **state)
 
     def _pack(self, reader: str) -> dict[int, float]:
         """A reader's ratings of public items in all categories, by item number, oldest first, on a scale of 1 to 5."""

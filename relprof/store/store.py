@@ -190,7 +190,7 @@ class Store:
         with self._db.reading():
             if must_exist:
                 self._records.numbers(*key)
-            if self._active_on != (footing := (self._db.state["snapshot"], self.catalog.vocabulary)):
+            if self._active_on != (footing := (self._snapshot.version, self.catalog.vocabulary)):
                 self._active.clear()  # their models would keep the old index or community in memory
                 self._active_on = footing
             profile = self._active.pop(key, None) or StoredProfile(self._db, self.catalog, self._snapshot, key)

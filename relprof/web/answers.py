@@ -10,6 +10,7 @@ Scale = Annotated[list[float], Field(min_length=2, max_length=2)]  # lowest and 
 
 class Problem(BaseModel):
     detail: str = Field(description="The cause, fit to show a user.")
+    advice: str | None = Field(None, description="For a malformed request: the cause, without naming its fields.")
     line: int | None = Field(None, description="Where a rule's text is at fault, counted from 1.")
     column: int | None = None
 
@@ -29,6 +30,8 @@ class Overview(BaseModel):
     ratings: int
     slots: dict[str, Literal["text", "names", "tags", "number"]]
     learners: list[str]
+    learner_notes: dict[str, str] = Field(description="A line on what each learner is.")
+    upload_bytes: int = Field(description="The most that an imported file may hold.")
     scale: Scale = Field(description="The scale of a new reader.")
     demo: bool = Field(description="Whether all is forgotten when the server stops.")
 
@@ -105,6 +108,7 @@ class Readers(Page):
 class Profile(BaseModel):
     name: str
     category: str | None
+    version: str = Field(description="It changes whenever the profile does.")
     ratings: int
     learner: str
     scale: Scale
@@ -126,6 +130,23 @@ class Cited(Titled):
     rating: float
 
 
+class Listed(Page):
+    items: list[Credited]
+
+
+class Marks(BaseModel):
+    id: str
+    rating: float | None
+    time: str | None = Field(description="Of the rating, in ISO 8601.")
+    wanted: bool
+    read: bool
+    dismissed: bool
+
+
+class AllMarks(BaseModel):
+    marks: list[Marks]
+
+
 class Revision(BaseModel):
     step: str
     before: str | None
@@ -139,7 +160,18 @@ class Change(BaseModel):
     revisions: list[Revision]
 
 
-class Entry(Change):
+class ItemChange(Change):
+    previous: Marks = Field(description="What the reader had said of the item before, with which to undo this.")
+
+
+class WordedRevision(Revision):
+    before_english: str | None
+    after_english: str | None
+
+
+class Entry(BaseModel):
+    summary: str
+    revisions: list[WordedRevision]
     time: str = Field(json_schema_extra={"format": "date-time"})
     item: str | None
 
@@ -173,6 +205,7 @@ class Explanation(Titled):
 
 class Recommendation(Credited):
     score: float
+    wanted: bool = Field(description="Whether it is on the to-read list.")
     explanation: Explanation
 
 
@@ -245,9 +278,31 @@ class Keywords(BaseModel):
 class Edit(BaseModel):
     kind: Literal["add", "ban", "turn", "veto"]
     text: str
+    english: str | None
     slot: str
     weight: float | None = None
 
 
 class Edits(Page):
     edits: list[Edit]
+
+
+class EditChange(Change):
+    edit: Edit | None = Field(description="The edit that was made, or null if it was so already.")
+    replaced: Edit | None = Field(description="The same edit with its earlier weight, if there was one.")
+
+
+class Choice(BaseModel):
+    english: str
+    goals: str = Field(description="Prolog. Put a new variable for `$X`, and what fills the blank for `$VALUE`.")
+    blank: Literal["name", "number"] | None
+
+
+class Condition(BaseModel):
+    relation: str
+    english: str
+    choices: list[Choice]
+
+
+class Conditions(BaseModel):
+    conditions: list[Condition]

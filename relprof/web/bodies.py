@@ -79,6 +79,8 @@ class Wishes(Strictly):
     per_author: int | None = Field(None, ge=1, description="At most so many items by one author.")
     variety: bool = Field(True, description="Vary the authors and keep series in order. If not, by score alone.")
     discover: bool = Field(False, description="Only items by authors that are new to the reader.")
+    familiar: bool = Field(False, description="Only by authors that the reader has had.")
+    wanted: bool = Field(False, description="Rank the to-read list.")
     learner: LearnerName | None = Field(None, description="Answer as this learner would. Nothing is saved.")
     category: str = Field("", description="One of the reader's other profiles.")
 

@@ -83,7 +83,8 @@ class Pool:
 
     def _choose(self, turn: _Turn, may_move: bool) -> Worker | None:
         idle = [worker for worker, other in self._ready.items() if other is None]
-        if not idle or self._has_enough(turn.reader):
+        working = sum(other.seconds <= STALL_SECONDS for other in self._ready.values() if other)
+        if not idle or working >= self._size or self._has_enough(turn.reader):  # extra workers only stand in
             return None
         if (home := self._homes.get(turn.reader)) in idle:
             return home

@@ -13,6 +13,13 @@ from relprof.errors import InputError, NotFoundError, RelprofError
 from relprof.logic.grammar import ClauseError
 
 _LISTED = 3
+_ADVICE = {
+    "string_too_short": "That cannot be left empty.",
+    "string_too_long": "That is too long. Use at most {max_length:,} characters.",
+    "less_than_equal": "That number is too large. The most is {le:,}.",
+    "greater_than_equal": "That number is too small. The least is {ge:,}.",
+    "float_type": "That should be a number.",
+}
 
 
 def problem(status: int, detail: str, headers: Mapping[str, str] | None = None, **more: Any) -> JSONResponse:
@@ -35,7 +42,8 @@ def report_problems(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
-        return problem(422, " ".join(dict.fromkeys(map(_sentence, error.errors()[:_LISTED]))))
+        faults = error.errors()[:_LISTED]
+        return problem(422, " ".join(dict.fromkeys(map(_sentence, faults))), advice=_advice(faults[0]))
 
     @app.exception_handler(HTTPException)
     async def misdirected(request: Request, error: HTTPException) -> JSONResponse:
@@ -48,6 +56,11 @@ def report_problems(app: FastAPI) -> None:
         return problem(
             500, "relprof met a fault of its own. The server's log has the details.", {"Connection": "close"}
         )
+
+
+def _advice(error: Mapping[str, Any]) -> str:
+    """For someone who filled in a form, and never saw the request."""
+    return _ADVICE.get(error["type"], "That cannot be used as it is.").format_map(error.get("ctx", {}))
 
 
 def _sentence(error: Mapping[str, Any]) -> str:

@@ -7,24 +7,28 @@ from fastapi import APIRouter, Query
 
 from relprof.store import StoredProfile
 from relprof.web import answers, bodies, limits
+from relprof.web.lists import changing
 from relprof.web.routing import Json, Limit, Name, Offset, Search, TheStore, Who, credited, page
 from relprof.web.turns import in_turn
+from relprof.web.wording import worder
 
 router = APIRouter(prefix="/api/users", tags=["readers"])
 
 
-@router.put("/{user}/ratings/{item}", response_model=answers.Change)
+@router.put("/{user}/ratings/{item}", response_model=answers.ItemChange)
 @in_turn
 def rate(who: Who, item: Name, body: bodies.NewRating) -> Json:
     """Rate an item, which creates a reader who is new. The rating is on disk before this answers with what changed."""
-    return who.new_or_known().rate(item, body.rating, body.time).to_dict()
+    profile = who.new_or_known()
+    return changing(who, profile, item, lambda: profile.rate(item, body.rating, body.time))
 
 
-@router.delete("/{user}/ratings/{item}", response_model=answers.Change)
+@router.delete("/{user}/ratings/{item}", response_model=answers.ItemChange)
 @in_turn
 def unrate(who: Who, item: Name) -> Json:
     """The profile becomes what it would have been without this rating."""
-    return who.known().unrate(item).to_dict()
+    profile = who.known()
+    return changing(who, profile, item, lambda: profile.unrate(item))
 
 
 @router.get("/{user}/ratings", response_model=answers.Ratings)
@@ -42,24 +46,12 @@ def list_ratings(
         return page("ratings", ids, limit, offset, lambda item: credited(catalog[item]) | {"rating": ratings[item]})
 
 
-@router.put("/{user}/read/{item}", response_model=answers.Change)
-@in_turn
-def mark_read(who: Who, item: Name) -> Json:
-    """Keep an item out of recommendations without rating it."""
-    return who.new_or_known().mark_read([item]).to_dict()
-
-
-@router.delete("/{user}/read/{item}", response_model=answers.Change)
-@in_turn
-def mark_unread(who: Who, item: Name) -> Json:
-    return who.known().mark_read([item], read=False).to_dict()
-
-
 @router.get("/{user}/history", response_model=answers.History)
 @in_turn
 def list_history(who: Who, limit: Limit = 50, offset: Offset = 0) -> Json:
     """What the reader did and what it changed in the theory, the latest first."""
-    return page("history", who.known().history(limit + 1, offset), limit, offset)
+    with worder(who, profile := who.known()) as worded:
+        return page("history", profile.history(limit + 1, offset), limit, offset, worded.entry)
 
 
 @router.get("", response_model=answers.Readers)
@@ -93,6 +85,7 @@ def _view(profile: StoredProfile) -> Json:
     return {
         "name": profile.user,
         "category": profile.category or None,
+        "version": str(profile.version),
         "ratings": len(profile.ratings),
         "learner": profile.learner.name,
         "scale": (profile.scale.low, profile.scale.high),

@@ -69,6 +69,8 @@ def _recommend(who: Address, wishes: bodies.Wishes) -> Response:
         per_author=wishes.per_author,
         variety=wishes.variety,
         discover=wishes.discover,
+        familiar=wishes.familiar,
+        wanted=wishes.wanted,
     )
     # To look for one more would mean ranking ten more, so a full page is taken to have a next one.
     has_next = wishes.n > 0 and len(found) == count <= limits.RANK

@@ -1,15 +1,21 @@
 """Routes for a reader's theory, and for steering it."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 from fastapi.responses import PlainTextResponse
 
 from relprof.errors import NotFoundError
+from relprof.explain.change import Change
 from relprof.learners import edits
+from relprof.relations.language import Language
+from relprof.store import StoredProfile
 from relprof.web import answers, bodies, limits
-from relprof.web.routing import Json, Limit, Offset, Trying, Who, page, unchecked
+from relprof.web.conditions import conditions
+from relprof.web.routing import Address, Json, Limit, Offset, Trying, Who, page, unchecked
 from relprof.web.turns import in_turn
+from relprof.web.wording import worder
 
 router = APIRouter(prefix="/api/users/{user}", tags=["rules"])
 
@@ -39,39 +45,48 @@ def get_program(who: Who, items: Annotated[list[str], Query(default_factory=list
     return who.known().to_prolog(items)
 
 
-@router.post("/rules", response_model=answers.Change)
+@router.get("/conditions", response_model=answers.Conditions)
+@in_turn
+def list_conditions(who: Who) -> Json:
+    """What a rule can ask of an item, in English and in Prolog, for making menus. The reader may be new."""
+    with who.store.reading():
+        return {"conditions": conditions(Language.of(who.store.catalog, who.new_or_known().scale))}
+
+
+@router.post("/rules", response_model=answers.EditChange)
 @in_turn
 def add_rule(who: Who, body: bodies.NewRule) -> Json:
     """Add a `likes`, `dislikes`, `picks` or `skips` clause."""
-    return who.new_or_known().add_rule(body.clause, body.weight).to_dict()
+    return _editing(who, who.new_or_known(), lambda profile: profile.add_rule(body.clause, body.weight))
 
 
-@router.post("/bans", response_model=answers.Change)
+@router.post("/bans", response_model=answers.EditChange)
 @in_turn
 def ban_rule(who: Who, body: bodies.Clause) -> Json:
     """Ban a learned clause, and every clause that rests on the same evidence."""
-    return who.known().ban(body.clause).to_dict()
+    return _editing(who, who.known(), lambda profile: profile.ban(body.clause))
 
 
-@router.post("/turns", response_model=answers.Change)
+@router.post("/turns", response_model=answers.EditChange)
 @in_turn
 def turn_rule(who: Who, body: bodies.Turn) -> Json:
     """Multiply a clause's weight. It keeps the new one until the edit is undone."""
-    return who.known().turn(body.clause, body.factor).to_dict()
+    return _editing(who, who.known(), lambda profile: profile.turn(body.clause, body.factor))
 
 
-@router.post("/vetoes", response_model=answers.Change)
+@router.post("/vetoes", response_model=answers.EditChange)
 @in_turn
 def veto(who: Who, body: bodies.Veto) -> Json:
     """Rule out an author, a tag or a word."""
-    return who.new_or_known().veto(**{body.what: body.name}).to_dict()
+    return _editing(who, who.new_or_known(), lambda profile: profile.veto(**{body.what: body.name}))
 
 
 @router.get("/edits", response_model=answers.Edits)
 @in_turn
 def list_edits(who: Who, limit: Limit = 50, offset: Offset = 0) -> Json:
-    """The reader's own rules, bans and vetoes, the latest first."""
-    return page("edits", who.known().edits[::-1][offset:], limit, offset)
+    """The reader's own rules, bans, turns and vetoes, the latest first."""
+    with worder(who, profile := who.known()) as worded:
+        return page("edits", profile.edits[::-1][offset:], limit, offset, worded.edit)
 
 
 @router.delete("/edits", response_model=answers.Change)
@@ -89,3 +104,15 @@ def undo(
         raise NotFoundError("None of this reader's rules, bans and vetoes is of that kind and slot.")
     exact = (edit for edit in reversed(fitting) if edit.text == text)
     return profile.undo(next(exact, None) or edits.find(fitting, text)).to_dict()
+
+
+def _editing(who: Address, profile: StoredProfile, act: Callable[[StoredProfile], Change]) -> Json:
+    """The change, with the edit that it made and any that this replaced, so that a client can undo just that."""
+    with profile.transaction():
+        before, change, after = profile.edits, act(profile), profile.edits
+    with worder(who, profile) as worded:
+        made, replaced = (
+            next((worded.edit(edit) for edit in some if edit not in others), None)
+            for some, others in ((after, before), (before, after))
+        )
+    return change.to_dict() | {"edit": made, "replaced": replaced}

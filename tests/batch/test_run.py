@@ -66,6 +66,14 @@ def test_rows_are_each_profiles_own_recommendations(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["all.parquet"]
 
 
+def test_a_dismissed_item_is_in_no_batch(store, tmp_path):
+    best = store.profile(FIRST).recommend(1)[0].item.id
+    store.profile(FIRST).dismiss([best])
+    recommend_all(store, out=tmp_path / "all.parquet", n=5, workers=1)
+    rows = pq.read_table(tmp_path / "all.parquet").to_pylist()
+    assert [row["item_id"] != best for row in rows if row["user"] == FIRST] == [True] * 5
+
+
 def test_a_store_is_served_as_each_reader_chose_and_keeps_what_was_learned(store, tmp_path):
     store.profile(FIRST).veto(author=store.profile(FIRST).recommend(1)[0].item.authors[0])
     store.profile(FIRST, "gifts").rate("1", 5)

@@ -41,10 +41,17 @@ def test_an_archive_carries_them_and_a_reader_s_own_does_not(crowded, tmp_path):
 
 def test_a_reader_of_the_same_name_is_someone_else(crowded):
     size = len(crowded.community)
-    crowded.add_ratings([("sea-stories", "1", 1)])
-    assert len(crowded.community) == size + 1
+    crowded.add_ratings(("sea-stories", item, 1) for item in "12345")
+    assert len(crowded.community) == size + 5
     crowded.delete_reader("sea-stories")
     assert len(crowded.community) == size
+
+
+def test_a_few_readers_changes_leave_a_large_community_loaded(crowded):
+    community = crowded.community
+    crowded.add_ratings([("me", "1", 5), ("me", "2", 4)])
+    crowded.profile("me").unrate("1")
+    assert crowded.community is community
 
 
 def test_a_name_holds_one_set_of_ratings(crowded):

@@ -40,11 +40,13 @@ def test_answers_are_those_of_the_python_api(http, store):
         "explanations/1": profile.explain("1"),
         "why-not/1": profile.why_not("1"),
         "counterfactuals/1?learner=rocchio": profile.preview("rocchio").what_would_change("1"),
-        "history": profile.history(),
     }.items():
         answer = ok(http.get(f"{SEA}/{address}"))
         answer.pop("next", None)
         assert answer == json.loads(result.to_json()), address
+    assert [entry["summary"] for entry in ok(http.get(f"{SEA}/history"))["history"]] == [
+        entry.change.summary for entry in profile.history()
+    ]
     answers.Recommendations.model_validate(ok(http.get(f"{SEA}/recommendations")))  # these two go out unchecked
     answers.Theory.model_validate(ok(http.get(f"{SEA}/rules")))
     rules = ok(http.get(f"{SEA}/rules"))["rules"]
@@ -165,6 +167,36 @@ def test_a_doubtful_match_is_listed_and_answered(http, store):
     (same,) = ids(http.put(f"/api/users/ann/doubtful/{dracula['id']}", json={"same": True}), "candidates")
     assert store.profile("ann").ratings == {emma["id"]: 5, same: 5}
     assert http.get("/api/users/ann/doubtful").json() == {"matches": [], "next": None}
+
+
+@pytest.mark.parametrize("name", ["wanted", "read", "dismissed"])
+def test_a_list_is_kept_and_each_change_says_what_was_before(http, name):
+    assert [ok(http.put(f"/api/users/ann/{name}/{item}"))["previous"][name] for item in "344"] == [False, False, True]
+    assert [item["id"] for item in all_pages(http, f"/api/users/ann/{name}", "items", limit=1)] == ["4", "3"]
+    assert [each[name] for each in ok(http.get("/api/users/ann/marks?items=3&items=5"))["marks"]] == [True, False]
+    assert ids(http.get("/api/users/ann/recommendations?candidates=3")) == ["3"] * (name == "wanted")
+    assert set(ids(http.get("/api/users/ann/recommendations?wanted=true"))) == (
+        {"3", "4"} if name == "wanted" else set()
+    )
+    ok(http.delete(f"/api/users/ann/{name}/3"))
+    assert ids(http.get(f"/api/users/ann/{name}"), "items") == ["4"]
+
+
+def test_every_condition_on_the_menu_makes_a_rule(http, store, subtests):
+    store.catalog.declare({"year": "number"})
+    item, profile = store.catalog["62"], store.profile("sea-stories")
+    store.catalog.correct(item.to_dict() | {"series": ["Sea Tales"]})
+    names = {"author": item.authors[0], "tag": item.tags[0], "series": "Sea Tales", "mentions": "treasure"}
+    conditions = ok(http.get("/api/users/nobody/conditions"))["conditions"]
+    assert {"author", "tag", "year", "same_author", "similar_to"} <= {each["relation"] for each in conditions}
+    for condition in conditions:
+        for choice in condition["choices"]:
+            value = "1" if choice["blank"] == "number" else f"'{names.get(condition['relation'])}'"
+            goals = choice["goals"].replace("$X", "X").replace("$VALUE", value)
+            with subtests.test(goals), profile.transaction():
+                assert "{" not in condition["english"] + choice["english"]
+                profile.add_rule(f"picks(B) :- \\+ ({goals}).", weight=1)
+                profile.undo()
 
 
 def test_a_library_is_imported(http, store):

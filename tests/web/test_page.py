@@ -1,203 +1,182 @@
-"""The page, in Chromium."""
+"""What the page is for, in Chromium."""
 
-import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from relprof.web import Server
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 MARKUP = '<img src="x" onerror="document.title = 1"><b>Bold</b>'
 
-expect.set_options(timeout=30_000)
 
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("No chromium is on PATH.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=[*QUIET, "--disable-gpu", "--no-first-run"])
-
-
-@pytest.fixture
-def page(browser, server):
-    """It fails its test on a script's error, a breach of the content policy, or a request to anywhere else."""
-    with browser.new_context(base_url=server.url, viewport={"width": 1280, "height": 900}) as context:
-        page, faults = context.new_page(), []
-        page.on("pageerror", faults.append)
-        page.on("console", lambda said: "Failed to load resource" in said.text or faults.append(said.text))
-        page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
-        yield page
-        assert not faults
-
-
-def book(page, title):
-    return page.locator(".book").filter(has=page.get_by_role("heading", name=title, exact=True)).first
-
-
-def find(page, title):
-    page.get_by_role("searchbox").fill(title)
-    expect(page.get_by_role("heading", level=1)).to_have_text(f"Search for “{title}”")
-    return book(page, title)
-
-
-def rate(page, card, stars):
-    title = card.get_by_role("heading").first.inner_text()
-    card.get_by_role("button", name=f"{stars} of 5 stars").click()
-    expect(page.locator("#toast")).to_contain_text(f"Rated {title}")
-
-
-def shown_rules(page):
-    return page.locator(".rule .prolog")
-
-
-def test_a_reader_finds_and_opens_their_own_private_item(page, store):
-    store.import_ratings([{"title": "Quokka Days", "author": "Ida Burrow", "rating": 5}], user="ann")
-    page.goto("/#/ann/ratings")
-    book(page, "Quokka Days").get_by_text("What your profile says").click()
-    expect(page.get_by_text("You have rated it already")).to_be_visible()
-    find(page, "Quokka Days")
-    expect(page.get_by_text("Your own copy")).to_be_visible()
-    page.goto("/#/bob/search?q=quokka")
-    expect(page.get_by_text("Nothing has that title or author")).to_be_visible()
+def short_titles(found):
+    return [each.item.short_title for each in found]
 
 
 def test_a_new_reader_rates_and_watches_rules_form(page, store):
     page.goto("/")
     page.get_by_label("Reader's name").fill("Maya / é")
-    page.get_by_role("button", name="Start").click()
+    page.button("Start").click()
     expect(page.get_by_role("list", name="Starters").locator(".book")).to_have_count(12)
     expect(page.get_by_text("No rules yet")).to_be_visible()
-    page.get_by_role("button", name="Prolog").click()
+    page.button("Prolog").click()
 
-    rate(page, find(page, "Emma"), 5)
-    expect(page.locator(".news")).to_contain_text("favourite_author(jane_austen)")
-    rate(page, find(page, "Dracula"), 1)
+    page.rate(page.find("Emma"), 5)
+    page.rate(page.find("Dracula"), 1)
     profile = store.profile("Maya / é")
     assert list(profile.ratings.values()) == [5, 1]
-    expect(page.locator(".news")).to_contain_text("bram_stoker")
-    assert set(shown_rules(page).all_inner_texts()) == {str(rule) for rule in profile.theory if rule.body}
+    page.unfold()
+    expect(page.locator(".rule.new, .rule .shift").first).to_be_visible()
+    expect(page.locator(".rule .prolog")).to_have_count(len(profile.theory))
+    assert set(page.locator(".rule .prolog").all_inner_texts()) == set(map(str, profile.theory))
 
-    page.locator("#toast").get_by_role("button", name="Undo").click()
-    expect(page.locator("#toast")).to_contain_text("Removed the rating of Dracula")
-    expect(book(page, "Dracula").get_by_role("button", pressed=True)).to_have_count(0)
-    page.get_by_role("link", name="History").click()
-    expect(page.locator(".timeline > li")).to_contain_text(["Rated Emma: 5 stars."])
-    page.get_by_role("link", name="For you").click()
-    best = profile.recommend(1)[0].item
-    card = page.get_by_role("list", name="Recommendations").locator(".book").first
+    page.undo()
+    expect(page.toast).to_contain_text("Removed the rating of Dracula")
+    expect(page.book("Dracula").get_by_role("button", pressed=True)).to_have_count(0)
+    page.link("For you").click()
+    page.link("See recommendations").click()
+    best = profile.recommend(1, discover=True)[0].item
+    card = page.get_by_role("list", name="Discover").locator(".book").first
     card.get_by_role("button", name="Why?").click()
     card.get_by_role("button", name="What would change this?").click()
     expect(card).to_contain_text(profile.what_would_change(best).reason)
 
 
-def test_a_rating_changes_the_theory_and_the_change_is_marked(page, store):
+def test_a_library_is_imported_and_its_doubts_are_settled(page, store, goodreads):
+    page.open("ann")
+    page.link("import your library").click()
+    page.route("**/imports*", lambda _: None)
+    page.get_by_label("Choose a file").set_input_files(goodreads)
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    page.unroute("**/imports*")  # which lets it go
+    report = page.locator(".report")
+    expect(report).to_contain_text("Matched 4 of 7 books")
+    expect(report.locator(".figures li")).to_have_text(
+        ["6 newly rated", "1 read but not rated", "1 wanted", "2 in doubt"]
+    )
+    expect(report.locator(".chips li")).to_have_text(["Dracola", "Emma", "Quokka Days"])
+
+    page.button("The same: Dracula", exact=True).click()
+    expect(page.locator(".doubt")).to_have_count(1)
+    page.button("Not the same: Emma").click()
+    expect(page.locator(".doubt")).to_have_count(0)
+    profile = store.profile("ann")
+    assert (profile.ratings[store.resolve("Dracula").id], len(store.doubtful("ann"))) == (3, 0)
+    page.get_by_label("Choose a file").set_input_files(goodreads)
+    expect(page.get_by_text("You have imported this file before")).to_be_visible()
+    page.link("Want to read").click()
+    expect(page.cards.locator("h2")).to_have_text(["Kidnapped"])
+
+
+def test_a_dropped_file_with_a_bad_row_is_refused_and_tried_again(page, store):
+    page.open("ann/import")
+    dropped = page.evaluate_handle(
+        """(text) => {
+            const transfer = new DataTransfer();
+            transfer.items.add(new File([text], "mine.csv"));
+            return transfer;
+        }""",
+        "title,author,rating\nEmma,Jane Austen,5\nDracula,Bram Stoker,1\nPersuasion,Jane Austen,lots\n",
+    )
+    page.locator(".drop").dispatch_event("drop", {"dataTransfer": dropped})
+    expect(page.locator("main").get_by_role("alert")).to_contain_text("mine.csv, line 4")
+    assert not store.profile("ann").ratings
+    page.get_by_label("Skip bad rows").check()
+    page.button("Try the file again").click()
+    expect(page.locator(".report")).to_contain_text("Skipped 1 bad row")
+    assert len(store.profile("ann").ratings) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "action"), [("wanted", "Want to read"), ("read", "Already read"), ("dismissed", "Not for me")]
+)
+def test_each_action_has_a_list_and_a_way_back(page, store, name, action):
     profile = store.profile("sea-stories")
-    before, best = profile.theory.to_dict(), profile.recommend(1)[0].item
-    page.goto("/#/sea-stories")
-    expect(page.locator(".rule").first).to_be_visible()
-    expect(page.locator(".rule.new, .rule .shift, .rule mark")).to_have_count(0)
-    rate(page, book(page, best.short_title), 1)
-    expect(page.locator(".rule.new, .rule .shift, .rule mark").first).to_be_visible()
-    expect(book(page, best.short_title)).to_have_count(0)
-    assert profile.ratings[best.id] == 1
-    assert profile.theory.to_dict() != before
+    page.open("sea-stories")
+    title = page.titles()[0]
+    page.cards.first.get_by_role("button", name=action).click()
+    expect(page.cards.first.get_by_role("button", name=action, pressed=True)).to_be_visible()
+    assert [store.catalog[item].short_title for item in getattr(profile, name)] == [title]
+    page.button("Update the list").click()
+    expect(page.button("Update the list")).to_be_hidden()
+    page.settle()
+    expect(page.button(action, pressed=True)).to_have_count(int(name == "wanted"))
+    assert (title in page.titles()) == (name == "wanted")
+
+    page.link("Library").click()
+    page.link(action).click()
+    expect(page.cards.locator("h2")).to_have_text([title])
+    page.button(action).click()
+    expect(page.button(action, pressed=False)).to_be_visible()
+    assert not getattr(profile, name)
+    page.undo()
+    expect(page.button(action, pressed=True)).to_be_visible()
 
 
-def test_a_reason_opens_into_its_proof_words_and_books(page, store):
-    def matched(found):
-        return set(found.explanation.words).intersection(found.item.annotation.split())
+def test_the_to_read_list_is_ranked_and_undoing_a_dismissal_restores_it(page, store):
+    profile = store.profile("sea-stories")
+    best = profile.recommend(30, variety=False)[::10]
+    profile.want([found.item for found in best])
+    page.open("sea-stories/wanted")
+    assert page.titles() == short_titles(best)[::-1]
+    page.get_by_label("Best for you first").check()
+    expect(page.cards.locator("h2")).to_have_text(short_titles(best))
+    page.button("Not for me").first.click()
+    page.undo()
+    expect(page.toast).to_contain_text("as wanted")
+    assert (len(profile.wanted), profile.dismissed) == (3, ())
 
-    recommended = store.profile("sea-stories").recommend(10)
-    found = next(each for each in recommended if matched(each) and any(part.proof for part in each.explanation.parts))
-    page.goto("/#/sea-stories")
-    card = book(page, found.item.short_title)
+
+def test_for_you_parts_carrying_on_from_discovering(page, store):
+    profile = store.profile("sea-stories")
+    known = {author for item in profile.ratings for author in store.catalog[item].authors}
+    page.open("sea-stories")
+    for name, is_known in [("Carry on", True), ("Discover", False)]:
+        found = profile.recommend(5, familiar=is_known, discover=not is_known)
+        expect(page.get_by_role("list", name=name).locator("h2")).to_have_text(short_titles(found))
+        assert {not known.isdisjoint(each.item.authors) for each in found} == {is_known}
+    page.get_by_label("One list").check()
+    expect(page.cards.locator("h2")).to_have_text(short_titles(profile.recommend(10)))
+
+
+def test_a_reason_opens_into_its_parts_and_in_prolog_their_proofs(page, store):
+    found = store.profile("sea-stories").recommend(1)[0]
+    page.open("sea-stories/recommendations?whole=1")
+    card = page.cards.first
     expect(card).to_contain_text(found.explanation.reason)
+    expect(card).to_contain_text(found.explanation.expected)
     card.get_by_role("button", name="Why?").click()
     expect(card.locator(".blurb")).to_have_text(found.item.annotation)
-    assert matched(found) <= set(" ".join(card.locator(".blurb mark").all_inner_texts()).split())
-    card.get_by_role("button", name="more parts").click()
+    expect(card.locator("code")).to_have_count(0)
+    page.button("Prolog").click()
+    expect(card.locator(".proof").first).to_be_visible()
+    while (more := card.get_by_role("button", name="more parts")).count():
+        more.first.click()
     steps = [step for part in found.explanation.parts for step in part.proof]
     assert sorted(card.locator(".holds code").all_inner_texts()) == sorted(steps)
-    shown = set(card.locator(".cited cite").all_inner_texts())
-    assert set() < shown <= {cited.item.short_title for cited in found.explanation.books}
-
-
-def test_a_rule_is_banned_restored_and_written(page, store):
-    profile = store.profile("sea-stories")
-    rule = profile.theory[0]
-    page.goto("/#/sea-stories")
-    page.get_by_role("button", name=f"Ban: {rule.english}").click()
-    expect(page.locator(".news")).to_contain_text(rule.english)
-    assert str(rule) not in map(str, profile.theory)
-    page.get_by_role("button", name="Restore").click()
-    expect(page.get_by_role("button", name=f"Ban: {rule.english}")).to_be_visible()
-
-    page.get_by_text("Write a rule").click()
-    field = page.get_by_label("A rule in Prolog")
-    field.fill("likes(B) :- tagg(B, romance).")
-    page.get_by_role("button", name="Add rule").click()
-    expect(page.locator(".error").first).to_contain_text("Line 1, column 13")
-    page.keyboard.type("tag")  # the faulty word is selected
-    page.keyboard.press("Control+Enter")
-    expect(page.get_by_role("list", name="Your edits")).to_contain_text("romance")
-    expect(page.locator(".rule.new").first).to_contain_text("romance")
-    assert [edit.kind for edit in profile.edits] == ["add"]
-
-
-def test_why_not_a_veto_and_undoing_it(page, store):
-    profile = store.profile("sea-stories")
-    page.goto("/#/sea-stories")
-    card = find(page, "Persuasion")
-    card.get_by_role("button", name="Why not?").click()
-    expect(card.locator(".answer")).to_have_text(profile.why_not(store.resolve("Persuasion")).reason)
-    card.get_by_role("button", name="Veto Jane Austen").click()
-    expect(card.locator(".answer")).to_have_text("You vetoed “Jane Austen”.")
-    page.get_by_text("Veto something").click()
-    page.get_by_label("What to veto").select_option("tag")
-    page.get_by_label("Name to veto").fill("gothic")
-    page.keyboard.press("Enter")
-    expect(page.locator("#toast")).to_contain_text("gothic")
-    page.locator("#toast").get_by_role("button", name="Undo").click()
-    expect(page.locator("#toast")).to_contain_text("Undid")
-    assert [edit.text for edit in profile.edits] == ["Jane Austen"]
+    assert set() < set(card.locator(".cited cite").all_inner_texts()) <= set(short_titles(found.explanation.books))
 
 
 def test_two_learners_side_by_side(page, store):
     profile = store.profile("sea-stories")
-    page.goto("/#/sea-stories/compare")
+    page.open("sea-stories/compare")
     page.get_by_label("Second learner").select_option("widrow-hoff")
     for side, seen in enumerate([profile, profile.preview("widrow-hoff")]):
-        titles = [found.item.short_title for found in seen.recommend(10)]
-        expect(page.locator(".ranking").nth(side).get_by_role("heading")).to_contain_text(titles)
-    page.get_by_role("button", name="Use this one").click()
+        expect(page.locator(".ranking").nth(side).get_by_role("heading")).to_contain_text(
+            short_titles(seen.recommend(10))
+        )
+    page.button("Use this one").click()
     expect(page.get_by_role("heading", name="Your words")).to_be_visible()
     assert store.profile("sea-stories").learner.name == "widrow-hoff"
-
-
-def test_the_keyboard_alone_rates_and_keeps_its_place(page, store):
-    page.goto("/#/sea-stories")
-    page.locator(".book .star").first.focus()
-    first = page.locator(".book h2").first.inner_text()
-    for key in ("ArrowRight", "ArrowRight", "Enter"):
-        page.keyboard.press(key)
-    expect(page.locator("#toast")).to_contain_text("3 stars")
-    expect(book(page, first)).to_have_count(0)
-    expect(page.locator(".book").first.get_by_role("button", name="3 of 5 stars")).to_be_focused()
-    page.keyboard.press("5")
-    expect(page.locator("#toast")).to_contain_text("5 stars")
-    page.keyboard.press("/")
-    expect(page.get_by_role("searchbox")).to_be_focused()
 
 
 def test_markup_shows_as_text_and_every_view_fits_a_phone(page, store):
     fields = {"title": MARKUP + "W" * 80, "authors": [MARKUP], "annotation": MARKUP, "tags": [MARKUP]}
     store.add_items([{"id": "a", **fields}, {"id": "b", **fields, "title": f"Again {MARKUP}"}])
     store.profile("<b>me").rate_many([("a", 5), ("1", 1)])
+    store.profile("<b>me").add_rule(f"picks(B) :- author(B, '{MARKUP}').", weight=9)
     page.set_viewport_size({"width": 340, "height": 700})
     for view in ("recommendations", "rules", "ratings", "compare", "history", "search?q=bold again"):
         page.goto(f"/#/<b>me/{view}")
@@ -217,11 +196,11 @@ def test_other_scales_get_their_own_control(page, store):
     page.goto("/#/percent/search?q=emma")
     page.get_by_role("spinbutton", name="Rate Emma").fill("72.5")
     page.keyboard.press("Enter")
-    expect(page.locator("#toast")).to_contain_text("72.5 out of 100")
+    expect(page.toast).to_contain_text("72.5 out of 100")
     store.profile("ten").configure(scale=(1, 10))
     page.goto("/#/ten/search?q=emma")
-    book(page, "Emma").get_by_role("button", name="8 of 10 stars").click()
-    expect(page.locator("#toast")).to_contain_text("8 out of 10")
+    page.book("Emma").get_by_role("button", name="8 of 10 stars").click()
+    expect(page.toast).to_contain_text("8 out of 10")
 
 
 def test_a_lost_server_is_reported_and_can_be_tried_again(page):
@@ -229,20 +208,22 @@ def test_a_lost_server_is_reported_and_can_be_tried_again(page):
     expect(page.locator(".book")).to_have_count(10)
     page.route("**/api/**", lambda route: route.abort())
     page.locator(".book .star").first.click()
-    expect(page.locator("#toast")).to_contain_text("does not answer")
-    page.get_by_role("link", name="Rated").click()
+    expect(page.toast).to_contain_text("does not answer")
+    page.link("Library").click()
     expect(page.locator("main").get_by_role("alert")).to_contain_text("does not answer")
     page.unroute("**/api/**")
     page.locator("main").get_by_role("button", name="Try again").click()
     expect(page.get_by_role("list", name="Ratings")).to_be_visible()
 
 
-def test_the_page_works_behind_a_token(browser, store):
-    credentials = {"username": "me", "password": "sesame"}
-    with Server(store, token="sesame") as server, browser.new_context(http_credentials=credentials) as context:
-        page = context.new_page()
-        page.goto(f"{server.url}/#/ann")
-        rate(page, page.locator(".book").first, 4)
+def test_the_page_works_behind_a_token(open_tab, store, goodreads):
+    with Server(store, token="sesame") as server:
+        page = open_tab(server.url, http_credentials={"username": "me", "password": "sesame"})
+        page.open("ann")
+        page.rate(page.cards.first, 4)
+        page.link("import your library").click()
+        page.get_by_label("Choose a file").set_input_files(goodreads)
+        expect(page.locator(".report")).to_be_visible()
 
 
 class _OtherSite(BaseHTTPRequestHandler):

@@ -1,6 +1,10 @@
 """No reader waits for another, and work stops when nobody waits for it."""
 
+import os
+import signal
 import socket
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -43,9 +47,9 @@ def until(condition):
 
 
 @contextmanager
-def asking(server, address):
+def asking(url, address):
     """A client that sends a question, and leaves with the block."""
-    with socket.create_connection(("127.0.0.1", httpx.URL(server.url).port)) as client:
+    with socket.create_connection(("127.0.0.1", httpx.URL(url).port)) as client:
         client.sendall(f"GET {address} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
         yield client
 
@@ -78,10 +82,10 @@ def serving(path, workers):
 
 def test_slow_work_holds_up_nobody_and_stops_when_its_client_goes(store, slowed):
     with serving(store.path, 3) as (server, http):
-        with asking(server, f"{SEA}/counterfactuals/1"):
+        with asking(server.url, f"{SEA}/counterfactuals/1"):
             worker = until(lambda: slowed("sea-stories"))
             assert http.put(f"{SEA}/ratings/1", json={"rating": 2}).is_success  # not even the same reader
-            with asking(server, f"{SEA}/counterfactuals/2"), asking(server, f"{SEA}/counterfactuals/3"):
+            with asking(server.url, f"{SEA}/counterfactuals/2"), asking(server.url, f"{SEA}/counterfactuals/3"):
                 assert http.put("/api/users/ann/ratings/1", json={"rating": 5}).is_success
                 assert http.get("/api/users/ann/recommendations").is_success
                 assert http.get("/api/users/nobody/rules").status_code == 404
@@ -106,6 +110,20 @@ def test_stopping_does_not_wait_for_slow_work_and_leaves_no_process(store, slowe
             slow = threads.submit(httpx.get, f"{server.url}{SEA}/counterfactuals/1", trust_env=False, timeout=60)
             worker = until(lambda: slowed("sea-stories"))
         assert (slow.result().status_code, slow.result().json()["detail"]) == (503, "The server is stopping.")
+    assert not psutil.pid_exists(worker)
+
+
+def test_ctrl_c_stops_the_command_in_the_middle_of_slow_work(store, slowed):
+    command = [sys.executable, "-m", "relprof", "serve", "--workers", "1", "--port", "0", "--db", store.path]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as child:
+        try:
+            with asking(child.stdout.readline().split()[-1], f"{SEA}/counterfactuals/1"):
+                worker = until(lambda: slowed("sea-stories"))
+                child.send_signal(signal.SIGINT)
+                assert (child.wait(60), child.stderr.read()) == (0, "Ctrl-C stops it.\n")
+        finally:
+            child.kill()
     assert not psutil.pid_exists(worker)
 
 
@@ -139,7 +157,7 @@ def test_without_workers_a_question_stops_too_and_a_rating_does_not(server, http
             stopped.set()
 
     monkeypatch.setattr(StoredProfile, "what_would_change", endless)
-    with asking(server, f"{SEA}/counterfactuals/1"):
+    with asking(server.url, f"{SEA}/counterfactuals/1"):
         assert entered.wait(60)
         with pytest.raises(httpx.ReadTimeout):  # it is in the queue when its client leaves
             http.put("/api/users/ann/ratings/1", json={"rating": 5}, timeout=httpx.Timeout(60, read=0.2))

@@ -1,41 +1,43 @@
 // The frame: which reader and view the address names, and what is drawn again after a change.
 
-import { Reader, get } from "./api.js";
+import { get } from "./api.js";
 import { compare } from "./compare.js";
 import { avatar, empty, failure, fill, h, preferences, refill } from "./dom.js";
+import { forYou } from "./foryou.js";
 import { history as historyView } from "./history.js";
-import { forYou, search, yourBooks } from "./lists.js";
-import { readers } from "./readers.js";
+import { importing } from "./importing.js";
+import { library, search } from "./lists.js";
+import { Reader } from "./reader.js";
+import { knownAs, lastReader, readers, rememberReader } from "./readers.js";
+import { amendRoute, readRoute } from "./route.js";
 import { TheoryPanel } from "./theory.js";
-import { reporting, toast } from "./toast.js";
+import { dismiss, toast } from "./toast.js";
 
-// A view that is not `live` keeps its order after a change, so that nothing jumps from under the pointer.
+// Acting on an item never moves a list of items, so that a second press finds the same one under the pointer.
+// A view that is `ranked` is drawn again when the rules are steered, and one that is `live` after any change.
 const VIEWS = {
-  recommendations: { tab: "For you", draw: forYou, live: true },
-  rules: { tab: "Rules", draw: forYou, live: true }, // on a narrow screen the panel stands in the list's place
-  ratings: { tab: "Rated", draw: yourBooks },
+  recommendations: { tab: "For you", draw: forYou, ranked: true },
+  rules: { tab: "Rules", draw: forYou, ranked: true }, // on a narrow screen the panel stands in the list's place
+  ratings: { tab: "Library", draw: library },
+  wanted: { under: "ratings", draw: library, ranked: true },
+  read: { under: "ratings", draw: library },
+  dismissed: { under: "ratings", draw: library },
+  import: { under: "ratings", draw: importing, live: true },
   compare: { tab: "Compare", draw: compare, live: true },
   history: { tab: "History", draw: historyView, live: true },
   search: { draw: search },
 };
 const TYPING_PAUSE_MS = 180;
 
-const [layout, tabs, main, aside, searchForm, readerLink, themeButton, skip] =
-  ["layout", "tabs", "view", "theory", "search", "reader", "theme", "skip"].map((id) => document.getElementById(id));
+const [layout, tabs, main, aside, searchForm, readerLink, themeButton, skip, update] =
+  ["layout", "tabs", "view", "theory", "search", "reader", "theme", "skip", "update"].map((id) => document.getElementById(id));
 let reader, panel, route, latestDrawing;
-
-function readAddress() {
-  const [address, query] = location.hash.replace(/^#\/?/, "").split("?");
-  const [name, view] = address.split("/");
-  const given = Object.fromEntries(new URLSearchParams(query));
-  const decoded = new URLSearchParams(`name=${name.replaceAll("+", "%2B")}`).get("name"); // never throws
-  return { name: decoded, view: view || "recommendations", query: given, memory: { open: new Set() } };
-}
 
 /** Draw the view, unless a later call overtakes this one. */
 async function draw(content) {
   const drawing = (latestDrawing = {});
-  main.ariaBusy = true;
+  reader?.leave();
+  main.ariaBusy = update.hidden = true;
   const drawn = await content(() => drawing === latestDrawing).catch((error) => failure(error, navigate));
   if (drawing !== latestDrawing) return;
   refill(main, drawn);
@@ -43,24 +45,35 @@ async function draw(content) {
 }
 
 async function view() {
-  if (Object.hasOwn(VIEWS, route.view)) return VIEWS[route.view].draw(reader, route, () => draw(view));
+  if (Object.hasOwn(VIEWS, route.view)) return VIEWS[route.view].draw(reader, route);
   return empty("There is no such view", h("a", { href: reader.link("recommendations") }, "Go to your recommendations"));
 }
 
+function choose(choices) {
+  amendRoute(route, choices);
+  return navigate();
+}
+
 function navigate() {
-  route = readAddress();
+  route = { ...readRoute(), choose, redraw: () => draw(view), reload: navigate };
+  const { name, query } = route;
+  const isSame = reader?.name === name && reader.category === query.category;
+  if (!isSame) dismiss(); // or its Undo would be another reader's
   return draw(async (isLatest) => {
-    const { name, query } = route;
     if (!name) {
       reader = undefined;
       drawFrame();
       return readers(await get("/store"), route);
     }
-    const isSame = reader?.name === name && reader.category === query.category;
     const next = isSame ? reader : new Reader(await get("/store"), name, query.category);
     await next.load(); // another tab or the command line may have changed things
+    if (!isSame && !next.profile) {
+      const known = await knownAs(name);
+      if (known && known !== name) return location.replace(new Reader(next.store, known, query.category).link(route.view, query));
+    }
     if (!isLatest()) return null;
     if (!isSame) follow(next);
+    if (reader.profile) rememberReader(reader);
     drawFrame();
     panel.refresh();
     return view();
@@ -70,25 +83,38 @@ function navigate() {
 function follow(next) {
   reader = next;
   panel = new TheoryPanel(reader, aside);
-  reader.addEventListener("change", ({ detail: { change, undo } }) => {
+  reader.addEventListener("unsaved", () => reader === next && toast(new Error("The server is back, but your last change did not reach it.")));
+  reader.addEventListener("change", ({ detail: { change, undo, isSteering } }) => {
     if (reader !== next) return;
-    toast(change.summary,
-      route.view !== "rules" && h("a.narrow-only", { href: reader.link("rules") }, "Rules"),
-      undo && h("button", { onclick: reporting(undo) }, "Undo"));
+    const { live, ranked } = VIEWS[route.view] ?? {};
+    rememberReader(reader);
+    toast(change.summary, undo, route.view !== "rules" && h("a.narrow-only", { href: reader.link("rules") }, "Rules"));
     panel.refresh(change);
-    for (const card of main.querySelectorAll(".book")) card.refresh(!VIEWS[route.view]?.live);
-    if (VIEWS[route.view]?.live) draw(view);
+    if (live || (ranked && isSteering)) return draw(view);
+    for (const part of main.querySelectorAll(".book, .onward")) part.refresh();
+    update.hidden = !main.querySelector("ol.books");
   });
+}
+
+/** Take in what another tab or the command line has done meanwhile. */
+async function catchUp() {
+  const [seen, version] = [reader, reader?.profile?.version];
+  if (!seen || seen.isBusy || document.hidden || main.ariaBusy === "true") return;
+  const changes = seen.changes;
+  await seen.load().catch(() => {});
+  const isIdle = seen === reader && !seen.isBusy && seen.changes === changes;
+  if (isIdle && seen.profile?.version !== version) navigate();
 }
 
 function drawFrame() {
   for (const part of [tabs, aside, searchForm, readerLink]) part.hidden = !reader;
   layout.dataset.view = reader ? route.view : "readers";
-  document.title = reader ? `${VIEWS[route.view]?.tab ?? "Search"} · ${reader.name} · relprof` : "relprof";
+  const current = VIEWS[route.view]?.under ?? route.view;
+  document.title = reader ? `${VIEWS[current]?.tab ?? "Search"} · ${reader.name} · relprof` : "relprof";
   if (!reader) return;
   fill(readerLink, avatar(reader.name), h("span", reader.name, reader.category && ` · ${reader.category}`));
   refill(tabs, Object.entries(VIEWS).map(([name, { tab }]) => tab &&
-    h(`a.to-${name}`, { href: reader.link(name), "data-key": name, "aria-current": name === route.view ? "page" : null }, tab)));
+    h(`a.to-${name}`, { href: reader.link(name), "data-key": name, "aria-current": name === current ? "page" : null }, tab)));
   if (document.activeElement !== searchForm.q) searchForm.q.value = route.query.q ?? "";
 }
 
@@ -127,12 +153,38 @@ addEventListener("keydown", (event) => {
   searchForm.q.select();
   searchForm.q.focus();
 });
-addEventListener("hashchange", async () => {
+update.onclick = async () => {
+  await draw(view);
+  main.focus();
+  scrollTo(0, 0);
+};
+// The second half of a double click would repeat an action, or land on whatever has taken the button's place.
+addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest("button:not(.opener, .theme), a")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, { capture: true });
+addEventListener("scroll", () => main.ariaBusy !== "true" && (route.memory.scroll = scrollY));
+addEventListener("hashchange", async ({ oldURL }) => {
   clearTimeout(runSearch.timer);
   searchForm.q.blur();
-  await navigate();
-  scrollTo(0, 0);
+  const drawn = navigate();
+  const { memory } = route;
+  memory.cameFrom ??= new URL(oldURL).hash;
+  await drawn;
+  if (memory === route.memory) scrollTo(0, memory.scroll ?? 0);
 });
+addEventListener("languagechoice", () => {
+  panel.draw();
+  if (VIEWS[route.view]?.live) draw(view);
+  else for (const card of main.querySelectorAll(".book")) card.reword?.();
+});
+addEventListener("focus", catchUp);
+document.addEventListener("visibilitychange", catchUp);
+for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault()); // a near miss would leave the page
 
+history.scrollRestoration = "manual";
 setTheme(preferences.get("theme"));
+const last = !location.hash && lastReader();
+if (last) history.replaceState(null, "", new Reader(null, last.name, last.category).link("recommendations"));
 navigate();

@@ -20,6 +20,8 @@ export function fill(element, ...children) {
   return element;
 }
 
+export const keyed = (element, key) => key && element.querySelector(`[data-key="${CSS.escape(key)}"]`);
+
 /** Like fill, but the keyboard stays on the control with the same data-key, or else on the one in its place. */
 export function refill(element, ...children) {
   const controls = () => [...element.querySelectorAll("[data-key]")];
@@ -28,12 +30,14 @@ export function refill(element, ...children) {
   const place = had && ofItsKind().indexOf(document.activeElement);
   fill(element, children);
   if (!had) return;
-  const heir = controls().find((each) => each.dataset.key === had) ?? ofItsKind()[place] ?? element;
+  const heir = keyed(element, had) ?? ofItsKind()[place] ?? element;
   heir.focus({ preventScroll: true });
 }
 
+/** Each option is its text, or a pair of its value and its text. */
 export function select(label, options, value, onchange) {
-  const choices = options.map((option) => h("option", { value: option, selected: option === value }, option));
+  const choices = options.map((option) => [option].flat())
+    .map(([its, text = its]) => h("option", { value: its, selected: its === value }, text));
   return h("select", { "aria-label": label, "data-key": label, onchange: (event) => onchange?.(event.target.value) }, choices);
 }
 
@@ -43,6 +47,12 @@ export function form(spec, submit, ...children) {
     submit();
   };
   return h(`form${spec}`, { onsubmit }, children);
+}
+
+/** A fold that stays as it was when it is drawn again. `open` is the set of those that are open. */
+export function fold(open, key, summary, ...content) {
+  const ontoggle = ({ target }) => open[target.open ? "add" : "delete"](key);
+  return h("details", { open: open.has(key), ontoggle }, h("summary", { "data-key": `fold:${key}` }, summary), content);
 }
 
 export const heading = (title, lead, ...tools) =>
@@ -55,6 +65,8 @@ export const failure = (error, retry) =>
     retry && h("button.button", { onclick: retry }, "Try again"));
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+export const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`);
 
 export const signed = (value, digits = 2) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(digits)}`;
 
@@ -82,31 +94,3 @@ export const preferences = {
     }
   },
 };
-
-/** A list that grows by a page at a time. `memory.pages` keeps its length when the view is drawn again. */
-export async function paged(list, memory, fetchPage, whenEmpty) {
-  const more = h("button.button.more", { "data-key": "more" }, "Show more");
-  const trouble = h("div");
-  let next = 0;
-  const extend = async () => {
-    const page = await fetchPage(next);
-    list.append(...(await Promise.all(page.rows)));
-    next = page.next;
-    more.hidden = next === null;
-  };
-  for (let page = 0; page < (memory.pages ?? 1) && next !== null; page++) await extend();
-  more.onclick = async () => {
-    const before = list.children.length;
-    more.disabled = true;
-    try {
-      await extend();
-      memory.pages = (memory.pages ?? 1) + 1;
-      fill(trouble);
-      list.children[before]?.querySelector("a, [data-key]:not([tabindex='-1'])")?.focus({ preventScroll: true });
-    } catch (error) {
-      fill(trouble, failure(error));
-    }
-    more.disabled = false;
-  };
-  return list.children.length || next !== null ? [list, trouble, more] : whenEmpty();
-}

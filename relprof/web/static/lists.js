@@ -1,78 +1,59 @@
-// The views that are lists of items: recommendations, a new reader's starters, a search, and what has been rated.
+// A search, and the reader's library: what they have rated, want, have read and have dismissed.
 
 import { get } from "./api.js";
-import { book } from "./book.js";
-import { counted, empty, h, heading, paged } from "./dom.js";
+import { book, listNames } from "./book.js";
+import { empty, h, heading } from "./dom.js";
+import { ranking } from "./foryou.js";
+import { paged } from "./paging.js";
 
-const PAGE = 10;
-const LONG_PAGE = 25;
-const STARTERS = 12;
-const ENOUGH_RATINGS = 5;
+const PAGE = 25;
+const LEADS = {
+  ratings: "The latest first. Remove a rating, and all that was learned from it goes too.",
+  wanted: "Each leaves this list once you have rated or had it.",
+  read: "These are not recommended, and have no rating to learn from.",
+  dismissed: "These stay out of your recommendations. Press the button again to let one back.",
+};
 
-export async function forYou(reader, { memory }, redraw) {
-  const count = reader.profile?.ratings ?? 0;
-  memory.isStarting ??= count < ENOUGH_RATINGS; // decided once, so that the starters do not vanish while in use
-  memory.starters ??= { open: memory.open };
-  return Promise.all([
-    memory.isStarting && starters(reader, count, memory, redraw),
-    (count > 0 || (reader.profile && !memory.isStarting)) && recommendations(reader, count, memory, redraw),
-  ]);
+export function libraryTabs(reader, view) {
+  const names = { ratings: "Rated", ...listNames(reader), import: "Import" };
+  return h("nav.pills.shelves", { "aria-label": "Your lists" }, Object.entries(names).map(([name, text]) =>
+    h("a.pill", { href: reader.link(name), "data-key": `list:${name}`, "aria-current": name === view ? "page" : null }, text)));
 }
 
-async function recommendations(reader, count, memory, redraw) {
-  const onchange = (event) => {
-    memory.perAuthor = event.target.checked ? 1 : undefined;
-    redraw();
+export async function library(reader, route) {
+  const { view, query, memory } = route;
+  const title = listNames(reader)[view] ?? "What you have rated";
+  const nothing = () => view === "ratings"
+    ? empty("You have rated nothing yet", h("a", { href: reader.link("recommendations") }, "Start with a few well-known titles"), ", or search above.")
+    : empty("Nothing is on this list", `Press “${title}” on any ${reader.noun} to put it here.`);
+  const fetchPage = async (offset) => {
+    const { ratings, items = ratings, next } = await reader.get(`/${view}`, { limit: PAGE, offset });
+    await reader.loadMarks(items.map((item) => item.id));
+    return { entries: items, next };
   };
-  const variety = "authors" in reader.store.slots && h("label.option",
-    h("input", { type: "checkbox", checked: memory.perAuthor === 1, "data-key": "variety", onchange }), "One per author");
-  const list = await paged(h("ol.books", { "aria-label": "Recommendations" }), memory, async (offset) => {
-    const found = await reader.get("/recommendations", { n: PAGE, offset, per_author: memory.perAuthor });
-    for (const { id } of found.recommendations) reader.ratings.delete(id);
-    return { rows: found.recommendations.map((item) => book(reader, item, memory, "Why?")), next: found.next };
-  }, () => empty("Nothing is left to recommend", "Everything on offer is rated, read or vetoed. Lift a veto, or add to the catalogue."));
-  return h("section", heading("For you", `From your ${counted(count, "rating")}. Rate any that you know, and watch your rules change.`, variety), list);
-}
-
-async function starters(reader, count, memory, redraw) {
-  const finish = async () => {
-    memory.isStarting = false;
-    await redraw();
-    scrollTo(0, 0);
-  };
-  const list = await paged(h("ul.books.grid", { "aria-label": "Starters" }), memory.starters, async (offset) => {
-    const { items, next } = await get("/starters", { limit: STARTERS, offset });
-    await reader.loadRatings(items);
-    return { rows: items.map((item) => book(reader, item, memory, "About it")), next };
-  }, () => empty("There is nothing to rate yet", "Add a catalogue with ", h("code", "relprof import items FILE"), "."));
-  const progress = h("span.option", h("progress", { max: ENOUGH_RATINGS, value: count, "aria-hidden": true }), `${count} of ${ENOUGH_RATINGS}`);
-  const done = h("button.button.primary", { onclick: finish, "data-key": "finish" }, "See recommendations");
-  const lead = `Rate a few ${reader.noun}s that you know, liked or not. Or search for your favourites.`;
-  return h("section", heading(`Welcome, ${reader.name}`, lead, count < ENOUGH_RATINGS ? progress : done), list);
+  const row = (item) => book(reader, item, memory, "What your profile says");
+  const list = !reader.profile ? nothing()
+    : view === "wanted" && query.ranked ? await ranking(reader, route, title, { wanted: true, variety: false }, nothing)
+    : await paged(h("ul.books", { "aria-label": view === "ratings" ? "Ratings" : title }), { reader, memory, fetchPage, row, whenEmpty: nothing });
+  const order = view === "wanted" && h("label.option", h("input", {
+    type: "checkbox", checked: Boolean(query.ranked), "data-key": "ranked", onchange: ({ target }) => route.choose({ ranked: target.checked ? 1 : null }),
+  }), "Best for you first");
+  return [libraryTabs(reader, view), heading(title, LEADS[view], order), list];
 }
 
 export async function search(reader, { query: { q = "" }, memory }) {
   let isGuess = false;
-  const list = await paged(h("ul.books", { "aria-label": "Search results" }), memory, async (offset) => {
-    const { items, suggestions, next } = await get("/items", { q, user: reader.name, offered_only: false, limit: LONG_PAGE, offset });
-    const found = [...items, ...suggestions];
-    await reader.loadRatings(found);
+  const fetchPage = async (offset) => {
+    const { items, suggestions, next } = await get("/items", { q, user: reader.name, offered_only: false, limit: PAGE, offset });
+    const entries = [...items, ...suggestions];
+    await reader.loadMarks(entries.map((item) => item.id));
     isGuess ||= suggestions.length > 0;
-    return { rows: found.map((item) => book(reader, item, memory)), next };
-  }, () => {
-    isGuess = false;
-    return empty("Nothing has that title or author", "Try fewer words, or only the start of one.");
+    return { entries, next };
+  };
+  const list = await paged(h("ul.books", { "aria-label": "Search results" }), {
+    memory, fetchPage, row: (item) => book(reader, item, memory),
+    whenEmpty: () => empty("Nothing has that title or author", "Try fewer words, or only the start of one."),
   });
   const lead = isGuess ? "Nothing is spelled just so. These come close." : "Rate what you know, or ask why something is not on your list.";
   return [heading(q ? `Search for “${q}”` : "The catalogue", lead), list];
-}
-
-export async function yourBooks(reader, { memory }) {
-  const nothing = () => empty("You have rated nothing yet", h("a", { href: reader.link("recommendations") }, "Start with a few well-known titles"), ", or search above.");
-  const list = !reader.profile ? nothing() : await paged(h("ul.books", { "aria-label": "Ratings" }), memory, async (offset) => {
-    const { ratings, next } = await reader.get("/ratings", { limit: LONG_PAGE, offset });
-    for (const { id, rating } of ratings) reader.ratings.set(id, rating);
-    return { rows: ratings.map((item) => book(reader, item, memory, "What your profile says")), next };
-  }, nothing);
-  return [heading("What you have rated", "The latest first. Remove a rating, and all that was learned from it goes too."), list];
 }

@@ -1,10 +1,27 @@
 // The front door: choose a reader, or start as a new one.
 
-import { Reader, get } from "./api.js";
-import { avatar, counted, empty, failure, fill, form, h, paged } from "./dom.js";
+import { get } from "./api.js";
+import { avatar, counted, empty, failure, fill, form, h, preferences } from "./dom.js";
+import { paged } from "./paging.js";
+import { Reader } from "./reader.js";
 
 const PAGE = 24;
+const MOST_SEARCHED = 200;
 const LONGEST_NAME = 200;
+
+/** The known reader whose name is this one, or else differs from it only in case. */
+export async function knownAs(name) {
+  const names = (await get("/users", { q: name, limit: MOST_SEARCHED })).users.map((user) => user.name);
+  return names.includes(name) ? name : names.find((each) => each.toLowerCase() === name.toLowerCase());
+}
+
+/** The address of the reader who was here last, if any. */
+export function lastReader() {
+  const [name, category] = JSON.parse(preferences.get("reader") || "[]");
+  return name && { name, category: category ?? undefined };
+}
+
+export const rememberReader = (reader) => preferences.set("reader", reader ? JSON.stringify([reader.name, reader.category]) : "");
 
 export async function readers(store, { memory }) {
   const link = (name, category) => new Reader(store, name, category).link("recommendations");
@@ -17,12 +34,13 @@ export async function readers(store, { memory }) {
 
   const tile = (name, category, detail) =>
     h("li", h("a.person", { href: link(name, category) }, avatar(name), h("strong", name), h("small", detail)));
-  const list = (q, pages) => paged(h("ul.people"), pages, async (offset) => {
-    const { users, next } = await get("/users", { q, limit: PAGE, offset });
-    const tiles = ({ name, ratings, categories }) =>
-      [tile(name, undefined, counted(ratings, "rating")), ...categories.map((category) => tile(name, category, category))];
-    return { rows: users.flatMap(tiles), next };
-  }, () => (q ? empty(`Nobody here is called “${q}”`, "Press Start to begin with that name.") : null));
+  const list = (q, pages) => paged(h("ul.people"), {
+    memory: pages,
+    fetchPage: (offset) => get("/users", { q, limit: PAGE, offset }).then(({ users, next }) => ({ entries: users, next })),
+    row: ({ name, ratings, categories }) =>
+      [tile(name, undefined, counted(ratings, "rating")), ...categories.map((category) => tile(name, category, category))],
+    whenEmpty: () => (q ? empty(`Nobody here is called “${q}”`, "Press Start to begin with that name.") : null),
+  });
 
   input.oninput = async () => {
     const q = input.value.trim();
@@ -31,11 +49,13 @@ export async function readers(store, { memory }) {
   };
 
   const start = () => (location.hash = link(input.value.trim()));
+  const last = lastReader();
   const totals = [counted(store.offered, "title"), counted(store.readers, "reader"), counted(store.ratings, "rating")];
   return h("div.welcome",
     h("h1", "Who is reading?"),
     h("p.lead", "Rate what you have read, and watch your taste take shape as a few rules that you can read, question and overrule."),
     form(".start", start, input, h("button.button.primary", "Start")),
+    last && h("p.resume", h("a", { href: link(last.name, last.category) }, `Carry on as ${last.name}`)),
     store.items ? null : empty("The catalogue is empty", "Fill it with ", h("code", "relprof import items FILE"), ", and reload this page."),
     fill(found, await list("", memory)),
     h("p.footnote", totals.join(" · "), store.demo && h("span", "This is the model-written sample. Changes last until the server stops.")));

@@ -13,28 +13,32 @@ export const describe = (rating, scale) => (hasStars(scale) && scale[1] === 5 ? 
 
 /** Its `paint()` shows the reader's present rating. */
 export function ratingControl(reader, item) {
-  const rate = (rating) => reporting(() => reader.rate(item.id, rating))();
+  const rate = async (rating) => {
+    show(rating ?? undefined); // at once, since a long history takes a moment to learn
+    await reporting(() => reader.rate(item.id, rating))();
+    if (!reader.isBusy) control.paint();
+  };
   const input = hasStars(reader.scale) ? stars(reader.scale[1], item, rate) : number(reader.scale, item, rate);
   const clear = h("button.clear", { "aria-label": `Remove your rating of ${item.title}`, title: "Remove your rating" }, "×");
   clear.onclick = () => {
     input.querySelector("[data-key]:not([tabindex='-1'])").focus();
-    rate(undefined);
+    rate(null);
   };
   const control = h("div.rating", input, clear);
-  control.paint = () => {
-    const rating = reader.ratings.get(item.id);
+  const show = (rating) => {
     clear.disabled = rating === undefined;
     input.show(rating);
   };
+  control.paint = () => show(reader.marks.get(item.id)?.rating ?? undefined);
   control.paint();
   return control;
 }
 
-/** One tab stop. Arrows move along it without rating, since each rating reorders the page. */
+/** One tab stop. Arrows move along it without rating, since each rating is learned from. */
 function stars(count, item, rate) {
   const buttons = Array.from({ length: count }, (_, n) => h("button.star", {
     "aria-label": `${n + 1} of ${count} stars`, "data-key": `star${n}:${item.id}`,
-    onclick: (event) => event.detail < 2 && rate(n + 1), // a double click's second half may land on the next item
+    onclick: () => rate(n + 1),
   }));
   const onkeydown = (event) => {
     const digit = /^[1-9]$/.test(event.key) && !event.ctrlKey && !event.metaKey && !event.altKey && buttons[event.key - 1];
@@ -58,7 +62,11 @@ function number([low, high], item, rate) {
     type: "number", min: low, max: high, step: "any", required: true, placeholder: `${low}–${high}`,
     "aria-label": `Rate ${item.title}`, "data-key": `number:${item.id}`,
   });
-  const box = form(".number", () => rate(input.valueAsNumber), input, h("button.button", "Rate"));
-  box.show = (rating = "") => (input.value = rating);
+  let sent;
+  const box = form(".number", () => rate(Number((sent = input.value))), input, h("button.button", "Rate"));
+  box.show = (rating = "") => {
+    if ([sent, input.defaultValue].includes(input.value)) input.value = rating; // and not if more has been typed since
+    input.defaultValue = rating;
+  };
   return box;
 }
