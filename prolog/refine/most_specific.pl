@@ -30,7 +30,7 @@ example_clause(Context, Number, clause(Head, Body)) :-
     literal(fact(Concept, Values, Subject), Head, [], Pairs0),
     foldl(literal, Facts, Literals, Pairs0, _),
     variables_of(Head, Bound),
-    depth_first(Literals, Bound, Body).
+    depth_first(Literals, Bound, Bound, Body).
 
 % What an example is about is an object, even if its id is a number.
 subject([], []).
@@ -51,16 +51,18 @@ term(Typed, Term, Pairs0, Pairs) :-
     ).
 
 % All about one object comes before the next object, so that a wrong pairing fails early.
-depth_first(Literals, Bound, Body) :-
-    partition(within(Bound), Literals, Tests, Open),
+depth_first(Literals, Stack0, Bound0, Body) :-
+    partition(within(Bound0), Literals, Tests, Open),
     append(Tests, More, Body),
-    (   member(Variable, Bound),
+    (   append(_, [Variable|Older], Stack0),
         select(Link, Open, Rest),
         Link = lit(_, Arguments),
         memberchk(Variable, Arguments)
-    ->  findall(v(N), ( member(v(N), Arguments), \+ memberchk(v(N), Bound) ), Next, Bound),
+    ->  findall(v(N), ( member(v(N), Arguments), \+ memberchk(v(N), Bound0) ), New),
+        append(New, [Variable|Older], Stack),
+        append(New, Bound0, Bound),
         More = [Link|Later],
-        depth_first(Rest, Next, Later)
+        depth_first(Rest, Stack, Bound, Later)
     ;   More = []
     ).
 
