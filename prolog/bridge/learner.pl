@@ -138,10 +138,12 @@ outcome(Base, Revisions, [Revisions, Exceptions]) :-
 provide_bias(Base) :-
     settings(Base, Settings),
     base_module(Base, Box),
-    (   Settings.bias = bias(_, Modes, _, _, _)
-    ->  true
-    ;   Modes = []
-    ),
+    findall(mode(Name, Places),
+            ( get_dict(bias, Settings, bias(Heads, Bodies, _, _, _)),
+              member(mode(Name, Places), Bodies),
+              \+ memberchk(mode(Name, _), Heads)    % a target called reverse/2 is not the library's
+            ),
+            Modes),
     forall(( member(mode(Name, Places), Modes), \+ comparison(lit(Name, Places)), length(Places, Arity) ),
            provide(Base, Name/Arity)),
     (   ( member(mode(Name, _), Modes) ; member(clause(_, Body), Settings.given), member(lit(Name, _), Body) ),

@@ -2,7 +2,7 @@
           [ new_base/2, base/2, free_base/1, base_module/2, recall/3, remember/3,
             add_fact/3, add_derivation/5, program_changed/1, in_scope/3, base_predicate/3, defined_predicates/2,
             add_example/5, set_description/3, example/4, example_count/2, examples/3,
-            own_facts/4, own_names/3, described/1, name_bits/4, flag_bits/3, put_flag/3,
+            own_facts/4, own_names/3, described/1, name_bits/4, flag_bits/3,
             fact_goal/6, fact/4
           ]).
 
@@ -265,14 +265,6 @@ flag_bits(Base, lit(Name, [v(0)]), Bits) :-
 flag_bits(Base, not([lit(Name, [v(0)])]), Bits) :-
     name_bits(Base, Name, _, Flag),
     Bits is \ Flag.
-
-%!  put_flag(+Base, +Name, +Bits) is det.
-%
-%   Make Name, any ground term, a flag that holds of the examples Bits. The
-%   caller keeps it current.
-
-put_flag(base(_, Trie), Name, Bits) :-
-    replace(Trie, Name, Bits-Bits).
 
 %!  fact_goal(+Base, +Reach, ?Scope, +Name, ?Arguments, -Goal) is det.
 %

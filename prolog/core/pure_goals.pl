@@ -67,6 +67,15 @@ goal(Goal, _, _, _, _) :-
     ( \+ callable(Goal) ; Goal = _:_ ; is_dict(Goal) ),
     !,
     refuse(unsafe, call(Goal)).
+goal(Phrase, Defined, ( List = Start, Left = End, Goal ), Calls, Rest) :-
+    ( Phrase = phrase(Grammar, List, Left) ; Phrase = phrase(Grammar, List), Left = [] ),
+    nonvar(Grammar),
+    functor(Phrase, _, Arity),
+    \+ call(Defined, phrase/Arity),
+    dcg_translate_rule((phrase --> Grammar), (phrase(Start, End) :- Body)),
+    Body \= phrase(_, _, _),
+    !,
+    goal(Body, Defined, Goal, Calls, Rest).
 goal(Goal0, Defined, Goal, Calls, Rest) :-
     parts(Goal0, Name, Arguments0),
     length(Arguments0, Arity),
@@ -158,6 +167,7 @@ meta(aggregate, 3, aggregate, [?, ^, ?]).
 meta(limit, 2, solution_sequences, [?, 0]).
 meta(distinct, 2, solution_sequences, [?, 0]).
 meta(predsort, 3, sort, [3, ?, ?]).
+meta(convlist, 3, apply, [2, ?, ?]).
 meta(partition, 4, apply, [1, ?, ?, ?]).
 meta(Name, 3, apply, [1, ?, ?]) :- memberchk(Name, [include, exclude]), !.
 meta(Name, Arity, Module, [Count|Others]) :-
@@ -169,7 +179,8 @@ meta(Name, Arity, Module, [Count|Others]) :-
 pure(Goal) :-
     functor(Goal, Name, Arity),
     (   memberchk(Name/Arity, [!/0, true/0, fail/0, (=)/2, (\=)/2, (==)/2, (\==)/2, (is)/2, (<)/2, (>)/2,
-                               (=<)/2, (>=)/2, (=:=)/2, (=\=)/2, var/1, nonvar/1, integer/1, number/1, succ/2])
+                               (=<)/2, (>=)/2, (=:=)/2, (=\=)/2, var/1, nonvar/1, integer/1, number/1, succ/2,
+                               divmod/4])
     ->  true                                    % the commonest need not wait for library(sandbox) to load
     ;   \+ impure(Name),
         \+ sub_atom(Name, 0, _, _, $),
@@ -195,12 +206,18 @@ impure(Name) :-
 library_goal(Goal, Module:Goal) :-
     functor(Goal, Name, Arity),
     (   current_module(clpfd),
-        ( sub_atom(Name, 0, _, _, #) ; memberchk(Name, [in, ins, label, labeling, all_different, all_distinct]) )
+        (   sub_atom(Name, 0, _, _, #)
+        ;   memberchk(Name, [in, ins, label, labeling, all_different, all_distinct, sum])
+        )
     ->  Module = clpfd
     ;   '$in_library'(Name, Arity, File),
-        file_base_name(File, Module),
-        memberchk(Module, [lists, ordsets, pairs, assoc, dif, occurs, ugraphs]),
-        use_module(library(Module), [])
+        file_base_name(File, Library),
+        (   memberchk(Library, [lists, ordsets, pairs, assoc, dif, occurs, ugraphs])
+        ;   memberchk(Name, [sumlist, concat_atom, abs, must_be])
+        ),
+        use_module(File, []),
+        absolute_file_name(File, Source, [file_type(prolog), access(read)]),
+        source_file_property(Source, module(Module))
     ->  true
     ),
     module_property(Module, exports(Exports)),

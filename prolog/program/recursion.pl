@@ -157,7 +157,7 @@ calls([Row|Queue0], Call, Most, Seen0, Forks, [Row|Rows]) :-
 
 %!  recursive_program(+Context, +Table, -Clauses, -Errors) is nondet.
 %
-%   Clauses are base clauses and a recursive one that takes the step of Table.
+%   Clauses are base clauses and recursive ones that take the step of Table.
 %   Errors is the share of its examples that they get wrong.
 
 recursive_program(Context, Table0, Clauses, Errors) :-
@@ -175,7 +175,7 @@ recursive_program(Context, Table0, Clauses, Errors) :-
     append(Pairs, All),
     sort(All, Clauses).
 
-% All the base clauses go with the recursive clause of the first.
+% All the base clauses go with the recursive clauses of the first.
 bases(Most, Context, Table, Result-Recursive, Rows, Wanted, Against, [Pair|Pairs], Covered) :-
     Most > 0,
     Wanted > 0,
@@ -183,7 +183,7 @@ bases(Most, Context, Table, Result-Recursive, Rows, Wanted, Against, [Pair|Pairs
     best_conjunction(Context, Table, search(Rows, 0, Wanted, Against), pair(Context, Table, Result, Recursive), Floor,
                      Pair-Kept),
     !,
-    Pair = [_, Recursive],
+    Pair = [_|Recursive],
     examples_of(Table, Kept, Own),
     Left is Wanted /\ \ Own,
     Fewer is Most - 1,
@@ -205,37 +205,44 @@ conditions(Table, Conditions) :-
     sort(1, @<, All, Distinct),
     findall(Condition, member(_-Condition, Distinct), Conditions).
 
-% The base clause and the recursive clause that a node stands for.
-pair(Context, Table, Result, Chosen, node(Rows, Needs0, Cost, Features), [Base, Recursive]) :-
+% The base clause and the recursive clauses that a node stands for.
+pair(Context, Table, Result, Chosen, node(Rows, Needs0, Cost, Features), [Base|Recursive]) :-
     partition(condition, Features, Conditions, Tests),
-    step(Step, Next, _) = Table.step,
-    clause(Head, _) = Table.clause,
-    Head = lit(Concept, Arguments),
-    findall(Goal, ( member(feature(_, _, _, [if(_, Own)]), Conditions), member(Goal, Own) ), Checks),
-    foldl(condition_needs, Conditions, 0, Checked),
-    (   Result = built(Output, column(Start, _, StartNeeds, _), Inner, BuildNeeds, Build)
-    ->  Needs is Needs0 \/ StartNeeds,
-        conjunction_goals(Table, node(Rows, Needs, Cost, Tests), Goals),
-        callable_clause(Context, clause(Head, [lit(=, [Output, Start])|Goals]), Base),
-        Renamed = [Output-Inner|Next],
-        After = [Build]
+    findall(Needs-Goals, member(feature(_, _, _, [if(Needs, Goals)]), Conditions), Checks),
+    (   Result = built(Output, column(Start, _, StartNeeds, _), Inner, BuildNeeds, Build, When)
+    ->  Needs1 is Needs0 \/ StartNeeds,
+        conjunction_goals(Table, node(Rows, Needs1, Cost, Tests), Body),
+        clause(Head, _) = Table.clause,
+        callable_clause(Context, clause(Head, [lit(=, [Output, Start])|Body]), Base),
+        (   When = either(feature(_, IfNeeds, _, If), feature(_, ElseNeeds, _, Else))
+        ->  Cases = [case([BuildNeeds-[], IfNeeds-If], [Output-Inner], [Build]), case([ElseNeeds-Else], [], [])]
+        ;   Cases = [case([BuildNeeds-[]], [Output-Inner], [Build])]
+        )
     ;   table_clause(Context, Table, node(Rows, Needs0, Cost, Tests), Base),
-        BuildNeeds = 0,
-        Renamed = Next,
-        After = []
+        Cases = [case([], [], [])]
     ),
-    maplist(next_term(Renamed), Arguments, Called),
-    Before is Checked \/ BuildNeeds,
-    literals_of(Table, Before, Literals),
-    append([Step, Literals, Checks, [lit(Concept, Called)], After], Body0),
-    foldl(shared(Head), Step, Body0, Body),
-    callable_clause(Context, clause(Head, Body), Recursive),
+    maplist(recursive_clause(Context, Table, Checks), Cases, Recursive),
     \+ Recursive \= Chosen.
 
-condition(feature(_, _, _, [if(_, _)])).
+% Checks and Own are lists of Needs-Goals, which come before the call.
+recursive_clause(Context, Table, Checks, case(Own, Results, After), Clause) :-
+    table{step: step(Step, Next, _), clause: clause(Head, _)} :< Table,
+    Head = lit(Concept, Arguments),
+    append(Results, Next, Renamed),
+    maplist(next_term(Renamed), Arguments, Called),
+    append(Checks, Own, Before),
+    pairs_keys_values(Before, Sets, Lists),
+    foldl(with_set, Sets, 0, Needs),
+    literals_of(Table, Needs, Literals),
+    append(Lists, Tests),
+    append([Step, Literals, Tests, [lit(Concept, Called)], After], Body0),
+    foldl(shared(Head), Step, Body0, Body),
+    callable_clause(Context, clause(Head, Body), Clause).
 
-condition_needs(feature(_, _, _, [if(Own, _)]), Needs0, Needs) :-
+with_set(Own, Needs0, Needs) :-
     Needs is Needs0 \/ Own.
+
+condition(feature(_, _, _, [if(_, _)])).
 
 % A later literal that asks again what a literal of the step did is that literal.
 shared(Head, Literal, Body0, Body) :-

@@ -2,7 +2,7 @@
 
 /** <module> How the result of a recursive call becomes that of the head
 
-Either it is passed on, or one literal builds on it, as in `f(C, D), succ(D, B)`.
+It is passed on, or one literal builds on it, as in `f(C, D), succ(D, B)`.
 Then a base clause only helps in those calls from which building leads to the
 example's own result. Tables and steps are those of recursion.pl.
 */
@@ -21,14 +21,14 @@ example's own result. Tables and steps are those of recursion.pl.
 %!  result(+Context, +Table, +Wanted, -Rows, -Result) is nondet.
 %
 %   A base clause that holds of one of the Rows proves its example. Result is
-%   `passed`, or built(Output, Start, Inner, Needs, Build). The base clause
+%   `passed`, or built(Output, Start, Inner, Needs, Build, When). The base clause
 %   gives the column Start, and the literal Build, which has the Needs, makes
-%   the Output from the call's result, Inner.
+%   the Output from the call's result, Inner. When is as in choice/3.
 
 result(_, Table, _, Rows, passed) :-
     step(_, _, passed) = Table.step,
     Rows = Table.fill.
-result(Context, Table, Wanted, Rows, built(Output, Start, Inner, Needs, lit(Name, Arguments))) :-
+result(Context, Table, Wanted, Rows, built(Output, Start, Inner, Needs, lit(Name, Arguments), When)) :-
     step(_, _, built(Output-Type)) = Table.step,
     Table.chains == true,
     Table.level =< 2,
@@ -37,6 +37,7 @@ result(Context, Table, Wanted, Rows, built(Output, Start, Inner, Needs, lit(Name
     findall(Column-Cells, ( member(Column, Columns), cells(Table, Column, Cells) ), Known),
     chains(Context.base, Table, Output, Chains),
     witnesses(Chains, Wanted, Witnesses),
+    findall(Each-Where, choice(Table, Each, Where), Choices),
     get_dict(literals, Context, Modes),
     member(mode(Name, Places), Modes),
     literal_goal(Context.base, Name, Places, Values-Goal),
@@ -52,13 +53,28 @@ result(Context, Table, Wanted, Rows, built(Output, Start, Inner, Needs, lit(Name
     member(Start-Cells, Known),
     arg(2, Start, StartType),
     fits(StartType, Type),
-    Fold = fold(Cells, build(Others, Value, Goal, Outer)),
+    member(When-Building, Choices),
+    Fold = fold(Cells, build(Others, Value, Goal, Outer, Building)),
     in_time,
     exclude(leads_home(Fold), Witnesses, Missed),
     maplist(length, [Witnesses, Missed], [Count, Misses]),
     Misses * 2 < Count,
     findall(Row, ( member(Chain, Chains), home_row(Fold, Chain, Row) ), Home),
     list_bits(Home, Rows).
+
+% A result is built `always`, or as in a filter either(Build, Pass), by two features that share out the calls.
+choice(Table, always, Rows) :-
+    Rows = Table.fill.
+choice(Table, either(Build, Pass), Rows) :-
+    table{fill: Fill, features: Features} :< Table,
+    Calling is Fill /\ (Fill >> 1),
+    member(Build, Features),
+    Build = feature(Holds, _, _, _),
+    Build \= feature(_, _, _, [if(_, _)]),
+    Rows is Holds /\ Calling,
+    Rows > 0,
+    Rows =\= Calling,
+    once(( member(Pass, Features), Pass = feature(Others, _, _, _), Others /\ Calling =:= Calling xor Rows )).
 
 other_input(Known, in(Wanted)-(Variable-Value), Cells-Value, Needs0, Needs) :-
     member(column(Variable, Type, Own, _)-Cells, Known),
@@ -105,7 +121,10 @@ built(First, First, _, Value, Result) :-
     Value == Result.
 built(Row, First, Build, Value, Result) :-
     Above is Row - 1,
-    findall(Outer, once(( Build = build(Others, Value, Goal, Outer), filled(Others, Above), Goal )), [Next]),
+    (   arg(5, Build, Building), getbit(Building, Above) =:= 0
+    ->  Next = Value
+    ;   findall(Outer, once(( Build = build(Others, Value, Goal, Outer, _), filled(Others, Above), Goal )), [Next])
+    ),
     built(Above, First, Build, Next, Result).
 
 filled([], _).

@@ -14,6 +14,7 @@ import typer
 from relprof.cli.options import Json, learner_settings, pairs
 from relprof.cli.output import note, progress, show
 from relprof.errors import InputError, suggest
+from relprof.files import replacing
 
 if TYPE_CHECKING:
     from relprof.logic import Learner, Revision, Score, Task
@@ -101,7 +102,9 @@ def induce(
         read.background, theory=given, settings=settings, bias=read.bias, modes={**read.modes, **settings.modes}
     )
     _check_names(learner, read)
-    unlisted = logic.closed_world(learner, read.examples, seed) if _is_closed(read, closed_world) else []
+    only_positives = not given and all(each.positive and not each.description for each in read.examples)
+    is_closed = only_positives if closed_world is None else closed_world
+    unlisted = logic.closed_world(learner, read.examples, seed) if is_closed else []
     told, read = _counts(learner, read), replace(read, examples=(*read.examples, *unlisted))
     if folds is not None:
         next(dealt(read.examples, folds))  # refuse a bad number before the work, not after it
@@ -149,14 +152,8 @@ def _lists(texts: list[str] | None, option: str) -> dict[str, list[str]]:
     return {name: value.replace(",", " ").split() for name, value in pairs(texts, option).items()}
 
 
-def _is_closed(task: Task, asked: bool | None) -> bool:
-    return all(each.positive and not each.description for each in task.examples) if asked is None else asked
-
-
 def _write(out: Path, learner: Learner, task: Task) -> None:
     """Tables are no Prolog to load beside a theory, so their facts go into its file."""
-    from relprof.formats import replacing
-
     with replacing(out) as draft:
         draft.write_text(learner.to_prolog(facts=bool(task.modes)), encoding="utf-8")
 

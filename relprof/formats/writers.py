@@ -3,42 +3,20 @@
 import csv
 import json
 import os
-import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from datetime import date, datetime
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
 from relprof.errors import InputError
+from relprof.files import replacing as replacing
 from relprof.formats.cells import guarded, split_names, to_cell
 
 Rows = Iterable[Mapping[str, Any]]
 
 FORMATS = {".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet"}
 BATCH = 20_000
-
-
-@contextmanager
-def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """A temporary path that takes the place of `path` once the block has ended well: a failure loses nothing."""
-    target = Path(path).expanduser()
-    if target.exists() and not target.is_file():
-        raise InputError(f"Cannot write {target}: it is {'a folder' if target.is_dir() else 'not a plain file'}.")
-    target = target.resolve()
-    draft = target.with_name(f".{secrets.token_hex(6)}.part")
-    try:
-        draft.touch(mode=target.stat().st_mode if target.exists() else 0o666, exist_ok=False)
-        try:
-            yield draft
-            with draft.open("rb+") as written:
-                os.fsync(written.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
 
 
 def write_table(

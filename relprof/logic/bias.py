@@ -85,13 +85,17 @@ class Bias:
             nonlocal skipped
             if found := _ONE_OF_A_TYPE.fullmatch("".join(statement[0].split())):
                 single.append(found[3])
-            elif _ONLY_CLINGO.search(statement[0]):
+            elif _ONLY_CLINGO.search(statement[0]) or (":-" in statement[0] and _head(statement[0]) not in needed):
                 skipped += 1
             else:
                 return re.sub(r",(\s*\))", r"\1", statement[0]) + " "
             return _line_ends(statement[0])
 
         text = _COMMENT.sub(lambda found: found[1] or _line_ends(found[0]), source.text)
+        rules = [each for each in _STATEMENT.findall(text) if ":-" in each]
+        needed = {"head_pred", "body_pred", "type", "direction"}
+        for _ in rules:
+            needed |= {name for rule in rules if _head(rule) in needed for name in re.findall(r"\w+", rule)}
         plain = Source(_STATEMENT.sub(in_prolog, text), source.name)
         return cls._asked("popper", plain, single=single, skipped=skipped)
 
@@ -114,6 +118,10 @@ class Bias:
     def wire(self) -> Wire:
         heads, bodies = (to_wire([mode.wire for mode in side]) for side in (self.heads, self.bodies))
         return compound("bias", heads, bodies, self.single, self.max_body or "none", self.max_vars or "none")
+
+
+def _head(rule: str) -> str:
+    return re.split(r"\W", rule.strip(), maxsplit=1)[0]
 
 
 def _line_ends(text: str) -> str:

@@ -35,15 +35,11 @@ class Mirror:
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
-            own = {
-                "_examples": list(self._examples),
-                "_numbers": dict(self._numbers),
-                "_cache": engine.Cache("bridge/learner"),
-            }
-            return {name: value for name, value in vars(self).items() if name != "_lock"} | own
+            own = {"_examples": list(self._examples), "_numbers": dict(self._numbers)}
+            return {name: value for name, value in vars(self).items() if name not in ("_lock", "_cache")} | own
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _lock=threading.RLock())
+        vars(self).update(state, _lock=threading.RLock(), _cache=engine.Cache("bridge/learner"))
 
     @contextmanager
     def _prolog(self) -> Iterator[Any]:

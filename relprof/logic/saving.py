@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from relprof.errors import InputError
+from relprof.files import replacing
 from relprof.logic.bias import Bias, Mode
 from relprof.logic.examples import Description, Example, read_examples
 from relprof.logic.settings import Abstraction, Settings
@@ -27,8 +28,6 @@ class Saved(NamedTuple):
 
 
 def write(path: str | PathLike[str], saved: Saved) -> None:
-    from relprof.formats import replacing
-
     document = {
         "format": FORMAT,
         "settings": vars(saved.settings),

@@ -20,6 +20,8 @@ from relprof.logic.examples import Example
 from relprof.logic.terms import Argument, Literal
 
 _TARGETS = ("target", "label", "class")
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(\.\d{3})+")
+_SPACED = re.compile(r"(?<=\d)\s(?=\d{3}\b)")
 _TRUTH = dict.fromkeys(("1", "true", "yes", "y", "t", "pos", "positive", "+"), True)
 _TRUTH |= dict.fromkeys(("0", "-1", "false", "no", "n", "f", "neg", "negative", "-"), False)
 
@@ -32,7 +34,8 @@ class _Table:
 
     @classmethod
     def read(cls, path: Path, known: set[str]) -> _Table:
-        table = open_table(path, known | _header_names(path), lambda header: True, None, None)
+        separator, header = _sniffed(path)
+        table = open_table(path, known | header, lambda header: True, None, None)
         names = [_name(cell) for cell in table.header]
         for name in (name for name, count in Counter(names).items() if name and count > 1):
             raise InputError(f"{path} has two columns called {name}. Rename one.")
@@ -46,6 +49,10 @@ class _Table:
                     read.columns[name].append("" if is_missing(cell) and cell not in _TRUTH else cell)
         if not read.lines or not read.columns:
             raise InputError(f"{path} has no rows below its header.")
+        for name, column in read.columns.items() if separator == ";" else ():
+            if (dotted := [cell for cell in column if "." in cell]) and all(map(_THOUSANDS.fullmatch, dotted)):
+                where = f"{path}, line {read.lines[column.index(dotted[0])]}"
+                raise InputError(f"{where}: is {name} {dotted[0]} in thousands? Remove the point, or write a comma.")
         return read
 
     @property
@@ -115,13 +122,15 @@ def read_tables(files: Sequence[Path], target: str | None) -> Tables:
     return result
 
 
-def _header_names(path: Path) -> set[str]:
-    """A task's columns can have any names. They are in the first row that is about as full as most rows are long."""
+def _sniffed(path: Path) -> tuple[str, set[str]]:
+    """The separator, and the columns' names, which can be any: they are in the first row that is about full."""
     lines = [line[:100_000] for line in TextFile(path, None).head.replace("\0", "").splitlines()[:30] if line.strip()]
-    readings = ([next(csv.reader([line], delimiter=separator)) for line in lines] for separator in SEPARATORS)
-    width, rows = max(((median_high(map(len, rows or [[]])), rows) for rows in readings), key=lambda pair: pair[0])
-    full = (row for row in rows if sum(map(bool, row)) >= min(width, max(2, width - 1)))
-    return {name for name in map(key, next(full, [])) if name[:1].isalpha()}
+    readings = {each: [next(csv.reader([line], delimiter=each)) for line in lines] or [[]] for each in SEPARATORS}
+    widths = {each: median_high(map(len, rows)) for each, rows in readings.items()}
+    separator = max(widths, key=widths.__getitem__)
+    least = min(widths[separator], max(2, widths[separator] - 1))
+    header = next((row for row in readings[separator] if sum(map(bool, row)) >= least), [])
+    return separator, {name for name in map(key, header) if name[:1].isalpha()}
 
 
 def _name(text: str) -> str:
@@ -160,7 +169,7 @@ def _linked(table: _Table, name: str, tables: list[_Table], keys: dict[str, str 
 
 def _numbers(cells: list[str]) -> list[Argument | None] | None:
     try:
-        return [parse_number(cell) for cell in cells]
+        return [parse_number(_SPACED.sub("", cell)) for cell in cells]
     except BadCell:
         return None
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from relprof.logic import Example, Learner, Literal, Task, Term, closed_world, induce, parse_clauses
+from relprof.logic import Example, Learner, Literal, Task, Term, closed_world, induce, parse_clauses, read_examples
 
 LISTS = Path(__file__).parents[2] / "examples" / "lists"
 CHAIN = " ".join(f"parent({a}, {b})." for a, b in ["ab", "bc", "cd", "de", "ef", "bg", "gh", "xy"])
@@ -154,3 +154,24 @@ def test_when_the_time_is_up_the_theory_stays_and_says_so():
     assert (revision.cause, len(learner.clauses)) == ("time", 1)
     learner.simplify()
     assert learner.exceptions == ()
+
+
+def test_a_filter_builds_in_some_calls_and_passes_on_in_the_others():
+    chance = random.Random(0)
+    lists = [[chance.randint(1, 9) for _ in range(chance.randint(2, 7))] for _ in range(14)]
+    cases = [(each, [n for n in each if n % 2 == 0]) for each in lists]
+    examples = [f"evens({given}, {kept})." for given, kept in cases]
+    examples += [f"neg(evens({given}, {kept[1:]}))." for given, kept in cases if kept]
+    examples += [f"neg(evens({given}, {given}))." for given, kept in cases if kept != given]
+    background = (
+        "empty([]). head([H|_], H). tail([_|T], T). cons(H, T, [H|T]). even(X) :- X mod 2 =:= 0. odd(X) :- \\+ even(X)."
+    )
+    modes = "evens(+l, -l) empty(-l) head(+l, -e) tail(+l, -l) cons(+e, +l, -l) even(+e) odd(+e)".replace(") ", ")|")
+    bias = ":- modeh(1, evens(+l, -l)). " + " ".join(f":- modeb(1, {mode})." for mode in modes.split("|"))
+    learner = learned(background, read_examples("\n".join(examples)), bias=bias)
+    assert learner.predict(["evens([11, 12, 14, 15], [12, 14])", "evens([11, 12], [11, 12])"]) == [True, False]
+
+
+def test_a_target_with_a_library_s_name_is_learned_not_borrowed():
+    bias = ":- modeh(1, last(+l, -e)). :- modeb(1, last(+l, -e))."
+    assert Learner("p(a).", bias=bias).predicates == [("p", 1)]

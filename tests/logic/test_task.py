@@ -129,6 +129,7 @@ def test_a_target_of_several_values(tmp_path, target, expected):
         ("id,size,good\n1,2,yes", "god", "Did you mean 'good'"),
         ("id,size,good\n1,2,yes", "good=maybe", "No row .* has 'maybe'"),
         ("id,size,good\n1,2,yes\n1,3,no", "good", "line 3: the id"),
+        ("id;size;good\n1;900;yes\n2;1.200;no", "good", "line 3: is size 1.200 in thousands"),
         ("id,size,good\n", "good", "no rows"),
     ],
 )

@@ -24,6 +24,8 @@ test(computes, [forall(member(Text-Expected,
           "p(X) :- dif(X, a), member(X, [a, b])."-[b],
           ":- op(700, xfx, likes). a likes b. p(X) :- a likes X."-[b],
           ":- use_module(library(clpfd)). p(X) :- 3 #= X + 1."-[2],
+          "p(X) :- phrase(two(X), [a, a]). two(X) --> [X], [X]."-[a],
+          "p(X) :- sumlist([1, 2], X)."-[3],
           "p(X) :- nothing(X)."-[]
         ])), true(Found == Expected)]) :-
     solutions(Text, [], Y, p(Y), Found).
@@ -31,7 +33,8 @@ test(computes, [forall(member(Text-Expected,
 test(refuses, [forall(member(Body,
         [ "shell(ls)", "open(f, write, _)", "X", "call(X)", "lists:append(X, X, X)", "assertz(q(1))", "writeln(X)",
           "sleep(1)", "use_module(library(lists))", "maplist(shell, [X])", "findall(X, halt, _)",
-          "catch(true, _, true)", "format(X)", "maplist([Y]>>shell(Y), [X])", "maplist(call, [X])"
+          "catch(true, _, true)", "format(X)", "maplist([Y]>>shell(Y), [X])", "maplist(call, [X])",
+          "phrase({shell(X)}, [])", "phrase(X, [])"
         ])), throws(refusal(at(2, unsafe(_))))]) :-
     format(string(Text), "q(a).~np(X) :- ~w.", [Body]),
     in_box(Text, [], _, true).
