@@ -166,7 +166,7 @@ export class Reader extends EventTarget {
       change = await action.send();
       await this.#reload(action);
     } catch (error) {
-      if (error.status === 0 || error.status > 500 || change) this.#findOut(action, change);
+      if (error.status === 0 || error.status > 500 || change) this.#findOut(action, change, error);
       else await this.#reload(action).catch(() => {}); // it may have been refused because this tab is behind
       throw error;
     }
@@ -179,7 +179,7 @@ export class Reader extends EventTarget {
   }
 
   /** Wait for the server to come back, and see whether it has the change. Nothing is sent again. */
-  async #findOut(action, change) {
+  async #findOut(action, change, cause) {
     for (let looks = 0; looks < LOOKS; ) {
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
       try {
@@ -190,7 +190,7 @@ export class Reader extends EventTarget {
         if (error.status >= 400 && error.status < 500) break;
       }
     }
-    this.dispatchEvent(new Event("unsaved"));
+    if (cause.status === 0) this.dispatchEvent(new Event("unsaved")); // any other error has said so already
   }
 
   #announce({ id, undoing }, change) {

@@ -7,15 +7,19 @@ import { reporting } from "./toast.js";
 
 const LEAST_SHIFT = 0.005; // a weight that moves less still reads the same
 const MOST_CITED = 6;
-const LEAST_SPAN = 0.25; // the share that a whole bar stands for, unless either is larger
+const LEAST_SPAN = 0.25;
 const TURN = 2;
 
 export const wording = (rule) => (showsProlog() ? prolog(rule.clause) : rule.english);
 
+const hasChart = (rule) => rule.origin !== "starter" && !rule.fact && rule.share != null && rule.catalogue_share != null;
+
+/** The share that a whole bar stands for, so that all charts have one scale. */
+export const chartSpan = (rules) => Math.max(LEAST_SPAN, ...rules.filter(hasChart).flatMap((rule) => [rule.share, rule.catalogue_share]));
+
 /** How much of the reader's own the rule holds of, against how much of the catalogue. */
-function chart(reader, { share, catalogue_share: usual }) {
-  const widest = Math.max(share, usual, LEAST_SPAN);
-  const bar = (kind, label, part) => [h("span", label), h(`span.bar.${kind}`, { "--share": `${(100 * part) / widest}%` }), h("b", percent(part))];
+function chart(reader, { share, catalogue_share: usual }, span) {
+  const bar = (kind, label, part) => [h("span", label), h(`span.bar.${kind}`, { "--share": `${(100 * part) / span}%` }), h("b", percent(part))];
   const label = `${percent(share)} of your ${reader.noun}s, and ${percent(usual)} of the catalogue`;
   return h("div.chart", { role: "img", "aria-label": label }, bar("own", `Your ${reader.noun}s`, share), bar("usual", "Catalogue", usual));
 }
@@ -30,7 +34,7 @@ function controls(reader, rule, edit) {
 }
 
 /** `earlier` is the rule as it was before the latest change, and `badge` says if that change brought it. */
-export function ruleRow(reader, rule, { earlier, badge, open }) {
+export function ruleRow(reader, rule, { earlier, badge, open, span }) {
   const edit = reader.edits.find(({ kind, text }) => kind === "add" && text === rule.clause);
   const isOutright = Boolean(edit) && edit.weight == null;
   const shift = earlier && !isOutright ? rule.weight - earlier.weight : 0;
@@ -49,6 +53,6 @@ export function ruleRow(reader, rule, { earlier, badge, open }) {
       Math.abs(shift) >= LEAST_SHIFT && h("small.shift", { title: `Was ${signed(earlier.weight)}` }, shift > 0 ? "▲ " : "▼ ", Math.abs(shift).toFixed(2))),
     h("div",
       h("p", wording(rule), edit && h("span.badge.yours", "Yours"), badge && h("span.badge", badge)),
-      rule.origin !== "starter" && !rule.fact && rule.share != null && rule.catalogue_share != null && chart(reader, rule),
+      hasChart(rule) && chart(reader, rule, span),
       h("div.record", record || h("span", isPicking ? "Fits none of yours" : "Not yet tested"), !rule.fact && controls(reader, rule, edit))));
 }

@@ -2,7 +2,7 @@
 
 import { counted, empty, failure, fill, fold, h, refill, signed } from "./dom.js";
 import { languageSwitch } from "./prolog.js";
-import { ruleRow, wording } from "./rule.js";
+import { chartSpan, ruleRow, wording } from "./rule.js";
 import { editList, footer, steeringForms } from "./steering.js";
 
 const KEYWORDS = 30;
@@ -81,7 +81,7 @@ export class TheoryPanel {
       .toSorted((one, other) => place(one) - place(other));
     const advice = `Rate a few ${reader.noun}s, liked and not, and they will form here.`;
     if (!rules.length) return empty("No rules yet", advice);
-    const list = (some) => h("ul.rules", some.map((rule) => this.#rule(rule)));
+    const list = (some) => h("ul.rules", some.map((rule) => this.#rule(rule, chartSpan(rules))));
     const question = ([key, title]) => {
       const its = rules.filter((rule) => rule.question === key);
       const exceptions = its.filter((rule) => rule.fact);
@@ -99,11 +99,11 @@ export class TheoryPanel {
     ];
   }
 
-  #rule(rule) {
+  #rule(rule, span) {
     const earlier = this.#before?.rules.find((each) => each.clause === rule.clause);
     const isNew = this.#before && !earlier;
     const isRevised = this.#change?.revisions?.some((step) => step.before && step.after === rule.clause);
-    return ruleRow(this.reader, rule, { earlier, badge: isNew ? (isRevised ? "Revised" : "New") : null, open: this.#open });
+    return ruleRow(this.reader, rule, { earlier, badge: isNew ? (isRevised ? "Revised" : "New") : null, open: this.#open, span });
   }
 
   #keywords() {
