@@ -15,8 +15,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from relprof.web.problems import problem
 from relprof.web.workers import Worker, WorkerError
 
-SLOW_SECONDS = 0.1  # after which a request is no longer worth waiting behind
-STALL_SECONDS = 0.5  # if every worker has been on one request for so long, another is started
+# A reader who moves to another worker is learned again there, which costs about ten requests.
+PATIENCE_SECONDS = 0.1  # behind other readers, while another worker has nothing to do
+STALL_SECONDS = 1.0  # behind any one request. If every worker is on such a request, another is started
 MOST_EXTRA = 4
 
 _READER = re.compile(r"/api/users/([^/]+)")
@@ -27,6 +28,7 @@ _REMEMBERED = 10_000  # readers whose last worker is known
 class _Turn:
     reader: str | None
     granted: "asyncio.Future[Worker]" = field(default_factory=asyncio.Future)
+    came: float = field(default_factory=monotonic)
     began: float = inf
 
     @property
@@ -71,17 +73,17 @@ class Pool:
 
     def _assign(self) -> None:
         self._ready = {worker: turn for worker, turn in self._ready.items() if not worker.has_ended}
-        for may_move in (False, True):
+        for is_last_call in (False, True):  # at which an idle worker has no readers of its own waiting
             for turn in list(self._waiting):
-                if not turn.granted.done() and (worker := self._choose(turn, may_move)):
+                if not turn.granted.done() and (worker := self._choose(turn, is_last_call)):
                     self._grant(turn, worker)
         self._start_missing()
         if self._timer:
             self._timer.cancel()
         if self._waiting:
-            self._timer = asyncio.get_running_loop().call_later(SLOW_SECONDS / 2, self._assign)
+            self._timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS / 4, self._assign)
 
-    def _choose(self, turn: _Turn, may_move: bool) -> Worker | None:
+    def _choose(self, turn: _Turn, is_last_call: bool) -> Worker | None:
         idle = [worker for worker, other in self._ready.items() if other is None]
         working = sum(other.seconds <= STALL_SECONDS for other in self._ready.values() if other)
         if not idle or working >= self._size or self._has_enough(turn.reader):  # extra workers only stand in
@@ -89,8 +91,10 @@ class Pool:
         if (home := self._homes.get(turn.reader)) in idle:
             return home
         ahead = self._ready.get(home) if home else None
-        is_free_to_go = ahead is None or ahead.seconds > SLOW_SECONDS or (may_move and ahead.reader != turn.reader)
-        return idle[0] if is_free_to_go or turn.reader is None else None
+        if ahead is None or turn.reader is None or ahead.seconds > STALL_SECONDS:
+            return idle[0]
+        is_impatient = ahead.reader != turn.reader and monotonic() - turn.came > PATIENCE_SECONDS
+        return idle[0] if is_last_call and is_impatient else None
 
     def _has_enough(self, reader: str | None) -> bool:
         """One reader never has the last worker as well."""
