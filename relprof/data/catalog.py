@@ -1,7 +1,8 @@
 """The items that can be rated and recommended, with their text analysed once."""
 
 from collections.abc import Iterable, Iterator, Mapping, MutableSequence, Sequence
-from itertools import chain, islice
+from functools import partial
+from itertools import chain, compress, islice
 from os import PathLike
 from typing import Any, Self
 
@@ -9,12 +10,15 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relprof import formats
+from relprof.data.background import Derived, Text, derive
+from relprof.data.background import read as read_background
 from relprof.data.index import Buffer, Flags, Floats, Index, Rows
 from relprof.data.items import Item, ItemId, as_id
-from relprof.data.text import Analyzer
+from relprof.data.text import Analyzer, singular
 from relprof.data.vocabulary import Vocabulary
 from relprof.errors import InputError, NotFoundError
 from relprof.formats.cells import BadCell, parse_number, to_cell
+from relprof.logic.source import Source
 
 Slots = Sequence[str] | Mapping[str, str]
 Given = Item | Mapping[str, Any]
@@ -27,10 +31,13 @@ class Catalog:
     """Items by id, from a list of items or dicts or from a DataFrame. Iterating gives the items, in order.
 
     `slots` picks among title, authors, annotation, tags and year, or maps your own slots to "text", "names", "tags"
-    or "number". A catalogue with titles gets one more slot, `series`, taken from them.
+    or "number". A catalogue with titles gets one more slot, `series`, taken from them. `background` is Prolog text, or
+    the `Path` of a file of it, with facts and rules that clauses may use.
     """
 
-    def __init__(self, items: Any = (), slots: Slots | None = None, language: str | None = "english") -> None:
+    def __init__(
+        self, items: Any = (), slots: Slots | None = None, language: str | None = "english", *, background: Text = ""
+    ) -> None:
         records = _table(items, slots)
         kinds = dict(records.slots) if isinstance(records, formats.ItemTable) else formats.slot_kinds(slots or _USUAL)
         self.slots = kinds | ({"series": "names"} if "title" in kinds and "series" not in kinds else {})
@@ -42,9 +49,13 @@ class Catalog:
         self.corrections = 0
         self._numbers = {slot: Buffer(np.zeros(0)) for slot, kind in self.slots.items() if kind == "number"}
         self._rows: dict[str, int] = {}
+        self._background = ""
+        self._derived: tuple[tuple[str, int, int] | None, Derived] = None, Derived({}, {}, {})
         stream = iter(records)
         while batch := list(islice(stream, _BATCH)):
             self.add(batch)
+        if background:
+            self.set_background(background)
 
     @classmethod
     def read(
@@ -53,9 +64,11 @@ class Catalog:
         slots: Slots | None = None,
         language: str | None = "english",
         columns: Mapping[str, str] | None = None,
+        *,
+        background: Text = "",
     ) -> Self:
         """Read a table or a library export. `columns` maps our names to the file's, where they are unusual."""
-        return cls(formats.read_items(path, slots, columns), language=language)
+        return cls(formats.read_items(path, slots, columns), language=language, background=background)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -91,6 +104,54 @@ class Catalog:
     def name_slots(self) -> list[str]:
         """The slots of names or tags, whose values are matched whole."""
         return [slot for slot, kind in self.slots.items() if kind in ("names", "tags")]
+
+    @property
+    def background(self) -> str:
+        return self._background
+
+    def set_background(self, background: Text) -> None:
+        """Replace the background knowledge. It is checked first, and on an error nothing changes."""
+        source = read_background(background)
+        derived = self._derive(source)
+        self._background, self._derived = (
+            source.text,
+            ((source.text, int(self.public.sum()), self.corrections + 1), derived),
+        )
+        self.corrections += 1
+
+    @property
+    def derived(self) -> Derived:
+        """What follows from the background. It is worked out again when the items that its rules draw on change."""
+        moment = self._background, int(self.public.sum()), self.corrections
+        known, derived = self._derived
+        if known is None or known[0] != moment[0] or (derived.uses_items and known != moment):
+            self._derived = moment, self._derive(Source(self._background, "The background"))
+        return self._derived[1]
+
+    def _derive(self, source: Source) -> Derived:
+        if not source.text.strip():
+            return Derived({}, {}, {})
+        offered: dict[tuple[str, int], Any] = {
+            (slot if kind == "number" else singular(slot), 2): partial(self._facts, slot)
+            for slot, kind in self.slots.items()
+            if kind != "text"
+        }
+        offered["item", 1] = lambda: [[item] for item in compress(self.ids, self.public)]
+        return derive(source, offered, {*compress(self.ids, self.public)})
+
+    def _facts(self, slot: str) -> list[list[Any]]:
+        """Private items give none, so that nothing that other readers see depends on them."""
+        if self.slots[slot] == "number":
+            found = compress(zip(self.ids, self.numbers(slot).tolist(), strict=True), self.public)
+            return [[item, int(value) if value % 1 == 0 else value] for item, value in found if not np.isnan(value)]
+        entries, terms = self.index.counts.tocoo(), self.vocabulary.terms
+        kept = (self.index.slot_numbers[entries.col] == self.vocabulary.slot_names.index(slot)) & self.public[
+            entries.row
+        ]
+        return [
+            [self.ids[row], terms[column]]
+            for row, column in zip(entries.row[kept].tolist(), entries.col[kept].tolist(), strict=True)
+        ]
 
     def numbers(self, slot: str) -> Floats:
         """A number slot's values by row, NaN where an item has none."""

@@ -40,12 +40,12 @@ class CatalogStats:
     """Statistics of a catalogue at one size, each worked out when first needed. They come from its settled rows.
 
     A *symbol* is a stem or a name's key, whichever slot holds it, as an atom is in Prolog. Its number is that of the
-    first column that has it.
+    first column that has it. Names that only the background has come after all columns.
     """
 
     def __init__(self, catalog: Catalog, earlier: "CatalogStats | None" = None) -> None:
         self.catalog: Catalog = proxy(catalog)
-        self.edition, self.shape = catalog.edition, (len(catalog), len(catalog.vocabulary))
+        self.edition, self.size, self.vocabulary_size = catalog.edition, len(catalog), len(catalog.vocabulary)
         self._known: dict[Hashable, Any] = {}
         # While the edition lasts, added items change nothing in the rows of the others.
         lasting = earlier if earlier and earlier.edition == self.edition else None
@@ -54,10 +54,14 @@ class CatalogStats:
         self._volumes: Floats = lasting._volumes if lasting else np.zeros(0)
         self._numbers: dict[str, int] = dict(lasting._numbers) if lasting else {}
         known = lasting.symbols if lasting else np.zeros(0, np.int32)
-        new = enumerate(catalog.vocabulary.terms[len(known) : self.shape[1]], len(known))
+        new = enumerate(catalog.vocabulary.terms[len(known) : self.vocabulary_size], len(known))
         self.symbols: Rows = np.concatenate(
             [known, np.array([self._numbers.setdefault(t, n) for n, t in new], np.int32)]
         )
+        atoms = dict.fromkeys(value for rows in catalog.derived.rows.values() for row in rows for value in row)
+        self._more_terms = [str(atom) for atom in atoms if str(atom) not in self._numbers and isinstance(atom, str)]
+        self._more_numbers = {term: number for number, term in enumerate(self._more_terms, self.vocabulary_size)}
+        self.shape = self.size, self.vocabulary_size + len(self._more_terms)
 
     def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Something that depends on the catalogue alone, and that all its readers share."""
@@ -66,15 +70,33 @@ class CatalogStats:
         return self._known[key]
 
     def symbol(self, term: str) -> int | None:
-        return self._numbers.get(term)
+        return self._numbers.get(term, self._more_numbers.get(term))
+
+    def term(self, symbol: int) -> str:
+        more = symbol - self.vocabulary_size
+        return self.catalog.vocabulary.terms[symbol] if more < 0 else self._more_terms[more]
+
+    def row(self, item: str) -> int | None:
+        return self._rows.get(item)
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {item: row for row, item in enumerate(self.catalog.ids[: self.size])}
+
+    def home(self, term: str) -> str | None:
+        """The slot in which public items have a name, if any."""
+        symbol, slots = self.symbol(term), self.catalog.name_slots
+        return next((slot for slot in slots if symbol is not None and self.frequency(slot)[symbol]), None)
 
     def columns(self, slot: str, term: str) -> list[int]:
         vocabulary = self.catalog.vocabulary
         found = vocabulary.word_columns(term) if slot == WORDS else [vocabulary.column(slot, term)]
-        return [column for column in found if column is not None and column < self.shape[1]]
+        return [column for column in found if column is not None and column < self.vocabulary_size]
 
-    def label(self, slot: str, term: str) -> str:
-        """A term as most items write it."""
+    def label(self, slot: str | None, term: str) -> str:
+        """A term as most items write it, or as the background does."""
+        if slot is None and (slot := self.home(term)) is None:
+            return self.catalog.derived.spellings.get(term, term.replace("_", " "))
         commonest = max(self.columns(slot, term), key=self.catalog.index.frequency.__getitem__, default=None)
         return term if commonest is None else self.catalog.vocabulary.labels[commonest]
 
@@ -88,7 +110,7 @@ class CatalogStats:
 
     def frequency(self, slot: str) -> Floats:
         """By symbol, how many items have it in a slot."""
-        counts = self.catalog.index.frequency[: self.shape[1]]
+        counts = self.catalog.index.frequency[: self.vocabulary_size]
         return self.remembered(
             ("frequency", slot), lambda: totals(self.symbols, counts * self._is_in(slot), self.shape[1])
         )
@@ -128,7 +150,9 @@ class CatalogStats:
     def _is_in(self, slot: str) -> Flags:
         """By column."""
         fits = [name == slot or (slot == WORDS and kind == "text") for name, kind in self.catalog.slots.items()]
-        return self.remembered(("in", slot), lambda: np.array(fits)[self.catalog.index.slot_numbers[: self.shape[1]]])
+        return self.remembered(
+            ("in", slot), lambda: np.array(fits)[self.catalog.index.slot_numbers[: self.vocabulary_size]]
+        )
 
     def _weighed(self, slot: str, start: int, stop: int) -> csr_array:
         counts = self.catalog.index.counts[start:stop]
@@ -215,6 +239,10 @@ _known: WeakKeyDictionary[Catalog, CatalogStats] = WeakKeyDictionary()
 
 def catalog_stats(catalog: Catalog) -> CatalogStats:
     stats = _known.get(catalog)
-    if stats is None or (stats.edition, stats.shape) != (catalog.edition, (len(catalog), len(catalog.vocabulary))):
+    if stats is None or (stats.edition, stats.size, stats.vocabulary_size) != (
+        catalog.edition,
+        len(catalog),
+        len(catalog.vocabulary),
+    ):
         stats = _known[catalog] = CatalogStats(catalog, stats)
     return stats

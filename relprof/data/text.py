@@ -68,3 +68,9 @@ class Analyzer:
         if word not in self.stems:
             self.stems[word] = (_stemmer(self.language)(word) or word) if self.language else word
         return self.stems[word]
+
+
+def singular(slot: str) -> str:
+    if slot == "series" or slot.endswith("ss"):
+        return slot
+    return f"{slot[:-3]}y" if slot.endswith("ies") and slot != "movies" else slot.removesuffix("s") or slot

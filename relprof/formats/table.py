@@ -68,7 +68,7 @@ def check_header(name: str, header: Sequence[str], known: Set[str]) -> None:
     advice = "a first row that names the columns, such as id,title or user,item,rating."
     if score < 2 and any(_VALUE.fullmatch(cell) and key(cell) not in known for cell in header):
         raise InputError(f"{name} has no header: {shown(', '.join(header))} is a row of data. Add {advice}")
-    if not score:
+    if known and not score:
         raise InputError(
             f"{name} has no header, or none with a name that relprof knows. {listing(header)} "
             f"If those are names, pick from them with --column OURS=THEIRS. If not, add {advice}"

@@ -131,7 +131,13 @@ class ClauseModel(Model):
     def _salience(self, weighted: Weighted) -> float:
         relations = [self.language[literal] for literal in lookups(weighted.clause.body)]
         is_specific = any(self.catalog.slots.get(each.slot or "") == "names" or each.rule for each in relations)
-        return _SPECIFIC if is_specific else np.inf if weighted.origin == "exception" else 1
+        return (
+            _SPECIFIC
+            if is_specific or (weighted.origin == "learned" and weighted.is_about_enjoying)
+            else np.inf
+            if weighted.origin == "exception"
+            else 1
+        )
 
 
 def _distinct(parts: Sequence[Part]) -> list[Part]:

@@ -26,7 +26,7 @@ from relprof.relations.checking import refusal
 from relprof.relations.facts import Facts
 from relprof.relations.language import ITEM, Language
 from relprof.relations.query import Goals, conditions, lookups, query_of
-from relprof.relations.refinements import Condition, Form, forms, fresh
+from relprof.relations.refinements import Condition, Form, conjoined, forms, fresh
 
 _WORD = "w_"
 
@@ -35,7 +35,7 @@ class Examples:
     def __init__(self, facts: Facts) -> None:
         self.facts, self.language = facts, Language.of(facts.catalog, facts.history.scale)
         personal = [name for name, relation in self.language.relations.items() if relation.is_personal]
-        self.forms = [form for form in forms(self.language, personal) if not form.is_word(self.language)]
+        self.forms = [form for form in forms(facts, personal) if not form.is_word(self.language)]
 
     @property
     def numbers(self) -> list[str]:
@@ -150,23 +150,26 @@ class Examples:
         taken = variables_in(*names.values())
         return Clause(Literal("likes", (ITEM,)), tuple(self._decoded(clause.substitute(names).body, taken)))
 
-    def _decoded(self, goals: Goals, taken: list[Var]) -> Iterator[Goal]:
+    def _decoded(self, goals: Goals, taken: list[Var]) -> list[Goal]:
+        body: list[Goal] = []
         for goal in goals:
             if not isinstance(goal, Literal):
-                yield replace(goal, literals=tuple(self._decoded(goal.literals, taken)))
+                body.append(replace(goal, literals=tuple(self._decoded(goal.literals, taken))))
             elif "(" in goal.predicate:
                 inner = _goals(goal.predicate)
-                names: dict[Var, Argument] = {ITEM: ITEM} | dict(
-                    zip(variables_in(*inner)[::-1], goal.args[1:], strict=False)
-                )
-                for variable in variables_in(*inner):
-                    if variable not in names:
-                        taken.append(fresh(variable.name, taken))
-                        names[variable] = taken[-1]
-                yield from (each.substitute(names) for each in inner)
+                number = dict(zip(variables_in(inner[-1])[::-1], goal.args[1:], strict=False))
+                apart = {
+                    v: fresh(v.name, [*taken, *variables_in(*inner)])
+                    for v in variables_in(*inner)
+                    if v in taken and v != ITEM
+                }
+                inner = conjoined(self.language, body, tuple(each.substitute(apart | number) for each in inner), taken)
+                body += inner
+            elif goal.predicate.startswith(_WORD):
+                body.append(Literal(self.language.word(goal.predicate.removeprefix(_WORD)), goal.args))
             else:
-                is_word = goal.predicate.startswith(_WORD)
-                yield Literal(self.language.word(goal.predicate.removeprefix(_WORD)), goal.args) if is_word else goal
+                body.append(goal)
+        return body
 
 
 def _name(goals: Iterable[Goal]) -> str:

@@ -25,6 +25,8 @@ _AS_ROUND = bytes.maketrans(b"[]{}", b"()()")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
 _PROBLEMS = {
     "unsafe": "{} is not allowed: a rule may only compute, with goals that are written out in it.",
+    "endless": "{} has no end of answers, or takes too long to find them.",
+    "unbound": "{} leaves a variable without a value. Quote a name that starts with a capital.",
     "error": "Prolog raised the error {}.",
     "open_term": "a compound term in a theory cannot hold variables, and one in {} does.",
     "recursive": "{} would depend on itself through a concept that uses it.",

@@ -105,7 +105,12 @@ class _Checker:
             if its == "rated"
         }
         sources |= {each.args[1] for each in scope if each is not literal and self.language[each].kinds[1:] == (kind,)}
-        if kind in ("item", "text", "word") and first not in outer | sources - {ANONYMOUS}:
+        if (
+            kind in ("item", "text", "word")
+            and isinstance(first, Var)
+            and not self.language[literal].is_given
+            and first not in outer | sources - {ANONYMOUS}
+        ):
             advice = {"item": f"an item that you rated: add liked({first})", "text": "a slot, as in slot_title(B, S)"}
             advice["word"] = "a word in a slot, as in sea(S, W), occ(W, 2)"
             raise refusal(literal, f"This rule is unsafe: {first} must be {advice[kind]}.")
@@ -165,12 +170,21 @@ class _Checker:
             raise refusal(literal, f"{literal.predicate} takes {_HOLDS[kind]} here, not {arg}.")
         if kind != "name":
             return str(arg)
+        if relation.is_given:
+            return self._given_name(literal, str(arg))
         slot, catalog = relation.slot or WORDS, self.history.catalog
         for term in (name_key(str(arg)), *([catalog.vocabulary.analyzer.stem(str(arg))] if slot == WORDS else [])):
             if self._is_known(slot, term):
                 return term
         close = suggest_term(catalog, [slot] if slot else catalog.slots, str(arg))
         raise refusal(literal, f"No item has {str(arg)!r} among its {slot or 'words'}.{close}")
+
+    def _given_name(self, literal: Literal, name: str) -> str:
+        rows = self.history.catalog.derived.rows[literal.predicate.removeprefix("its_"), len(literal.args)]
+        known = dict.fromkeys(str(value) for row in rows for value in row)
+        for term in (term for term in (name, name_key(name)) if term in known):
+            return term
+        raise refusal(literal, f"{literal.predicate} holds of no {name!r}.{suggest(name_key(name), known)}")
 
     def _is_known(self, slot: str, term: str) -> bool:
         return bool(

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from relprof.data.stats import WORDS
 from relprof.explain.wording import listing
 from relprof.logic.terms import ANONYMOUS, Argument, AtLeast, Clause, Goal, Literal, Not, Var, variables_in
 from relprof.relations.language import Language, Relation, a
@@ -47,9 +46,9 @@ def asked(language: Language, goals: Sequence[Goal], item: Argument) -> str:
 
 def label(language: Language, relation: Relation, term: str, written: Iterable[str] = ()) -> str:
     """A name as a sentence shows it. Tags and words are quoted."""
-    slot = WORDS if relation.slot is None else relation.slot
+    slot = language.stats.home(term) if relation.slot is None else relation.slot
     labels = list(written) or [language.stats.label(slot, term)]
-    if language.stats.catalog.slots.get(slot) == "names":
+    if language.stats.catalog.slots.get(slot or "") == "names":
         return "the series " * (slot == "series") + listing(labels)
     return listing([f"“{each}”" for each in labels])
 
@@ -116,8 +115,19 @@ class Reading:
             self.met[other] = template.replace(" {}", "")
             inner = _joined(self.about(other)) or ("anything" if kind == "text" else "")
             return template.replace("{}", inner).strip()
-        if kind == "name" and template.startswith("is tagged") and isinstance(other, Var) and other not in self.values:
+        if (
+            kind == "name"
+            and place
+            and re.search("tagged|as its", template)
+            and isinstance(other, Var)
+            and other not in self.values
+        ):
             template = "has {}"
+        if other in self.values and other not in self.met:
+            self.met[other] = self.values[other]
+            return template.replace("{}", self.values[other]) + " and".join(
+                f", which {each}" for each in self.about(other)
+            )
         return template.replace("{}", self._some(relation, kind, other, how_many))
 
     def _some(self, relation: Relation, kind: str, other: Argument, how_many: str) -> str:
@@ -134,7 +144,7 @@ class Reading:
             return f"any {noun}"
         self.met[other] = f"that {noun}"
         phrases = self.about(other)
-        some = self.values.get(other) or (f"{how_many} {noun}s" if how_many else a(noun))
+        some = f"{how_many} {noun}s" if how_many else "one" if noun == "name" else a(noun)
         return some + " and".join(f" that {phrase}" for phrase in phrases)
 
     def _number(self, template: str, relation: Relation, subject: Argument, number: Argument) -> str:

@@ -60,6 +60,9 @@ def _renamed(language: Language, goal: G) -> G:
 def _facts(language: Language, facts: Facts, queries: list[Query], rows: Rows) -> Iterator[str]:
     """Those of the judged items, those of the rated ones that a clause can reach, and those of slots and names."""
     everyone = np.union1d(rows, facts.history.rows)
+    relations = [language[literal] for each in queries for literal in lookups(literals_in(*each.goals))]
+    if any(each.is_given and each.kinds[1:] == ("item",) for each in relations):
+        everyone = np.union1d(everyone, np.flatnonzero(facts.catalog.public))  # the background may lead to any item
     wanted: dict[Literal, tuple[Relation, bool]] = {}
     for each in queries:
         for literal in lookups(literals_in(*each.goals)):

@@ -5,7 +5,7 @@ A relation of one argument is a vector of degrees, 0 where it does not hold. One
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from operator import matmul
 from typing import Any, NamedTuple, TypeAlias
 
@@ -53,6 +53,18 @@ class Function(Pairs):
         return Found(np.flatnonzero(exist), values[exist], np.ones(np.count_nonzero(exist)))
 
 
+class Quantities(Pairs):
+    """Any number of numbers for each first argument."""
+
+    def __init__(self, firsts: Rows, numbers: Floats, size: int) -> None:
+        order = firsts.argsort(kind="stable")
+        self._numbers, self._ends = numbers[order], firsts[order].searchsorted(np.arange(size + 1))
+
+    def find(self, firsts: Values, seconds: Values | None = None) -> Found:
+        entries, owners = spans(self._ends[firsts], self._ends[firsts + 1])
+        return Found(owners, self._numbers[entries], np.ones(len(entries)))
+
+
 class Linear(Pairs):
     """Pairs that can be summed over without being listed."""
 
@@ -63,7 +75,11 @@ class Linear(Pairs):
 
 class Matrix(Linear):
     def __init__(self, matrix: csr_array) -> None:
-        self.matrix, self.fanout = matrix, matrix.nnz / max(matrix.shape[0], 1)
+        self.matrix, self.fanout = matrix, matrix.nnz / max(np.count_nonzero(np.diff(matrix.indptr)), 1)
+
+    @cached_property
+    def reversed(self) -> "Matrix":
+        return Matrix(self.matrix.T.tocsr())
 
     def find(self, firsts: Values, seconds: Values | None = None) -> Found:
         entries, owners = spans(self.matrix.indptr[firsts], self.matrix.indptr[firsts + 1])

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
+from relprof.data.crowd import FEWEST_RATERS
 from relprof.data.history import History
 from relprof.data.index import Flags, Floats, Rows
 from relprof.data.sparse import largest, row_sum, solve, totals
@@ -61,7 +62,7 @@ class Facts:
         """The row or symbol that a clause names."""
         if kind == "name":
             return self.stats.symbol(constant)
-        return self.catalog.row(constant) if constant in self.catalog else None
+        return self.stats.row(constant)
 
     def constant(self, kind: str, value: Any) -> str | float:
         """The reverse. Slots and their words are named after their item, as in `5:title:sea`."""
@@ -72,9 +73,9 @@ class Facts:
             case "text":
                 return f"{self.catalog.ids[value // len(slots)]}:{slots[value % len(slots)]}"
             case "word":
-                row, column = divmod(value, self.stats.shape[1])
+                row, column = divmod(value, self.stats.vocabulary_size)
                 return f"{self.catalog.ids[row]}:{self.catalog.vocabulary.slot(column)}:{terms[column]}"
-        return terms[value] if kind == "name" else self.catalog.ids[value]
+        return self.stats.term(value) if kind == "name" else self.catalog.ids[value]
 
     # An item's slots
 
@@ -92,7 +93,7 @@ class Facts:
 
         def apply(texts: Values) -> tuple[Values, Flags]:
             rows, column = texts // len(slots), columns[texts % len(slots)]
-            words = rows * self.stats.shape[1] + column.clip(0)
+            words = rows * self.stats.vocabulary_size + column.clip(0)
             return words, (column >= 0) & (self._occurrences(words) > 0)
 
         return Function(apply)
@@ -102,7 +103,11 @@ class Facts:
 
     def _occurrences(self, words: Values) -> Floats:
         counts = self.catalog.index.counts
-        return counts[np.divmod(words, self.stats.shape[1])].astype(float) if len(words) and counts.nnz else words * 0.0
+        return (
+            counts[np.divmod(words, self.stats.vocabulary_size)].astype(float)
+            if len(words) and counts.nnz
+            else words * 0.0
+        )
 
     # The reader
 
@@ -204,6 +209,11 @@ class Facts:
 
     def fame(self) -> Floats:
         return np.log1p(self.opinions[0]) / (np.log1p(self.opinions[0].max(initial=0)) or 1)
+
+    def prominence(self, slot: str) -> Floats:
+        """Of the ratings that others gave to an item's creators, the share that it got."""
+        names, raters = self.stats.matrix(slot), self.opinions[0]
+        return raters / (names @ (raters @ (names > 0)) + FEWEST_RATERS)
 
     def shared_readers(self) -> Kernel:
         if not self.history.crowd:

@@ -14,7 +14,7 @@ from relprof.data.index import Flags, Floats, Rows
 from relprof.data.sparse import spans
 from relprof.errors import InputError
 from relprof.logic.terms import COMPARISONS, Argument, AtLeast, Goal, Interval, Literal, Var, variables_in
-from relprof.relations.extensions import Pairs, Sums, Values
+from relprof.relations.extensions import Matrix, Pairs, Sums, Values
 from relprof.relations.facts import Facts
 from relprof.relations.query import Query, lookups
 
@@ -110,7 +110,9 @@ class Joins:
             return (fanout if unbound else 0), fanout
         if second in unbound:
             return np.inf, 1
-        firsts = self._among(first, scope)
+        firsts, pairs = self._among(first, scope), self.extension(goal)
+        if firsts is None and isinstance(pairs, Matrix):
+            return pairs.reversed.fanout, pairs.reversed.fanout
         found = self.extension(goal).find(self.domain(first) if firsts is None else firsts)
         counts = np.unique(found.values, return_counts=True)[1]
         mean = float(counts @ counts / max(counts.sum(), 1))
@@ -130,6 +132,8 @@ class Joins:
 
     def _join(self, table: Table, pairs: Pairs, first: Argument, second: Argument, scope: Sequence[Goal]) -> Table:
         columns = table.columns
+        if first not in columns and isinstance(pairs, Matrix) and self._among(first, scope) is None:
+            pairs, first, second = pairs.reversed, second, first
         if first in columns:
             firsts, wanted = np.unique(columns[first], return_inverse=True)
             keys, values, degrees = pairs.find(

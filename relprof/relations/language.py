@@ -11,9 +11,11 @@ from relprof.data.catalog import Catalog
 from relprof.data.history import HATED
 from relprof.data.scale import Scale
 from relprof.data.stats import WORDS, catalog_stats
+from relprof.data.text import singular
 from relprof.explain import wording
 from relprof.logic import engine
 from relprof.logic.terms import Clause, Literal, Var, compound, from_wire
+from relprof.relations.background import known_relations
 from relprof.relations.extensions import Extension, Function, Matrix
 from relprof.relations.facts import RECENT, Facts
 
@@ -45,8 +47,9 @@ class Relation:
     inverse: str = ""
     reason: str = ""  # how one fact reads in an explanation, where `english` will not do: see reasons.py
     bounds: Mapping[str, str] = field(default_factory=lambda: _BOUNDS)  # how its number reads, by comparison
-    spell: Callable[[float], str] = "{:,.10g}".format
+    spell: Callable[[float], str] = "{:.10g}".format
     evidence: str = ""  # the relation that a ban takes it for
+    is_given: bool = False  # whether it comes from the catalogue's background
     is_personal: bool = False  # whether it depends on anyone's ratings
     is_searched: bool = True  # whether learners try it in clauses that simply hold or not
 
@@ -59,7 +62,12 @@ class Language:
         self._by_role: dict[tuple[str, str | None], Relation] = {}
         self._word = lru_cache(maxsize=5_000)(self._declare_word)
         # Of two with one name, the later gets the prefix `its_`. So what stored rules may use comes first.
-        for role, relation in (*self._of_ratings(), *self._of_slots(catalog), *self._computed(catalog)):
+        for role, relation in (
+            *self._of_ratings(),
+            *self._of_slots(catalog),
+            *self._computed(catalog),
+            *self._of_background(),
+        ):
             name = relation.name
             while name in self.relations or name in SIGNS:
                 name = f"its_{name}"
@@ -127,7 +135,7 @@ class Language:
             if kind == "number":
                 english = _SLOTS["year"] if slot == "year" else f"has {a(noun)} {{}}"
                 number = declare(slot, ("item", "number"), english, partial(_numbers, slot=slot))
-                yield "has", replace(number, bounds=_YEARS, spell="{:g}".format) if slot == "year" else number
+                yield "has", replace(number, bounds=_YEARS) if slot == "year" else number
                 continue
             text = partial(Facts.text, slot=slot)
             yield "text", declare(f"slot_{slot}", ("item", "text"), f"has {{}} in its {shown}", text, is_searched=False)
@@ -165,6 +173,9 @@ class Language:
             graded("poorly_rated", item, "is rated below average by other readers", below, evidence="crowd_average"),
             graded("widely_read", item, "is popular with other readers", Facts.fame),
         ]
+        if slot := catalog.creator_slot:
+            english = f"is among the best known of its {singular(slot).replace('_', ' ')}"
+            relations.append(graded("best_known", item, english, partial(Facts.prominence, slot=slot)))
         if "text" in catalog.slots.values():
             source = partial(_terms, slot=WORDS)
             yield "has", Relation("mentions", ("item", "name"), "mentions {}", source, slot=WORDS, noun="word")
@@ -185,6 +196,15 @@ class Language:
             ]
         yield from ((relation.name, relation) for relation in relations)
 
+    def _of_background(self) -> Iterator[tuple[str, Relation]]:
+        for name, kinds, english, inverse, extension in known_relations(self.stats):
+            noun = name.replace("_", " ") if kinds[-1] == "number" else "name"
+            source = partial(_given, extension=extension)
+            yield (
+                f"background {name}/{len(kinds)}",
+                Relation(name, kinds, english, source, noun=noun, inverse=inverse, is_given=True),
+            )
+
     def _typical(self, one: str, slot: str, noun: str) -> Relation:
         english, source = f"is typical of your {self.noun}s", partial(Facts.typical, slot=slot)
         typical = Relation(f"typical_{one}", ("name",), english, source, slot=slot, noun=noun, evidence="liked")
@@ -200,6 +220,10 @@ class Language:
         rule = _shipped_rules()[name]
         head = self._by_role[("same", slot) if name == "same_author" else (name, None)]
         return Clause(Literal(head.name, rule.head.args), tuple(map(renamed, rule.body)))
+
+
+def _given(_: Facts, extension: Extension) -> Extension:
+    return extension
 
 
 def _terms(facts: Facts, slot: str) -> Matrix:
@@ -231,12 +255,6 @@ def _shipped_rules() -> dict[str, Clause]:
 def is_reserved(name: str) -> bool:
     """Whether SWI-Prolog has a predicate or an operator of this name."""
     return engine.ask("io/reserved", compound("reserved", name))
-
-
-def singular(slot: str) -> str:
-    if slot == "series" or slot.endswith("ss"):
-        return slot
-    return f"{slot[:-3]}y" if slot.endswith("ies") and slot != "movies" else slot.removesuffix("s") or slot
 
 
 def a(noun: str) -> str:

@@ -48,9 +48,9 @@ class _Proofs:
         self.facts, self.language, self.weighted, self.query = program.facts, program.language, weighted, asked
         self.history, self.catalog, self.row = self.facts.history, self.facts.catalog, row
         self.sign = SIGNS[weighted.clause.head.predicate]
-        self.rated = next(
-            (v for v in variables_in(*lookups(asked.named)) if v != asked.item and asked.kinds[v] == "item"), None
-        )
+        kinds = (zip(goal.args, self.language[goal].kinds, strict=True) for goal in lookups(asked.goals))
+        rated = {arg for each in kinds for arg, kind in each if kind == "rated"} - {asked.item}
+        self.rated = next((variable for variable in variables_in(*lookups(asked.named)) if variable in rated), None)
         ratings: Floats = np.zeros(len(table.origins))
         if self.rated in table.columns:
             ratings = self.history.values[[self.history.positions[row] for row in table.columns[self.rated].tolist()]]
@@ -103,33 +103,40 @@ class _Proofs:
             if word := self._spelling(self.row, WORDS, stem):
                 self.words.append(word)
                 self.phrases[literal] = relation.english.replace("{via}", quoted([word]))
-        elif self.rated in literal.args and self.query.item in literal.args and not self.books:
+        elif self.rated in literal.args and len(literal.args) == 2 and not self.books:
             self._tell_link(literal, relation)
         elif relation.kinds == ("name",) and relation.is_personal and isinstance(first, Var):
             self._tell_name(first, relation)
-        elif relation.kinds[-1] == "number" and relation.kinds[0] == "item" and isinstance(last, Var):
+        elif relation.kinds[-1] == "number" and relation.kinds[0] != "word" and isinstance(last, Var):
             self.values[last] = relation.spell(self.table.columns[last][0])
         elif relation.kinds[-1] == "name" and len(literal.args) == 2:
-            term = self.catalog.vocabulary.terms[self.table.columns[last][0]] if isinstance(last, Var) else str(last)
+            term = self.facts.stats.term(self.table.columns[last][0]) if isinstance(last, Var) else str(last)
             is_its_own = first == self.query.item and relation.slot is not None
             word = self._spelling(self.row, relation.slot or WORDS, term) if is_its_own else None
             self.words += [word] if word and not isinstance(last, Var) else []
             self.values.setdefault(last, label(self.language, relation, term, [word] if word else []))
+        if relation.is_given:
+            for arg in variables_in(literal):
+                value, kind = self.table.columns[arg][0], self.query.kinds[arg]
+                if kind == "name":
+                    self.values.setdefault(arg, label(self.language, relation, self.facts.stats.term(value)))
+                elif kind == "item" and arg not in (self.query.item, self.rated):
+                    self.values[arg] = self.catalog.items[value].short_title
 
     def _tell_link(self, literal: Literal, relation: Relation) -> None:
         """Name the rated items, and what the item has in common with them."""
         assert self.rated
         extension = relation.source and self.facts.of(relation.source)
         kernel = extension.kernel if isinstance(extension, Nearest) else extension
-        if isinstance(kernel, Kernel) and relation.reason:
+        if isinstance(kernel, Kernel) and relation.reason and self.query.item in literal.args:
             others = self._tell_likeness(literal, relation, kernel)
         else:
             names = [name for name in self.table.columns if self.query.kinds[name] == "name"]
             for name in names:  # proofs by another name would not fit the sentence
                 self.table = self.table.take(self.table.columns[name] == self.table.columns[name][0])
             others = list(dict.fromkeys(self.table.columns[self.rated].tolist()))
-            if relation.reason and relation.slot:
-                term = self.catalog.vocabulary.terms[self.table.columns[names[0]][0]]
+            if relation.reason and relation.slot and self.query.item in literal.args:
+                term = self.facts.stats.term(self.table.columns[names[0]][0])
                 self.words.append(self._spelling(self.row, relation.slot, term) or term)
                 self.phrases[literal] = relation.reason.replace(
                     "{via}", label(self.language, relation, term, self.words[-1:])
@@ -185,7 +192,7 @@ class _Proofs:
         closest = [] if (first := next(shares, None)) is None else [first]
         is_name = self.catalog.slots.get(slot) == "names"
         others = [self._in_both(slot, each, history.rows[n]) for n in closest for each in symbols[1:] if not is_name]
-        term = self.catalog.vocabulary.terms[symbols[0]]
+        term = self.facts.stats.term(symbols[0])
         words = list({_singular(w): w for w in [self._spelling(self.row, slot, term) or term, *others] if w}.values())
         self.words += words[:_WORDS]
         self.values[variable] = label(self.language, relation, term, words[:_WORDS])
@@ -205,7 +212,7 @@ class _Proofs:
 
     def _in_both(self, slot: str, symbol: int, other: int) -> str | None:
         """A term as the item writes it, if the other has that very word. `animation` and `animal` share only a stem."""
-        ours, theirs = (self._spelling(row, slot, self.catalog.vocabulary.terms[symbol]) for row in (self.row, other))
+        ours, theirs = (self._spelling(row, slot, self.facts.stats.term(symbol)) for row in (self.row, other))
         return ours if ours and theirs and (slot != WORDS or _singular(ours) == _singular(theirs)) else None
 
     def _spelling(self, row: int, slot: str, term: str) -> str | None:

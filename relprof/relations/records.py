@@ -166,11 +166,7 @@ class Record:
                 held = np.flatnonzero(degrees)
                 for value in held[np.argsort(-degrees[held], kind="stable")].tolist():
                     term = str(facts.constant(kind, value))
-                    name = (
-                        facts.stats.label(relation.slot or "", term)
-                        if kind == "name"
-                        else facts.catalog[term].short_title
-                    )
+                    name = facts.stats.label(relation.slot, term) if kind == "name" else facts.catalog[term].short_title
                     found.append(Fact(str(Literal(relation.name, (term,))), name, float(degrees[value])))
         return found
 

@@ -3,7 +3,7 @@
 Prolog's specializing step gives their forms, such as `tag(B, T), T = ...`. Here every name or bound is put in.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -14,15 +14,15 @@ from scipy.sparse import csr_array
 from relprof.data.index import Floats, Rows
 from relprof.data.stats import WORDS
 from relprof.logic import engine
-from relprof.logic.terms import Argument, Literal, Var, compound, from_wire, variables_in
+from relprof.logic.terms import Argument, Goal, Literal, Var, compound, from_wire, variables_in
 from relprof.relations import evaluator
 from relprof.relations.facts import Facts
 from relprof.relations.language import ITEM, Language, Relation
+from relprof.relations.model_example import model_example
 from relprof.relations.query import Goals, lookups, query_of
 
 FEWEST_HOLDERS = 3  # in the catalogue, of a name that a clause may mention
 _LENGTH = 3  # literals in a condition
-_MODES = {"item": "object", "rated": "object", "name": "constant", "number": "number"}
 
 
 class Form(NamedTuple):
@@ -54,7 +54,7 @@ class Condition(NamedTuple):
             return goals
         if self.operator != "=":
             return (*goals, Literal(self.operator, (hole, int(self.value) if self.value % 1 == 0 else self.value)))
-        term = language.stats.catalog.vocabulary.terms[int(self.value)]
+        term = language.stats.term(int(self.value))
         if self.form.is_word(language):
             return (Literal(language.word(term), (ITEM,)),)
         return tuple(goal.substitute({hole: term}) for goal in goals)
@@ -158,14 +158,15 @@ def roundest(low: float, high: float) -> float:
     )
 
 
-def forms(language: Language, without: Collection[str] = ()) -> list[Form]:
+def forms(facts: Facts, without: Collection[str] = ()) -> list[Form]:
     """Less those that use a relation named in `without`."""
-    found = language.stats.remembered(("forms", language), partial(_forms, language))
+    language = Language.of(facts.catalog, facts.history.scale)
+    found = language.stats.remembered(("forms", language), partial(_forms, language, facts))
     return [form for form in found if not any(literal.predicate in without for literal in lookups(form.goals))]
 
 
-def _forms(language: Language) -> list[Form]:
-    request = compound("extensions", "item", list(_model_example(language)), _LENGTH)
+def _forms(language: Language, facts: Facts) -> list[Form]:
+    request = compound("extensions", "item", model_example(language, facts), _LENGTH)
     found: dict[Goals, Form] = {}
     for extension in from_wire(engine.ask("bridge/refinements", request)):
         *goals, last = extension
@@ -177,15 +178,6 @@ def _forms(language: Language) -> list[Form]:
             form = Form(tuple(goal.substitute(names) for goal in goals), hole and names[hole], relation)
             found[(*form.goals, Literal("hole", (form.hole or "",)))] = form
     return list(found.values())
-
-
-def _model_example(language: Language) -> Iterator[str]:
-    """One fact of each relation. Numbers are fractions, since Prolog would offer to name an integer."""
-    for number, relation in enumerate(language.relations.values()):
-        if relation.is_searched and set(relation.kinds) <= _MODES.keys():
-            values = {"item": "item", "rated": "rated", "name": f"name {relation.slot}", "number": number + 0.5}
-            kinds = relation.kinds
-            yield compound("fact", relation.name, [values[kind] for kind in kinds], [_MODES[kind] for kind in kinds])
 
 
 def _is_telling(language: Language, goals: Sequence[Literal], hole: Var | None) -> bool:
@@ -202,9 +194,30 @@ def _names(language: Language, goals: Sequence[Literal]) -> dict[Var, Var]:
     names: dict[Argument, Var] = {Var("A"): ITEM}
     for goal in goals:
         for arg, kind in zip(goal.args, language[goal].kinds, strict=True):
-            letter = "R" if kind in ("item", "rated") else language[goal].noun[:1].upper()
+            noun = goal.predicate if language[goal].is_given else language[goal].noun
+            letter = "R" if kind in ("item", "rated") else noun[:1].upper()
             names.setdefault(arg, fresh(letter if letter.isascii() and letter.isalpha() else "X", names.values()))
     return {old: new for old, new in names.items() if isinstance(old, Var)}
+
+
+def conjoined(language: Language, body: Sequence[Goal], goals: Goals, taken: Collection[Var] = ()) -> Goals:
+    """A condition with variables apart from the body's. But a slot that holds one value is looked up only once."""
+    names, first = {ITEM: ITEM} | {variable: variable for variable in taken}, goals[0]
+    if isinstance(first, Literal) and isinstance(first.args[-1], Var) and _has_one_value(language, first):
+        for twin in (each for each in lookups(body) if each.predicate == first.predicate and each.args[0] == ITEM):
+            if isinstance(twin.args[-1], Var) and len(goals) > 1:
+                names[first.args[-1]], goals = twin.args[-1], goals[1:]
+                break
+    for variable in variables_in(*goals):
+        names.setdefault(variable, fresh(variable.name, [*variables_in(*body), *names.values()]))
+    return tuple(goal.substitute(names) for goal in goals)
+
+
+def _has_one_value(language: Language, literal: Literal) -> bool:
+    slot, stats = language[literal].slot, language.stats
+    if not slot or language[literal] is not language.find("has", slot):
+        return False
+    return stats.catalog.slots[slot] == "number" or np.diff(stats.matrix(slot).indptr).max(initial=0) <= 1
 
 
 def fresh(name: str, taken: Collection[Var]) -> Var:

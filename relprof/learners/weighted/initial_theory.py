@@ -12,6 +12,7 @@ from relprof.data.stats import WORDS
 from relprof.explain.theory import Curve
 from relprof.logic.terms import AtLeast, Clause, Goal, Interval, Literal, Not, Var, literals_in
 from relprof.relations.extensions import NEIGHBOURS
+from relprof.relations.facts import Facts
 from relprof.relations.language import ITEM, SIGNS, Language
 from relprof.relations.program import Weighted
 from relprof.relations.refinements import Form, forms
@@ -26,6 +27,7 @@ PICKS = {
     "typical_tag": (0.0, 2.7, 0.9, 1.3),
     "read_together_lately": (0.0, 0.0, 0.0, 0.0),
     "widely_read": (0.0, 0.0, 0.0, 2.0),
+    "best_known": (0.0, 0.0, 0.6, 0.0),
     "earlier_in_series": (2.3, 2.4, 1.05, 0.0),
     "next_in_series": (0.8, 0.75, 0.3, 0.3),
     "out_of_order": (0.9, 0.75, 0.5, 0.2),
@@ -34,7 +36,7 @@ PICKS = {
 }
 # The support from which a `picks` clause begins to saturate, in units of its mean over the catalogue.
 SATURATION = {"followed_creator": 1.0, "typical_tag": 2.0, "typical_word": 1.0, "shares_readers": 1.0}
-SATURATION |= {"read_together": 3.0, "read_together_lately": 3.0, "widely_read": 1.0}
+SATURATION |= {"read_together": 3.0, "read_together_lately": 3.0, "widely_read": 1.0, "best_known": 0.1}
 LIKES = {"same_creator": 0.3, "similar_to": 1.0, "same_series": 0.8, "shares_readers": 0.85, "acclaim": 0.5}
 CRISP_LIKES = {"creator": 0.2, "creator_extreme": 0.15, "series": 0.27, "crowd": 0.16, "resembles": 0.1}
 
@@ -104,7 +106,7 @@ class InitialTheory:
             "crowd_average",
             "similar_to",
         }
-        return forms(self.language, [name for name, each in relations.items() if (each.evidence or name) in taken])
+        return forms(Facts(history), [name for name, each in relations.items() if (each.evidence or name) in taken])
 
     def contrasts(self) -> list[Clause]:
         """With likes alone there is nothing to tell apart, so the rest of the catalogue stands in for dislikes."""
@@ -171,6 +173,8 @@ class InitialTheory:
             clauses["read_together_lately"] = _clause("picks", together, literal("recently_read", RATED))
             clauses["widely_read"] = _clause("picks", literal("widely_read", ITEM))
             clauses["shares_readers"] = _clause("picks", literal("shares_readers", ITEM, RATED), read)
+        if self.has_crowd and self._people:
+            clauses["best_known"] = _clause("picks", literal("best_known", ITEM))
         for key, role, slots in (
             ("followed_creator", "followed", self._people),
             ("typical_tag", "typical", self._tags),

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from relprof.data.index import Flags, Floats
-from relprof.logic.terms import Clause, Goal, Literal, Not, Var, variables_in
+from relprof.logic.terms import Clause, Goal, Literal, Not
 from relprof.relations.language import ITEM
-from relprof.relations.refinements import Condition, Conditions, fresh
+from relprof.relations.query import comparisons
+from relprof.relations.refinements import Condition, Conditions, Form, conjoined
 
 _BEAM, _LONGEST = 4, 3
 _NEGATION_PRICE, _DIGIT_PRICE = 1.0, 0.5
@@ -79,20 +80,19 @@ class Search:
 
     def clause(self, candidate: Candidate, heads: Sequence[str]) -> Clause:
         body: list[Goal] = []
-        bounded: dict[object, dict[Var, Var]] = {}
+        bounded: dict[Form, Literal] = {}
         for column, is_negated in candidate.conditions:
-            condition = self.conditions[column]
-            goals = condition.goals(self.conditions.language)
-            if names := bounded.get(condition.form):  # a second bound on the same number
-                body.append(goals[-1].substitute(names))
-                continue
-            names = {ITEM: ITEM}
-            for variable in variables_in(*goals):
-                names.setdefault(variable, fresh(variable.name, [*variables_in(*body), *names.values()]))
-            if condition.form.is_numeric:
-                bounded[condition.form] = names
-            goals = tuple(goal.substitute(names) for goal in goals)
-            body += [Not(goals)] if is_negated else goals
+            condition, language = self.conditions[column], self.conditions.language
+            goals = condition.goals(language)
+            if is_negated:
+                body += conjoined(language, body, (Not(goals),))
+            elif condition.form in bounded:  # a second bound on the same number
+                body.append(
+                    Literal(condition.operator, (bounded[condition.form].args[0], comparisons(goals)[-1].args[1]))
+                )
+            else:
+                body += conjoined(language, body, goals)
+                bounded |= {condition.form: comparisons(body)[-1]} if condition.form.is_numeric else {}
         return Clause(Literal(heads[candidate.sign < 0], (ITEM,)), tuple(body))
 
     def _refinements(self, parent: Candidate, moments: Floats, evidence: Evidence) -> list[Candidate]:
