@@ -46,6 +46,8 @@ def recommend(
     among: Annotated[list[str] | None, typer.Option(metavar="ITEM", help="Rank only these items.")] = None,
     exclude: Annotated[list[str] | None, typer.Option(metavar="ITEM", help="Leave out this item.")] = None,
     per_author: Annotated[int | None, typer.Option(min=1, metavar="N", help="At most so many by one author.")] = None,
+    like: Annotated[str | None, typer.Option(metavar="ITEM", help="More like this item.")] = None,
+    about: Annotated[str | None, typer.Option(metavar="WORDS", help="A wish in words.")] = None,
     discover: Annotated[bool, typer.Option("--discover", help="Only by authors that are new to the reader.")] = False,
     variety: Annotated[
         bool, typer.Option(help="Vary the authors and keep series in order, or go by score alone.")
@@ -63,6 +65,7 @@ def recommend(
     Examples:
         relprof recommend me
         relprof recommend me --discover
+        relprof recommend me --about "whales and sea voyages"
         relprof recommend me -n 5 --per-author 1 --full
         relprof recommend me --tag adventure --without author="Jules Verne" --years 1850-1900
         relprof recommend me --among Dracula --among Emma
@@ -81,6 +84,8 @@ def recommend(
             per_author=per_author,
             variety=variety,
             discover=discover,
+            like=store.resolve(like, user) if like else None,
+            about=about,
         )
         show(found, as_json, views.recommendations(found, full))
         if count and not found:

@@ -45,6 +45,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
     },
     "The store": {
         "search": Entry("Find items by title or name.", "items.search"),
+        "similar": Entry("List the items most like one.", "items.similar"),
         "item": Entry(
             "Show, add, correct, withdraw or offer an item.",
             {

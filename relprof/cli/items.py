@@ -25,6 +25,22 @@ Owner = Annotated[
 _BESIDE_SLOTS = ("title", "authors", "year", "isbn", "goodreads_id")
 
 
+def similar(
+    item: ItemName,
+    count: Annotated[int, typer.Option("-n", min=0, metavar="N", help="How many.")] = 10,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """List the items most like one, for nobody in particular. For a reader, use `recommend --like`.
+
+    Examples:
+        relprof similar Dracula -n 5
+    """
+    with open_store(db) as store:
+        found = store.catalog.similar(store.resolve(item), count)
+        show(found, as_json, views.recommendations(found))
+
+
 def search(
     words: Annotated[
         list[str] | None, typer.Argument(metavar="[WORD]...", help="Starts of words. Default: every item.")

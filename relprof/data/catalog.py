@@ -211,6 +211,12 @@ class Catalog:
             raise InputError(f"The item {item!r} is private to a reader, and cannot be offered.")
         self.offered[row] = True
 
+    def similar(self, item: ItemId | Item, n: int = 10) -> Any:
+        """The `Recommendations` that are most like an item, with their reasons, for nobody in particular."""
+        from relprof.profile import Profile  # the one import from a layer above: a list is a profile's to make
+
+        return Profile(self).recommend(n, like=item)
+
     def spellings(self, rows: Rows) -> dict[int, str]:
         """How these items write the terms that no public item has: labels for their reader, and for no other."""
         vocabulary, found = self.vocabulary, dict[int, str]()

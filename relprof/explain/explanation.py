@@ -14,7 +14,7 @@ from relprof.explain.wording import Cited, titles
 class Part:
     """One addend of a score."""
 
-    kind: str  # "base" or "rule", and from a numeric learner "term" or "rest"
+    kind: str  # "base", "rule" or "wish", and from a numeric learner "term" or "rest"
     value: float
     text: str
     clause: str | None = None  # the rule that fired, as Prolog text

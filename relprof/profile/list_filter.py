@@ -118,7 +118,6 @@ class ListFilter:
     """Walks down the scores. With variety, a book that may not come yet waits, and keeps its own score."""
 
     had: Had
-    order: Floats
     where: Callable[[Item], bool] | None = None
     per_author: int | None = None
 
@@ -126,16 +125,16 @@ class ListFilter:
         self._listed, self._closed = _Pile(), set[int]()
         self._page: list[int] = []
 
-    def plain(self, allowed: Flags) -> Iterator[int]:
-        return (self._take(row) for row in best_first(self.order, allowed) if self._is_open(row))
+    def plain(self, order: Floats, allowed: Flags) -> Iterator[int]:
+        return (self._take(row) for row in best_first(order, allowed) if self._is_open(row))
 
-    def varied(self, tiers: Iterable[Flags]) -> Iterator[int]:
+    def varied(self, order: Floats, tiers: Iterable[Flags]) -> Iterator[int]:
         """All of one tier comes before any of the next. A limit gives way only when nothing else is left in it."""
         is_new = self.had.by_new_authors()
         for allowed in tiers:
             anyone, newcomers = (
-                _Queue(best_first(self.order, allowed)),
-                _Queue(best_first(self.order, allowed & is_new)),
+                _Queue(best_first(order, allowed)),
+                _Queue(best_first(order, allowed & is_new)),
             )
             while True:
                 self._page = self._page[: len(self._page) % PAGE]
@@ -178,6 +177,10 @@ class ListFilter:
         ):
             self._closed.add(row)
         return row not in self._closed
+
+    def leave_out(self, row: int) -> None:
+        """An item, and its other editions."""
+        self._take(row)
 
     def _take(self, row: int) -> int:
         self._closed.add(row)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -15,6 +16,7 @@ from relprof.learners.settings import check_choice
 from relprof.profile.core import Core
 from relprof.profile.list_filter import PAGE, Had, ListFilter
 from relprof.profile.user_rules import Steered
+from relprof.profile.wishes import About, Like, Wish, Wished
 
 Items = Iterable[ItemId | Item]
 _PLACES = 100  # of the list, among which an item's place is looked for
@@ -33,12 +35,15 @@ class Listing(Core):
         discover: bool = False,
         familiar: bool = False,
         wanted: bool = False,
+        like: ItemId | Item | None = None,
+        about: str | None = None,
     ) -> Recommendations:
         """The best items that the reader has not had, in any edition.
 
         With `variety`, each series comes in reading order, and each ten places hold one volume of a series, two items
         by one author, and three by authors new to the reader. With `discover`, all are by such authors, and
         with `familiar` none is. With `wanted`, all are on the to-read list, whether on offer or not.
+        `like` asks for more like one item, and `about` for those that fit some words.
         """
         check_count("n", n, 0)
         if per_author is not None:
@@ -55,10 +60,18 @@ class Listing(Core):
                 allowed &= np.bincount(self.catalog.rows(candidates), minlength=len(allowed)) > 0
             if discover or familiar:
                 allowed &= self._had(model).by_new_authors() == discover
-            scores, listed = self._ranked(model, allowed, variety, where, per_author, wanted)
+            choice, wishes = ListFilter(self._had(model), where, per_author), list[Wish]()
+            if about is not None:
+                wishes.append(About(model.history, about))
+            if like is not None:
+                wishes.append(Like(model.history, row := self.catalog.row(like)))
+                choice.leave_out(row)
+                allowed[row] = False
+            wished = Wished(wishes, allowed)
+            scores, listed = self._ranked(model, wished, choice, variety, wanted)
             rows, found = list(islice(listed, n)), Recommendations()
             for start in range(0, len(rows), PAGE):
-                page = _Page(self._explain_ranks, model, rows[start : start + PAGE])
+                page = _Page(partial(self._explain_ranks, model, wished), rows[start : start + PAGE])
                 found += [
                     Recommendation(self.catalog.items[row], float(scores[row]), page.explainer(row))
                     for row in page.rows
@@ -80,20 +93,16 @@ class Listing(Core):
         return allowed
 
     def _ranked(
-        self,
-        model: Steered,
-        allowed: Flags,
-        variety: bool,
-        where: Callable[[Item], bool] | None,
-        per_author: int | None,
-        even_dislikes: bool = False,
+        self, model: Steered, wished: Wished, choice: ListFilter, variety: bool = True, even_dislikes: bool = False
     ) -> tuple[Floats, Iterator[int]]:
-        rows, scores = np.flatnonzero(allowed), np.full(len(allowed), -np.inf)
+        rows, scores = np.flatnonzero(wished.allowed), np.full(len(wished.allowed), -np.inf)
         scores[rows] = model.rank_scores(rows)
-        order, allowed = scores.round(9), scores > (-np.inf if even_dislikes else model.model.lowest_listed)
+        allowed, asked_for = scores > (-np.inf if even_dislikes else model.model.lowest_listed), model.outright(1)
+        scores[rows] = wished.added(scores[rows])
+        order = scores.round(9)
         order[rows] += 1e-6 * model.model.tie_breaks(rows)
-        choice, wanted = ListFilter(self._had(model), order, where, per_author), model.outright(1)
-        return scores, choice.varied([allowed & wanted, allowed & ~wanted]) if variety else choice.plain(allowed)
+        tiers = allowed & asked_for, allowed & ~asked_for
+        return scores, choice.varied(order, tiers) if variety else choice.plain(order, allowed)
 
     def _had(self, model: Steered) -> Had:
         rows = [*self.catalog.rows(sorted(self._record.read)).tolist(), *model.history.rows.tolist()]
@@ -102,9 +111,9 @@ class Listing(Core):
         self._known_had.add(rows[len(self._known_had.rows) :])
         return self._known_had
 
-    def _explain_ranks(self, model: Steered, rows: list[int]) -> list[Explanation]:
+    def _explain_ranks(self, model: Steered, wished: Wished, rows: list[int]) -> list[Explanation]:
         with self._standing_still():
-            return model.explain_ranks(np.array(rows))
+            return list(map(wished.explained, rows, model.explain_ranks(np.array(rows))))
 
     def _placed(self, model: Steered, row: int) -> Explanation:
         """An item's explanation, with where it stands in the list. On the first page it has the list's reason."""
@@ -113,7 +122,7 @@ class Listing(Core):
             return replace(found, standing=obstacle)
         moment = model, model.history, self._record, self._allowed(model).tobytes()
         if self._known_list is None or self._known_list[0] != moment:
-            scores, listed = self._ranked(model, self._allowed(model), True, None, None)
+            scores, listed = self._ranked(model, Wished([], self._allowed(model)), ListFilter(self._had(model)))
             self._known_list = moment, scores, list(islice(listed, _PLACES))
         _, scores, rows = self._known_list
         rank = 1 + int((scores > scores[row] + 1e-9).sum())
@@ -153,16 +162,14 @@ class Listing(Core):
 class _Page:
     """Items that are explained together, when the first of them is asked for."""
 
-    def __init__(
-        self, explain: Callable[[Steered, list[int]], list[Explanation]], model: Steered, rows: list[int]
-    ) -> None:
-        self._explain, self._model, self.rows = explain, model, rows
+    def __init__(self, explain: Callable[[list[int]], list[Explanation]], rows: list[int]) -> None:
+        self._explain, self.rows = explain, rows
         self._found: dict[int, Explanation] = {}
 
     def explainer(self, row: int) -> Callable[[], Explanation]:
         def explanation() -> Explanation:
             if not self._found:
-                self._found = dict(zip(self.rows, self._explain(self._model, self.rows), strict=True))
+                self._found = dict(zip(self.rows, self._explain(self.rows), strict=True))
             return self._found[row]
 
         return explanation

@@ -1,7 +1,5 @@
 """Why a clause holds of an item: its strongest proofs, told through the books, names and words in them."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from relprof.data.index import Floats, Rows
@@ -11,14 +9,15 @@ from relprof.explain.wording import Cited, cite, quoted, with_ratings
 from relprof.logic.terms import Argument, AtLeast, Clause, Literal, Var, variables_in
 from relprof.relations import evaluator
 from relprof.relations.english import Reading, label
-from relprof.relations.extensions import Features, Kernel, Nearest
+from relprof.relations.extensions import Kernel, Nearest
 from relprof.relations.joins import Table
 from relprof.relations.language import SIGNS, Relation
 from relprof.relations.program import Program, Weighted
 from relprof.relations.query import Query, lookups, opened, query
 from relprof.relations.records import Record
+from relprof.relations.sharing import MOST_WORDS, distinct, in_both, shared_terms, spelling
 
-_PROOFS, _BOOKS, _WORDS = 3, 2, 3  # shown
+_PROOFS, _BOOKS = 3, 2  # shown
 _TRIED = 6  # proofs in which shared words are looked for
 
 
@@ -100,7 +99,7 @@ class _Proofs:
     def _tell(self, literal: Literal, relation: Relation) -> None:
         first, last = literal.args[0], literal.args[-1]
         if (stem := self.language.stem(literal)) and (first == self.query.item or len(literal.args) == 2):
-            if word := self._spelling(self.row, WORDS, stem):
+            if word := spelling(self.facts.stats, WORDS, stem, self.row):
                 self.words.append(word)
                 self.phrases[literal] = relation.english.replace("{via}", quoted([word]))
         elif self.rated in literal.args and len(literal.args) == 2 and not self.books:
@@ -112,7 +111,7 @@ class _Proofs:
         elif relation.kinds[-1] == "name" and len(literal.args) == 2:
             term = self.facts.stats.term(self.table.columns[last][0]) if isinstance(last, Var) else str(last)
             is_its_own = first == self.query.item and relation.slot is not None
-            word = self._spelling(self.row, relation.slot or WORDS, term) if is_its_own else None
+            word = spelling(self.facts.stats, relation.slot or WORDS, term, self.row) if is_its_own else None
             self.words += [word] if word and not isinstance(last, Var) else []
             self.values.setdefault(last, label(self.language, relation, term, [word] if word else []))
         if relation.is_given:
@@ -137,7 +136,7 @@ class _Proofs:
             others = list(dict.fromkeys(self.table.columns[self.rated].tolist()))
             if relation.reason and relation.slot and self.query.item in literal.args:
                 term = self.facts.stats.term(self.table.columns[names[0]][0])
-                self.words.append(self._spelling(self.row, relation.slot, term) or term)
+                self.words.append(spelling(self.facts.stats, relation.slot, term, self.row) or term)
                 self.phrases[literal] = relation.reason.replace(
                     "{via}", label(self.language, relation, term, self.words[-1:])
                 )
@@ -153,49 +152,36 @@ class _Proofs:
         assert self.rated
         others = self.table.columns[self.rated][:_TRIED].tolist()
         for number, other in enumerate(others):
-            if words := self._shared([each for each in kernel.features if each.slot is not None], other):
+            if words := shared_terms(self.facts.stats, kernel.features, self.row, other):
                 self.table = self.table.take(np.roll(np.arange(len(self.table.origins)), -number))
                 self.words += words
                 self.phrases[literal] = relation.reason.replace("{via}", quoted(words))
                 return [other]
         return others[:1]
 
-    def _shared(self, features: Sequence[Features], other: int) -> list[str]:
-        stats, found = self.facts.stats, []
-        for (matrix,), weights, slot in features:
-            assert slot is not None
-            ours, theirs = (slice(*matrix.indptr[row : row + 2]) for row in (self.row, other))
-            symbols, here, there = np.intersect1d(matrix.indices[ours], matrix.indices[theirs], True, True)
-            pulls = (
-                matrix.data[ours][here] * matrix.data[theirs][there] * weights[symbols] * stats.topics(slot)[symbols]
-            )
-            found += [
-                (-pull, slot, symbol) for pull, symbol in zip(pulls.tolist(), symbols.tolist(), strict=True) if pull
-            ]
-        words: dict[str, str] = {}
-        for _, slot, symbol in sorted(found)[: 2 * _WORDS]:
-            if len(words) < _WORDS and (word := self._in_both(slot, symbol, other)):
-                words.setdefault(_singular(word), word)
-        return list(words.values())
-
     def _tell_name(self, variable: Var, relation: Relation) -> None:
         """Say what makes a name, a tag or a word the reader's."""
         history, stats, slot = self.history, self.facts.stats, relation.slot or WORDS
         named = self.table.columns[variable]
-        symbols = list(dict.fromkeys((named[stats.topics(slot)[named]].tolist() or named.tolist())[: 2 * _WORDS]))
+        symbols = list(dict.fromkeys((named[stats.topics(slot)[named]].tolist() or named.tolist())[: 2 * MOST_WORDS]))
         owners, held, _ = self.facts.rated_terms(slot)
         has = np.array([np.bincount(owners[held == symbol], minlength=len(history)) > 0 for symbol in symbols])
         had = has[0] & (history.rows != self.row)
         keys = (np.arange(len(history)), self.sign * history.values, has.sum(axis=0), history.liked == (self.sign > 0))
         ranked = [n for n in np.lexsort(keys)[::-1].tolist() if had[n]]
-        shares = (n for n in ranked[:_TRIED] if self._in_both(slot, symbols[0], history.rows[n]))
+        shares = (n for n in ranked[:_TRIED] if in_both(stats, slot, symbols[0], self.row, history.rows[n]))
         closest = [] if (first := next(shares, None)) is None else [first]
         is_name = self.catalog.slots.get(slot) == "names"
-        others = [self._in_both(slot, each, history.rows[n]) for n in closest for each in symbols[1:] if not is_name]
+        others = [
+            in_both(stats, slot, each, self.row, history.rows[n])
+            for n in closest
+            for each in symbols[1:]
+            if not is_name
+        ]
         term = self.facts.stats.term(symbols[0])
-        words = list({_singular(w): w for w in [self._spelling(self.row, slot, term) or term, *others] if w}.values())
-        self.words += words[:_WORDS]
-        self.values[variable] = label(self.language, relation, term, words[:_WORDS])
+        words = distinct([spelling(self.facts.stats, slot, term, self.row) or term, *others])
+        self.words += words
+        self.values[variable] = label(self.language, relation, term, words)
         self.books = cite(history, ranked[:_PROOFS] if is_name else closest)
         counts = {
             "had": has[0].sum(),
@@ -209,17 +195,3 @@ class _Proofs:
                     **counts, books=with_ratings(self.books[:_BOOKS]), nouns=f"{self.language.noun}s"
                 )
             )
-
-    def _in_both(self, slot: str, symbol: int, other: int) -> str | None:
-        """A term as the item writes it, if the other has that very word. `animation` and `animal` share only a stem."""
-        ours, theirs = (self._spelling(row, slot, self.facts.stats.term(symbol)) for row in (self.row, other))
-        return ours if ours and theirs and (slot != WORDS or _singular(ours) == _singular(theirs)) else None
-
-    def _spelling(self, row: int, slot: str, term: str) -> str | None:
-        held = self.catalog.index.row(row)[0]
-        column = next((column for column in self.facts.stats.columns(slot, term) if column in held), None)
-        return None if column is None else self.catalog.vocabulary.written(self.catalog.items[row], column)
-
-
-def _singular(word: str) -> str:
-    return word.casefold().removesuffix("s")

@@ -71,7 +71,11 @@ class Record:
         return f"{text}, and you liked {likes} of your {such}: {you_gave(self.examples(row))}"
 
     def examples(self, row: int) -> tuple[Cited, ...]:
-        return self._cited(self.covered & (self.history.rows != row), 3)
+        """The covered items on the clause's side that are most like this one."""
+        history, positions = self.history, np.flatnonzero(self.covered & (self.history.rows != row))
+        likeness = self.program.facts.of(Facts.similar).block(np.array([row]), history.rows[positions])[0].round(6)
+        keys = positions, self.sign * history.values[positions], likeness, history.liked[positions] == (self.sign > 0)
+        return cite(history, positions[np.lexsort(keys)][::-1][:3])
 
     @cached_property
     def covered(self) -> Flags:
@@ -132,11 +136,9 @@ class Record:
             return (mean := float(values.mean()) if len(values) else 0.0), mean
         return float(values[covered].mean()), float(values[~covered].mean())
 
-    def _cited(self, chosen: Flags, most: int | None = None) -> tuple[Cited, ...]:
+    def _cited(self, chosen: Flags) -> tuple[Cited, ...]:
         positions = np.flatnonzero(chosen)[::-1]
-        return cite(
-            self.history, positions[np.argsort(-self.sign * self.history.values[positions], kind="stable")][:most]
-        )
+        return cite(self.history, positions[np.argsort(-self.sign * self.history.values[positions], kind="stable")])
 
     @property
     def _mirror(self) -> Clause:

@@ -77,6 +77,8 @@ class Wishes(Strictly):
     year_from: int | None = None
     year_to: int | None = None
     per_author: int | None = Field(None, ge=1, description="At most so many items by one author.")
+    like: Id | None = Field(None, description="More like this item.")
+    about: str | None = Field(None, min_length=1, max_length=1_000, description="A wish in words.")
     variety: bool = Field(True, description="Vary the authors and keep series in order. If not, by score alone.")
     discover: bool = Field(False, description="Only items by authors that are new to the reader.")
     familiar: bool = Field(False, description="Only by authors that the reader has had.")

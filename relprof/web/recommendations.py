@@ -17,7 +17,10 @@ router = APIRouter(prefix="/api/users/{user}", tags=["recommendations"])
 @router.get("/recommendations", response_model=answers.Recommendations)
 @in_turn
 def recommend(store: TheStore, user: Name, wishes: Annotated[bodies.Wishes, Query()]) -> Response:
-    """The best items that the reader has not had, each with its explanation. Repeat a parameter to give a list."""
+    """The best items that the reader has not had, each with its explanation. Repeat a parameter to give a list.
+
+    A visitor with no history gets one too, and is not saved.
+    """
     return _recommend(Address(store, user, wishes.category or None), wishes)
 
 
@@ -57,7 +60,7 @@ def _recommend(who: Address, wishes: bodies.Wishes) -> Response:
         year = item.fields.get("year")
         return isinstance(year, int | float) and first <= year <= last
 
-    profile = who.seen_by(wishes.learner)
+    profile = who.seen_by(wishes.learner, or_new=True)
     candidates, exclude = narrowed(profile.catalog, wishes)
     where = None if (first, last) == (-inf, inf) else is_of_those_years
     count = wishes.offset + wishes.n
@@ -71,6 +74,8 @@ def _recommend(who: Address, wishes: bodies.Wishes) -> Response:
         discover=wishes.discover,
         familiar=wishes.familiar,
         wanted=wishes.wanted,
+        like=wishes.like,
+        about=wishes.about,
     )
     # To look for one more would mean ranking ten more, so a full page is taken to have a next one.
     has_next = wishes.n > 0 and len(found) == count <= limits.RANK

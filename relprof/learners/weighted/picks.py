@@ -25,7 +25,7 @@ from relprof.relations.refinements import Condition, Conditions, Form
 
 # benchmarks/tuning.py chose these.
 TUNED = {
-    "focus": 0.5,
+    "focus": 0.45,
     "precision": 30.0,
     "price": 1.0,
     "discount": 0.25,

@@ -16,7 +16,7 @@ FEW, MANY = 10, 100  # ratings
 _PANEL, _SMALLEST_PANEL = 48, 12  # readers whose picks are predicted
 _WITNESSES = 1_500  # other readers, who give the evidence about them
 _LONGEST = 250  # ratings of a panel's reader
-_PRECISION, _OWN_CLAUSES = 3.0, 4
+_PRECISION, _OWN_CLAUSES = 10.0, 4
 
 
 class StartingWeights(NamedTuple):

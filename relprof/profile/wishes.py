@@ -1,0 +1,114 @@
+"""What a reader asks of one list: more like an item, or something that they describe in words."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from relprof.data.history import History, Rating
+from relprof.data.index import Flags, Floats
+from relprof.data.sparse import largest
+from relprof.data.stats import WORDS, catalog_stats
+from relprof.data.text import name_key
+from relprof.errors import InputError, NotFoundError
+from relprof.explain.explanation import Explanation, Part
+from relprof.explain.wording import listing, quoted, sentence, term_phrase
+from relprof.relations.facts import Facts
+from relprof.relations.sharing import distinct, shared_terms, spelling
+
+MAX_CHARS = 1_000
+_CLOSEST = 200  # items among which the reader's taste chooses
+_OVER_TASTE = 3.0  # how far the best fit stands above none, in spreads of the reader's scores
+
+
+class Wish(ABC):
+    fits: Floats  # by row; 0 for an item that does not fit at all
+
+    @abstractmethod
+    def part(self, row: int, value: float) -> Part: ...
+
+
+class Like(Wish):
+    """By the likeness that `resembles` uses."""
+
+    def __init__(self, history: History, row: int) -> None:
+        self.row, self._item = row, history.catalog.items[row]
+        self._facts = Facts(history.part(np.arange(0)).extended([Rating(self._item.id, history.scale.high)]))
+        self._kernel = self._facts.nearest().kernel
+        self.fits = self._kernel.block(np.array([row]), np.arange(self._facts.size))[0]
+
+    def part(self, row: int, value: float) -> Part:
+        words, title = shared_terms(self._facts.stats, self._kernel.features, row, self.row), self._item.short_title
+        text = f"It shares {quoted(words)} with {title}" if words else f"It is of the same kind as {title}"
+        return Part("wish", value, text, words=tuple(words), question="picks")
+
+
+class About(Wish):
+    """A word counts by how rare it is and how much the item is about it. Having more of the words counts most."""
+
+    def __init__(self, history: History, text: str) -> None:
+        if not isinstance(text, str) or len(text) > MAX_CHARS:
+            raise InputError(f"about takes some words as text, of at most {MAX_CHARS:,} characters.")
+        self._history, self._stats = history, catalog_stats(history.catalog)
+        analyzer, stats = history.catalog.vocabulary.analyzer, self._stats
+        words, self._terms = list(dict.fromkeys(analyzer.words(text))), list[tuple[str, str]]()
+        if not words:
+            raise InputError(f"{text!r} has no word to go by. Describe a subject, such as 'whales and sea voyages'.")
+        strengths, matched = np.zeros((2, stats.size))
+        for phrase in (*words, *map(" ".join, pairwise(name_key(text).split("_")))):
+            forms = {WORDS: {analyzer.stem(phrase)} if phrase in words else set()}
+            forms |= {
+                slot: {name_key(phrase), name_key(phrase).removesuffix("s")} for slot in history.catalog.name_slots
+            }
+            degrees = self._degrees([(slot, term) for slot, terms in forms.items() for term in sorted(terms)])
+            rarity = np.log((stats.size + 1) / (np.count_nonzero(degrees * history.catalog.public) + 0.5))
+            strengths, matched = strengths + rarity * degrees, matched + rarity * (degrees > 0)
+        if not self._terms:
+            raise NotFoundError(f"No item has {listing(list(map(repr, words)), last='or')}.")
+        self.fits = np.sqrt(strengths) * matched
+
+    def _degrees(self, terms: Sequence[tuple[str, str]]) -> Floats:
+        stats, degrees = self._stats, np.zeros(self._stats.size)
+        for slot, term in terms:
+            if (symbol := stats.symbol(term)) is not None and stats.frequency(slot)[symbol]:
+                degrees += stats.matrix(slot) @ (np.arange(stats.shape[1]) == symbol).astype(float)
+                self._terms.append((slot, term))
+        return degrees
+
+    def part(self, row: int, value: float) -> Part:
+        found = [(slot, word) for slot, term in self._terms if (word := spelling(self._stats, slot, term, row))]
+        words = distinct(word for slot, word in found if slot == WORDS)
+        names = [term_phrase(self._history, slot, word) for slot, word in found if slot != WORDS][:2]
+        phrases = [f"It mentions {quoted(words)}"] * bool(words) + names
+        text = "; ".join([phrases[0], *(each[0].lower() + each[1:] for each in phrases[1:])])
+        return Part("wish", value, text, words=tuple(word for _, word in found), question="picks")
+
+
+class Wished:
+    """The wishes lead, and the reader's taste orders the items that fit them about as well."""
+
+    def __init__(self, wishes: Sequence[Wish], allowed: Flags) -> None:
+        self._wishes, self.allowed, self._weight = wishes, allowed, 1.0
+        if wishes:
+            fits = np.prod([wish.fits * allowed for wish in wishes], axis=0)
+            self.allowed = fits >= fits[largest(fits, _CLOSEST)].min(initial=fits.max(initial=0) or 1)
+        self._shares = [wish.fits / (wish.fits[self.allowed].max(initial=0) or 1) for wish in wishes]
+
+    def added(self, scores: Floats) -> Floats:
+        """The scores of the allowed rows, with the wishes' parts."""
+        if not self._wishes or not len(finite := scores[np.isfinite(scores)]):
+            return scores
+        self._weight = _OVER_TASTE * max(float(np.ptp(finite)), 1)
+        return scores + self._weight * np.sum(self._shares, axis=0)[self.allowed]
+
+    def explained(self, row: int, found: Explanation) -> Explanation:
+        if not self._wishes:
+            return found
+        parts = [
+            wish.part(row, self._weight * float(share[row]))
+            for wish, share in zip(self._wishes, self._shares, strict=True)
+        ]
+        score = found.score + sum(part.value for part in parts)
+        return replace(found, score=score, reason=sentence(parts[0].text), parts=(*parts, *found.parts))
