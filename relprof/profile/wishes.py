@@ -20,7 +20,7 @@ from relprof.relations.sharing import distinct, shared_terms, spelling
 
 MAX_CHARS = 1_000
 _CLOSEST = 200  # items among which the reader's taste chooses
-_OVER_TASTE = 3.0  # how far the best fit stands above none, in spreads of the reader's scores
+_OVER_TASTE = 1.5  # how far the tenth best fit stands above the last, in spreads of the reader's scores
 
 
 class Wish(ABC):
@@ -94,7 +94,7 @@ class Wished:
         if wishes:
             fits = np.prod([wish.fits * allowed for wish in wishes], axis=0)
             self.allowed = fits >= fits[largest(fits, _CLOSEST)].min(initial=fits.max(initial=0) or 1)
-        self._shares = [wish.fits / (wish.fits[self.allowed].max(initial=0) or 1) for wish in wishes]
+        self._shares = [_scaled(wish.fits, wish.fits[self.allowed]) for wish in wishes]
 
     def added(self, scores: Floats) -> Floats:
         """The scores of the allowed rows, with the wishes' parts."""
@@ -112,3 +112,10 @@ class Wished:
         ]
         score = found.score + sum(part.value for part in parts)
         return replace(found, score=score, reason=sentence(parts[0].text), parts=(*parts, *found.parts))
+
+
+def _scaled(fits: Floats, closest: Floats) -> Floats:
+    """1 for the tenth best, and 0 for the last of many. The very best may fit far better than all the rest."""
+    ranked = np.sort(closest)[::-1]
+    last = ranked[-1] * 0.99 if len(ranked) >= _CLOSEST // 2 else 0
+    return (fits - last) / (ranked[:10].min() - last) if len(ranked) else fits

@@ -69,7 +69,7 @@ class Reading:
     ) -> None:
         self.language, self.item, self.left = language, item, list(goals)
         self.values, self.phrases = values or {}, phrases or {}
-        self.met: dict[Argument, str] = {item: f"the same {language.noun}"}  # what a variable is called the second time
+        self.met: dict[Argument, str] = {item: f"this {language.noun}"}  # what a variable is called the second time
 
     def whole(self) -> str:
         phrases = self.about(self.item)
@@ -103,7 +103,7 @@ class Reading:
     def _literal(self, literal: Literal, subject: Argument, how_many: str) -> str:
         relation, stem = self.language[literal], self.language.stem(literal)
         place = int(literal.args[0] == subject)  # of the other argument
-        template = self.phrases.get(literal) or (relation.english if place else relation.inverse or "goes with {}")
+        template = self.phrases.get(literal) or (relation.english if place else relation.inverse or relation.english)
         if stem is not None:
             template = template.replace("{via}", label(self.language, relation, stem))
         if len(literal.args) == 1:
@@ -125,9 +125,8 @@ class Reading:
             template = "has {}"
         if other in self.values and other not in self.met:
             self.met[other] = self.values[other]
-            return template.replace("{}", self.values[other]) + " and".join(
-                f", which {each}" for each in self.about(other)
-            )
+            more = _joined(self.about(other))
+            return template.replace("{}", self.values[other]) + f", which {more}" * bool(more)
         return template.replace("{}", self._some(relation, kind, other, how_many))
 
     def _some(self, relation: Relation, kind: str, other: Argument, how_many: str) -> str:

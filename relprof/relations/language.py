@@ -32,8 +32,8 @@ _SLOTS = {"authors": "is by {}", "series": "is in {}", "tags": "is tagged {}", "
 class Relation:
     """An argument is an "item", a "rated" item, a "name", a "number", the "text" of a slot, or a "word" in a text.
 
-    `english` speaks of the first argument, with `{}` for the second, and `inverse` of the second. The facts come from
-    `source`, or else from `rule`.
+    `english` speaks of the first argument, with `{}` for the second, and `inverse` of the second, unless it
+    is the same. The facts come from `source`, or else from `rule`.
     """
 
     name: str
@@ -187,7 +187,12 @@ class Language:
             relations += [
                 replace(comes_next, inverse="comes next in its series after {}", is_personal=True),
                 Relation(
-                    "earlier_in_series", pair, "comes earlier in its series than {}", rule=earlier, is_personal=True
+                    "earlier_in_series",
+                    pair,
+                    "comes earlier in its series than {}",
+                    rule=earlier,
+                    inverse="comes later in its series than {}",
+                    is_personal=True,
                 ),
                 Relation("volume", ("item", "number"), "has a volume number {}", _volumes, is_searched=False),
                 Relation("succ", ("number", "number"), "is one less than {}", _successors, is_searched=False),

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from relprof.data.stats import WORDS, CatalogStats
+from relprof.data.text import name_key
 from relprof.relations.extensions import Features
 
 MOST_WORDS = 3
@@ -24,7 +25,7 @@ def shared_terms(stats: CatalogStats, features: Sequence[Features], row: int, ot
 
 
 def distinct(words: Iterable[str | None]) -> list[str]:
-    """The first few, less the plurals of earlier ones."""
+    """The first few, less plurals and other spellings of earlier ones."""
     found: dict[str, str] = {}
     for word in filter(None, words):
         if found.setdefault(_singular(word), word) and len(found) == MOST_WORDS:
@@ -45,4 +46,4 @@ def spelling(stats: CatalogStats, slot: str, term: str, row: int) -> str | None:
 
 
 def _singular(word: str) -> str:
-    return word.casefold().removesuffix("s")
+    return name_key(word).replace("_", "").removesuffix("s")

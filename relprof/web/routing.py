@@ -54,7 +54,7 @@ class Address:
         return self.store.profile(self.user, self.category, must_exist=True)
 
     def seen_by(self, learner: str | None, or_new: bool = False) -> Profile:
-        profile = self.new_or_known() if or_new else self.known()
+        profile = self.new_or_known() if or_new and self.category is None else self.known()
         return profile if learner in (None, profile.learner.name) else profile.preview(str(learner))
 
 
