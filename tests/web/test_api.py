@@ -55,8 +55,9 @@ def test_answers_are_those_of_the_python_api(http, store):
 
 
 def test_rating_creates_a_reader_and_asking_does_not(http, store):
-    for address in ("", "/recommendations", "/rules", "/explanations/1", "/history", "/ratings", "/edits"):
+    for address in ("", "/rules", "/explanations/1", "/history", "/ratings", "/edits"):
         assert http.get(f"/api/users/ann{address}").status_code == 404
+    assert len(ids(http.get("/api/users/ann/recommendations"))) == 10
     assert http.put("/api/users/ann/ratings/1", json={"rating": 9}).status_code == 422
     assert ok(http.get("/api/users?q=ann&limit=1"))["users"][0]["name"] == "courtship-and-manners"
 
