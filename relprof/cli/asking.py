@@ -1,7 +1,6 @@
 """Recommendations and explanations."""
 
 import re
-from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -15,7 +14,6 @@ from relprof.cli.options import (
     Json,
     LearnerName,
     Tag,
-    Trait,
     User,
     Word,
     open_store,
@@ -25,8 +23,6 @@ from relprof.cli.output import note, show
 from relprof.errors import InputError
 
 if TYPE_CHECKING:
-    from relprof.data.catalog import Catalog
-    from relprof.data.items import Item
     from relprof.profile import Profile
     from relprof.store import Store
 
@@ -38,9 +34,12 @@ def recommend(
     author: Author = None,
     tag: Tag = None,
     word: Word = None,
-    having: Trait = None,
+    having: Annotated[
+        list[str] | None,
+        typer.Option("--where", "--with", metavar="CONDITION", help="On any field, such as brand=Dune or 'price<100'."),
+    ] = None,
     without: Annotated[
-        list[str] | None, typer.Option(metavar="SLOT=NAME", help="Leave out an author, tag, word or other name.")
+        list[str] | None, typer.Option(metavar="CONDITION", help="Leave out the items that meet it.")
     ] = None,
     years: Annotated[str | None, typer.Option(metavar="FROM-TO", help="Such as 1850-1900, or 1990- for since.")] = None,
     among: Annotated[list[str] | None, typer.Option(metavar="ITEM", help="Rank only these items.")] = None,
@@ -68,18 +67,16 @@ def recommend(
         relprof recommend me --about "whales and sea voyages"
         relprof recommend me -n 5 --per-author 1 --full
         relprof recommend me --tag adventure --without author="Jules Verne" --years 1850-1900
+        relprof recommend me --where "year<1900" --where tag!=sea
         relprof recommend me --among Dracula --among Emma
     """
-    wanted, unwanted = traits(author, tag, word, having, "--with"), traits(None, None, None, without, "--without")
-    where = _published(years) if years else None
+    where = [f"{slot}={name}" for slot, name in traits(author, tag, word, None, "--with")]
+    where += [*(having or ()), *(f"not {each}" for each in without or ()), *(_published(years) if years else ())]
     with open_store(db) as store:
-        profile, catalog = _profile(store, user, category, learner), store.catalog
-        choices = [_holders(catalog, (pair for pair in wanted if pair[0] == slot)) for slot in dict(wanted)]
-        choices += [{store.resolve(item, user).id for item in among}] if among else []
-        found = profile.recommend(
+        found = _profile(store, user, category, learner).recommend(
             count,
-            candidates=set.intersection(*choices) if choices else None,
-            exclude=_holders(catalog, unwanted).union(store.resolve(item, user).id for item in exclude or ()),
+            candidates=[store.resolve(item, user) for item in among] if among else None,
+            exclude=[store.resolve(item, user) for item in exclude or ()],
             where=where,
             per_author=per_author,
             variety=variety,
@@ -90,9 +87,9 @@ def recommend(
         show(found, as_json, views.recommendations(found, full))
         if count and not found:
             why = (
-                "no unread item passes these filters"
-                if choices or where or unwanted or discover
-                else "no unread item is on offer"
+                "no item that is left passes these filters"
+                if where or among or discover
+                else "no item is left on offer"
             )
             note(f"Nothing to recommend: {why}.")
 
@@ -141,24 +138,9 @@ def _profile(store: "Store", user: str, category: str | None, learner: str | Non
     return profile.preview(learner) if learner else profile
 
 
-def _holders(catalog: "Catalog", wanted: Iterable[tuple[str, str]]) -> set[str]:
-    """The ids of the items that have any of these traits: those that vetoes of them would rule out."""
-    from relprof.learners.edits import veto
-
-    columns = []
-    for slot, name in wanted:
-        try:
-            columns += veto(catalog, slot, name).columns(catalog)
-        except InputError:
-            slots = ", ".join(catalog.name_slots)
-            names = f", or a name in one of these slots: {slots}" * bool(slots)
-            raise InputError(f"Cannot filter by {slot}={name!r}. Give one word that is no stop word{names}.") from None
-    return {catalog.ids[row] for column in columns for row in catalog.index.holders(column) if catalog.public[row]}
-
-
-def _published(years: str) -> Callable[["Item"], bool]:
+def _published(years: str) -> list[str]:
     found = re.fullmatch(r"(\d{0,4}) *(?:([-–]) *(\d{0,4}))?", years.strip())
     if not found or not (found[1] or found[3]):
         raise InputError(f"--years takes a year or a span, such as 1850-1900, 1990- or -1900, not {years!r}.")
-    first, last = float(found[1] or "-inf"), float((found[3] if found[2] else found[1]) or "inf")
-    return lambda item: isinstance(year := item.fields.get("year"), int) and first <= year <= last
+    ends = {">=": found[1], "<=": found[3] if found[2] else found[1]}
+    return [f"year{sign}{year}" for sign, year in ends.items() if year]

@@ -32,8 +32,8 @@ def items(
         typer.Option(
             "--slot",
             metavar="NAME[=KIND]",
-            help="A column to learn from; KIND is text, names, tags or number. "
-            "Default: title, authors, annotation and tags.",
+            help="A column to learn from; KIND is text, names, tags, number or yes-or-no. "
+            "Default: inferred. Other columns are kept.",
         ),
     ] = None,
     columns: Columns = None,
@@ -49,8 +49,9 @@ def items(
 ) -> None:
     """Add a file of items to the catalogue, and correct those that it has already.
 
-    The file needs an id and at least one of title, authors, description and tags. Exports of sites such as Goodreads,
-    Calibre, IMDb and Zotero are known by their headers. Either the whole file is imported or nothing is.
+    The file needs an id and a column to learn from. The report says which are, and which are only kept. Exports of
+    sites such as Goodreads, Calibre, IMDb and Zotero are known by their headers.
+    Either the whole file is imported or nothing is.
 
     Examples:
         relprof import items books.csv

@@ -11,6 +11,7 @@ from relprof.cli.output import Line, Table, note, show
 from relprof.errors import InputError, suggest
 
 if TYPE_CHECKING:
+    from relprof.data.catalog import Catalog
     from relprof.data.items import Item
     from relprof.store import Store
 
@@ -98,7 +99,7 @@ def add(
         if store.catalog.lists(item_id):
             title = store.catalog[item_id].title
             raise InputError(f"The id {item_id!r} is taken by {title!r}. `relprof item correct` changes that item.")
-        values = _parsed(fields, [*store.catalog.slots])
+        values = _parsed(fields, store.catalog, next(iter(store.catalog), None))
         store.catalog.add({"id": item_id} | {name: value for name, value in values.items() if value != ""})
         _confirm(store, "Added", [store.catalog[item_id]], as_json)
 
@@ -112,7 +113,7 @@ def correct(item: ItemName, fields: Fields, user: Owner = None, db: Db = None, a
     with open_store(db) as store:
         with store.transaction():
             old = store.resolve(item, user)
-            values = _parsed(fields, [*store.catalog.slots, *old.fields])
+            values = _parsed(fields, store.catalog, old)
             store.catalog.correct({name: value for name, value in (old.to_dict() | values).items() if value != ""})
         _confirm(store, "Corrected", [store.catalog[old.id]], as_json)
 
@@ -153,10 +154,17 @@ def _record(store: "Store", item: "Item") -> dict[str, Any]:
     return item.to_dict() | {"status": store.catalog.status(item)}
 
 
-def _parsed(fields: list[str], slots: list[str]) -> dict[str, Any]:
-    from relprof.formats.cells import parse_isbn, parse_year
+def _parsed(fields: list[str], catalog: "Catalog", like: "Item | None") -> dict[str, Any]:
+    """A field that is only kept gets the type that it has in the item `like`."""
+    from relprof.formats.cells import BadCell, parse_isbn, parse_number, parse_year, parse_yes_or_no
 
-    known = list(dict.fromkeys([*slots, *_BESIDE_SLOTS]))
+    kept = {name: value for name, value in (like.fields if like else {}).items() if name not in catalog.slots}
+    by_type: dict[type, Any] = {bool: parse_yes_or_no, int: parse_number, float: parse_number}
+    parsers = {name: by_type.get(type(value)) for name, value in kept.items()} | {
+        "year": parse_year,
+        "isbn": parse_isbn,
+    }
+    known = list(dict.fromkeys([*catalog.slots, *kept, *_BESIDE_SLOTS]))
     aliases = {"author": "authors", "tag": "tags", "description": "annotation"}
     values: dict[str, Any] = {}
     for typed, text in pairs(fields, "A field").items():
@@ -165,8 +173,10 @@ def _parsed(fields: list[str], slots: list[str]) -> dict[str, Any]:
             raise InputError(
                 f"There is no field {typed!r} to set.{suggest(typed, known)} Choose from {', '.join(known)}."
             )
-        parse = {"year": parse_year, "isbn": parse_isbn}.get(name)
-        values[name] = parse(text) if parse and text else text
+        try:
+            values[name] = parse(text) if (parse := parsers.get(name)) and text else text
+        except BadCell:
+            values[name] = None
         if values[name] is None:
             raise InputError(f"{text!r} is not a valid {name}.")
     return values

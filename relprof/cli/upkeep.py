@@ -73,7 +73,7 @@ def status(db: Db = None, as_json: Json = False) -> None:
         relprof status
     """
     with open_store(db) as store:
-        totals, slots = store.totals(), store.catalog.slots
+        totals, slots = store.totals(), store.catalog.shown_slots
     path, size = store.path.absolute(), store.path.stat().st_size
     rows = {
         "Store": f"{path} ({_megabytes(size)})",

@@ -17,7 +17,8 @@ from relprof.data.items import Item, ItemId, as_id
 from relprof.data.text import Analyzer, singular
 from relprof.data.vocabulary import Vocabulary
 from relprof.errors import InputError, NotFoundError
-from relprof.formats.cells import BadCell, parse_number, to_cell
+from relprof.formats.cells import BadCell, to_cell
+from relprof.formats.fields import NUMERIC
 from relprof.logic.source import Source
 
 Slots = Sequence[str] | Mapping[str, str]
@@ -30,9 +31,10 @@ _BATCH = 20_000  # items analysed at a time
 class Catalog:
     """Items by id, from a list of items or dicts or from a DataFrame. Iterating gives the items, in order.
 
-    `slots` picks among title, authors, annotation, tags and year, or maps your own slots to "text", "names", "tags"
-    or "number". A catalogue with titles gets one more slot, `series`, taken from them. `background` is Prolog text, or
-    the `Path` of a file of it, with facts and rules that clauses may use.
+    `slots` picks among title, authors, annotation, tags and year, or maps your own slots to "text", "names", "tags",
+    "number" or "yes-or-no". Without it they are inferred. Other fields are kept, and not learned from. A catalogue with
+    titles gets one more slot, `series`, taken from them. `background` is Prolog text, or the `Path` of a file of it,
+    with facts and rules that clauses may use.
     """
 
     def __init__(
@@ -47,7 +49,7 @@ class Catalog:
         self.ids: list[str] = []
         self.offered: Flags = np.zeros(0, bool)  # by row: may it be recommended?
         self.corrections = 0
-        self._numbers = {slot: Buffer(np.zeros(0)) for slot, kind in self.slots.items() if kind == "number"}
+        self._numbers = {slot: Buffer(np.zeros(0)) for slot, kind in self.slots.items() if kind in NUMERIC}
         self._rows: dict[str, int] = {}
         self._background = ""
         self._derived: tuple[tuple[str, int, int] | None, Derived] = None, Derived({}, {}, {})
@@ -83,7 +85,7 @@ class Catalog:
         return self.items[self.row(item)]
 
     def __repr__(self) -> str:
-        return f"<Catalog of {len(self):,} items: {', '.join(self.slots)}>"
+        return f"<Catalog of {len(self):,} items: {', '.join(self.shown_slots)}>"
 
     @property
     def edition(self) -> tuple[int, int]:
@@ -94,6 +96,11 @@ class Catalog:
     def public(self) -> Flags:
         """By row: False for an item that is private to a reader. It counts in no statistic, and is never offered."""
         return self.index.public
+
+    @property
+    def shown_slots(self) -> dict[str, str]:
+        """The slots that are worth a mention: `series` only if some item is in one."""
+        return {slot: kind for slot, kind in self.slots.items() if slot != "series" or self.vocabulary.columns(slot)}
 
     @property
     def creator_slot(self) -> str | None:
@@ -231,8 +238,8 @@ class Catalog:
         fields = given.to_dict() if isinstance(given, Item) else dict(given)
         if fields.get("id") in (None, ""):
             raise InputError(f"An item needs an id, and this one has only {', '.join(fields) or 'nothing'}.")
-        if "description" in fields and "description" not in self.slots:
-            fields.setdefault("annotation", fields.pop("description"))
+        if "description" in fields and "description" not in self.slots and "annotation" not in fields:
+            fields["annotation"] = fields.pop("description")
         for slot, kind in ({"title": "text", "authors": "names"} | self.slots).items():
             if slot in fields:
                 try:
@@ -254,8 +261,8 @@ def unknown_id(item: str) -> NotFoundError:
 
 
 def _slot_value(value: Any, kind: str) -> str | tuple[str, ...] | float | None:
-    if kind == "number":
-        return parse_number(to_cell(value))
+    if kind in NUMERIC:
+        return NUMERIC[kind](to_cell(value))
     if kind == "text":
         return "" if value is None else str(value)
     if isinstance(value, str):

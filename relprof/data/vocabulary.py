@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 
 from relprof.data.items import Item
 from relprof.data.text import Analyzer, name_key
+from relprof.formats.fields import NUMERIC
 
 
 class _Memo(dict[str, tuple[int, ...]]):
@@ -83,7 +84,7 @@ class Vocabulary:
 
     def count(self, items: Sequence[Item], public: bool = True) -> csr_array:
         """Analyse items into one row of term counts each, numbering the terms that are new."""
-        with_terms = {slot: kind for slot, kind in self.slots.items() if kind != "number"}
+        with_terms = {slot: kind for slot, kind in self.slots.items() if kind not in NUMERIC}
         memos = [(slot, kind == "text", self._memo(slot, public).__getitem__) for slot, kind in with_terms.items()]
         columns: list[int] = []
         ends = [0]

@@ -28,6 +28,9 @@ _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+[eE]\+\d+")
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)")
 _GROUPED_NUMBER = re.compile(r"\d{1,3}([, .'\u00a0\u202f]\d{3})+")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_DOTTED_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([. \u00a0\u202f]\d{3})+,\d+")
+_CURRENCY = re.compile(r"^[$€£¥₹]\s?|\s?[$€£¥₹]$")
+_YES_OR_NO = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
 _DECIMAL = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 # A spreadsheet takes an ISBN for a number, and groups its digits or gives it an exponent.
 _AROUND_ISBN = re.compile(r"^isbn(-?1[03])?:?|\.0$|[-\s\[\]'.,]|(?<=\d{12})e\+?12$", re.IGNORECASE)
@@ -154,10 +157,21 @@ def parse_number(cell: str) -> int | float | None:
     text = clean(cell).replace("−", "-")
     if is_missing(text):
         return None
-    digits = text.replace(",", "" if _THOUSANDS.fullmatch(text) else ".")
+    digits = _CURRENCY.sub("", text)
+    if _DOTTED_THOUSANDS.fullmatch(digits):
+        digits = re.sub(r"[.\s]", "", digits)
+    digits = digits.replace(",", "" if _THOUSANDS.fullmatch(digits) else ".")
     if not _DECIMAL.fullmatch(digits) or not isfinite(number := float(digits)):
         raise BadCell(f"{shown(text)} is not a number")
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
+def parse_yes_or_no(cell: str) -> bool | None:
+    if is_missing(text := clean(cell)):
+        return None
+    if text.lower() not in _YES_OR_NO:
+        raise BadCell(f"{shown(text)} is neither yes nor no")
+    return _YES_OR_NO[text.lower()]
 
 
 def parse_year(cell: str) -> int | None:

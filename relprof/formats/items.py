@@ -1,6 +1,6 @@
 """Read a catalogue: one plain dict per item."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from relprof.errors import InputError
@@ -11,7 +11,6 @@ from relprof.formats.cells import (
     clean,
     is_missing,
     parse_id,
-    parse_number,
     shown,
     split_names,
 )
@@ -25,6 +24,7 @@ from relprof.formats.columns import (
     listing,
     locate,
 )
+from relprof.formats.fields import NUMERIC, YES_OR_NO, other_fields
 from relprof.formats.markup import plain_text
 from relprof.formats.sites import known_keys, recognise
 from relprof.formats.sources import open_table
@@ -32,10 +32,11 @@ from relprof.formats.table import ABSENT, Reading, Table
 
 Slots = Iterable[str] | Mapping[str, str]
 
-KINDS = ("text", "names", "tags", "number")
+KINDS = ("text", "names", "tags", "number", YES_OR_NO)
 USUAL_SLOTS = {"title": "text", "authors": "names", "annotation": "text", "tags": "tags"}
 _KNOWN_KINDS = USUAL_SLOTS | {"year": "number"}
 DETAILS = ("isbn", "goodreads_id", "year")
+MOST_INFERRED = 40  # slots
 
 
 def slot_kinds(slots: Slots) -> dict[str, str]:
@@ -51,8 +52,8 @@ def slot_kinds(slots: Slots) -> dict[str, str]:
             raise InputError(f"{name!r} cannot be the name of a slot.")
         if kind not in KINDS:
             raise InputError(f"The slot {name!r} has the kind {kind!r}. The kinds are {', '.join(KINDS)}.")
-        if kind == "number" and name in ("title", "authors", "series"):
-            raise InputError(f"The slot {name!r} cannot hold a number.")
+        if kind in NUMERIC and name in ("title", "authors", "series"):
+            raise InputError(f"The slot {name!r} cannot hold a {kind}.")
     if "description" in kinds and "annotation" not in kinds:
         return {"annotation" if name == "description" else name: kind for name, kind in kinds.items()}
     return kinds
@@ -61,9 +62,8 @@ def slot_kinds(slots: Slots) -> dict[str, str]:
 class ItemTable(Reading):
     """The items of one source.
 
-    An item is a dict of "id", every slot (a string for text, a number or None for a number, a tuple of strings
-    otherwise), "title" if the source has titles, and whichever of "isbn" (thirteen digits), "goodreads_id" and "year"
-    the row has.
+    An item is a dict of "id", every slot (a string for text, a tuple of strings for names or tags, else a number, a
+    bool or None), and whichever of the `kept` fields the row has. An "isbn" has thirteen digits.
     """
 
     def __init__(self, table: Table, slots: dict[str, str] | None, chosen: Mapping[str, str], skip_bad: bool) -> None:
@@ -71,29 +71,58 @@ class ItemTable(Reading):
         self._creators = site.creators if site and "authors" not in {*(slots or ()), *chosen} else "authors"
         usual = {**site.columns, self._creators: site.columns.get("authors", ())} if site else ITEM_COLUMNS
         default = {self._creators if slot == "authors" else slot: kind for slot, kind in USUAL_SLOTS.items()}
-        wanted = "id", "deleted", *BOOK_COLUMNS, *(slots or default), *chosen
+        wanted = "id", "deleted", *BOOK_COLUMNS, *default, *(slots or ()), *chosen
         aliases = {name: usual.get(name, ()) for name in wanted}
         for name in slots or ():
             aliases[name] = [name, *aliases[name]]
         check_choices(chosen, [*ITEM_COLUMNS, *(slots or ())])
         merged = (*MERGED, "tags") if site and "tags" not in map(key, table.header) else MERGED
-        super().__init__(table, locate(table.name, table.header, aliases, chosen, merged), skip_bad)
+        places = locate(table.name, table.header, aliases, chosen, merged)
+        for name in default.keys() - {"title", *(slots or default), *chosen}:  # its column may be another slot's
+            if any(places.get(name) == places.get(slot) for slot in slots or ()):
+                places.pop(name, None)
+        used = {place for found in places.values() for place in found}
+        self._others = other_fields(table, used, {*ITEM_COLUMNS, *places})
+        super().__init__(table, places | {name: [field.place] for name, field in self._others.items()}, skip_bad)
         self.is_site_export &= "id" not in chosen
         self._book = BookCells(self._places, site)
-        self.slots = slots or {name: kind for name, kind in default.items() if name in self._places}
+        self._usual = {name: kind for name, kind in default.items() if name in self._places}
+        self._is_inferred = slots is None
+        self.slots = slots or self._usual | self._inferred_slots()
         if "year" in self.slots and "title" in self.columns:
             self.columns.setdefault("year", self.columns["title"])
         self._check_columns()
 
+    def _inferred_slots(self) -> dict[str, str]:
+        """The year of a book, or of an item with only the usual columns, is learned from only on request."""
+        is_dated = "year" in self._places and "authors" not in self._places and not self.is_site_export
+        found = [(name, field.kind) for name, field in self._others.items() if not field.why_kept]
+        return dict(found[:MOST_INFERRED]) | ({"year": "number"} if is_dated and found else {})
+
+    @property
+    def kept(self) -> dict[str, str]:
+        """The fields that items keep and nothing is learned from, each with the reason if it is not plain."""
+        known = dict.fromkeys((name for name in (*self._usual, *DETAILS) if name in self._places), "")
+        others = {name: field.why_kept * self._is_inferred for name, field in self._others.items()}
+        return {name: why for name, why in (known | others).items() if name not in self.slots}
+
+    def conform(self, slots: Mapping[str, str], kept: Container[str]) -> None:
+        """Read columns as a catalogue has them already, whatever this file's own cells suggest."""
+        for name in (*self._others, *["year"] * ("year" in self._places)):
+            if name in slots and (self._is_inferred or name not in self.slots):
+                self.slots = self.slots | {name: slots[name]}
+            elif name in kept and self._is_inferred:
+                self.slots = {slot: kind for slot, kind in self.slots.items() if slot != name}
+
     def _check_columns(self) -> None:
         header = self._table.header
         has = listing(header)
-        if not self.slots and has_any(set(map(key, header)), RATING_COLUMNS["user"]):
+        if self._is_inferred and not self._usual and has_any(set(map(key, header)), RATING_COLUMNS["user"]):
             raise InputError(f"{self.name} has readers, and nothing that describes an item. Import it as ratings.")
         if "id" not in self._places and not self.is_site_export:
             raise InputError(f"{self.name} has no id column. {has} Pick one with --column id=NAME.")
         if not self.slots:
-            advice = " Pick some with --slot." * bool(self.left_out)
+            advice = " Pick some with --slot." * bool(self.left_out or self._others)
             raise InputError(f"{self.name} has no slot: no title, authors, description or tags. {has}{advice}")
         for slot in self.slots:
             if slot not in self.columns:
@@ -126,11 +155,14 @@ class ItemTable(Reading):
         for detail in DETAILS:
             if value := getattr(book, detail)(cells):
                 item[detail] = value
-        for slot, kind in self.slots.items():
+        for name, field in self._others.items():
+            if name not in self.slots and (value := field.value(cells)) is not None:
+                item[name] = value
+        for slot, kind in (self._usual | self.slots).items():
             if (slot, kind) == (self._creators, "names"):
                 item[slot] = book.authors(cells)
-            elif kind == "number":
-                item[slot] = self._number(cells, slot)
+            elif kind in NUMERIC:
+                item[slot] = self._number(cells, slot, kind)
             elif kind != "text":
                 names = (name for place in self._places[slot] for name in split_names(cells[place], kind))
                 item[slot] = tuple(dict.fromkeys(names))
@@ -138,12 +170,12 @@ class ItemTable(Reading):
                 item[slot] = _text(book.cell(cells, slot))
         return item
 
-    def _number(self, cells: Sequence[str], slot: str) -> float | None:
+    def _number(self, cells: Sequence[str], slot: str, kind: str) -> float | None:
         cell = self._book.cell(cells, slot)
-        if slot == "year" and ((year := self._book.year(cells)) or any(map(str.isdecimal, cell))):
+        if slot == "year" and ((year := self._book.year(cells)) or self._is_inferred or any(map(str.isdecimal, cell))):
             return year  # it may come from a date, and some sites write a year of their own for "unknown"
         try:
-            return parse_number(cell)
+            return NUMERIC[kind](cell)
         except BadCell as cause:
             raise BadCell(f"{cause} (column {self.columns[slot]!r})") from None
 
@@ -180,7 +212,7 @@ def read_items(
 ) -> ItemTable:
     """Open a catalogue: a path, any DataFrame, or an iterable of dicts.
 
-    `slots` defaults to whichever of title, authors, annotation and tags the source has. `columns` maps our names to
+    Without `slots`, each column's kind is inferred. Columns that are no slots are kept. `columns` maps our names to
     the source's, such as {"id": "Code"}. With `skip_bad`, bad rows are listed in `skipped` instead of raising.
     """
     kinds = None if slots is None else slot_kinds(slots)

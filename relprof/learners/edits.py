@@ -71,7 +71,8 @@ def veto(catalog: Catalog, what: str, name: str, rated: Collection[int] = ()) ->
     slot = _SLOT_OF.get(what, f"{what}s" if f"{what}s" in catalog.slots else what)
     choices = ["word", *catalog.name_slots]
     if slot not in choices:
-        raise InputError(f"There is no {what!r} to veto in this catalogue. Choose from {', '.join(choices)}.")
+        shown = [each for each in choices if each in ("word", *catalog.shown_slots)]
+        raise InputError(f"There is no {what!r} to veto in this catalogue. Choose from {', '.join(shown)}.")
     if not isinstance(name, str):
         raise InputError(f"A veto takes one name or word as text, not {name!r}.")
     vocabulary = catalog.vocabulary

@@ -14,7 +14,7 @@ from relprof.learners.linear import Line, LinearModel, strengths
 from relprof.learners.settings import check_number
 
 _BY_SLOT = {"title": 0.5, "series": 0.2}
-_BY_KIND = {"names": 0.4, "text": 0.1, "tags": 0.4, "number": 0}
+_BY_KIND = {"names": 0.4, "text": 0.1, "tags": 0.4, "number": 0, "yes-or-no": 0}
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from relprof.explain.explanation import Explanation
 from relprof.explain.recommendation import Recommendation, Recommendations
 from relprof.learners.settings import check_choice
 from relprof.profile.core import Core
+from relprof.profile.filters import Where, narrowed
 from relprof.profile.list_filter import PAGE, Had, ListFilter
 from relprof.profile.user_rules import Steered
 from relprof.profile.wishes import About, Like, Wish, Wished
@@ -29,7 +30,7 @@ class Listing(Core):
         *,
         candidates: Items | None = None,
         exclude: Items = (),
-        where: Callable[[Item], bool] | None = None,
+        where: Where = None,
         per_author: int | None = None,
         variety: bool = True,
         discover: bool = False,
@@ -39,6 +40,8 @@ class Listing(Core):
         about: str | None = None,
     ) -> Recommendations:
         """The best items that the reader has not had, in any edition.
+
+        `where` is a condition on any field, such as "price < 100", or a function of an item, or a list of those.
 
         With `variety`, each series comes in reading order, and each ten places hold one volume of a series, two items
         by one author, and three by authors new to the reader. With `discover`, all are by such authors, and
@@ -54,13 +57,14 @@ class Listing(Core):
         if discover and familiar:
             raise InputError("discover asks for new authors and familiar for known ones. Give one of them.")
         with self._asking() as model:
-            allowed = self._allowed(model, wanted)
+            passing, test = narrowed(self.catalog, where)
+            allowed = self._allowed(model, wanted) & passing
             allowed[self.catalog.rows(exclude)] = False
             if candidates is not None:
                 allowed &= np.bincount(self.catalog.rows(candidates), minlength=len(allowed)) > 0
             if discover or familiar:
                 allowed &= self._had(model).by_new_authors() == discover
-            choice, wishes = ListFilter(self._had(model), where, per_author), list[Wish]()
+            choice, wishes = ListFilter(self._had(model), test, per_author), list[Wish]()
             if about is not None:
                 wishes.append(About(model.history, about))
             if like is not None:

@@ -132,6 +132,9 @@ class Language:
             one, shown = singular(slot), slot.replace("{", "(").replace("}", ")")
             noun = singular(shown).replace("_", " ")
             declare = partial(Relation, slot=slot, noun=noun)
+            if kind == "yes-or-no":
+                yield "has", declare(slot, ("item",), _affirmed(shown), partial(_yeses, slot=slot))
+                continue
             if kind == "number":
                 english = _SLOTS["year"] if slot == "year" else f"has {a(noun)} {{}}"
                 number = declare(slot, ("item", "number"), english, partial(_numbers, slot=slot))
@@ -237,6 +240,18 @@ def _terms(facts: Facts, slot: str) -> Matrix:
 
 def _numbers(facts: Facts, slot: str) -> Function:
     return Function.of(facts.catalog.numbers(slot))
+
+
+def _yeses(facts: Facts, slot: str) -> Extension:
+    return (facts.catalog.numbers(slot) == 1) * 1.0
+
+
+def _affirmed(slot: str) -> str:
+    """`is in stock`, `has wifi`, or `is marked “organic”`."""
+    first, *rest = words = slot.split("_")
+    if rest and first in ("is", "has", "in", "on", "for"):
+        return " ".join(words if first in ("is", "has") else ["is", *words])
+    return f"is marked “{' '.join(words)}”"
 
 
 def _volumes(facts: Facts) -> Function:

@@ -11,6 +11,7 @@ from relprof.data.catalog import Catalog
 from relprof.data.index import Floats, Rows
 from relprof.data.items import Item
 from relprof.data.vocabulary import Vocabulary
+from relprof.formats.fields import NUMERIC
 from relprof.store.database import Database, to_json
 
 BLOCK = 20_000  # rows at most
@@ -23,7 +24,7 @@ class Analysis:
 
     def __init__(self, db: Database, vocabulary: Vocabulary) -> None:
         self._db, self._vocabulary = db, vocabulary
-        self._number_slots = [slot for slot, kind in vocabulary.slots.items() if kind == "number"]
+        self._number_slots = [slot for slot, kind in vocabulary.slots.items() if kind in NUMERIC]
         self._last_piece = self._terms = self._stems = 0  # how much of the vocabulary is in the file
         self._private: set[int] = set()  # the columns that are private there
 

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
 from functools import partial
-from itertools import compress
+from itertools import compress, islice
 from typing import Any
 
 from relprof.data.items import Item
 from relprof.data.scale import Scale
 from relprof.errors import InputError
 from relprof.formats import ItemTable, RatingTable, read_items, read_ratings
+from relprof.formats.items import DETAILS
 from relprof.store import doubtful, outsiders, owners, settings
 from relprof.store.bulk import RatingCounts
 from relprof.store.catalog import StoredCatalog
@@ -20,6 +21,8 @@ from relprof.store.provenance import Provenance
 from relprof.store.records import Key, Records, as_key
 from relprof.store.reports import ItemReport, RatingReport
 from relprof.store.store import Store
+
+_SAMPLE = 1_000  # items that tell which fields a store keeps
 
 
 def import_items(store: Store, source: Any, *, replace: bool = False, **options: Any) -> ItemReport:
@@ -32,14 +35,18 @@ def import_items(store: Store, source: Any, *, replace: bool = False, **options:
     with store.transaction():
         catalog = store.catalog
         private, known = int((~catalog.public).sum()), set(compress(catalog.ids, catalog.public))
+        table.conform(
+            catalog.slots, {name for item in islice(catalog, _SAMPLE) for name in item.fields if item.id in known}
+        )
         twins = _twins(catalog, table) if table.is_site_export and known else set()
+        emptied = table.kept.keys() - set(DETAILS)  # an empty cell takes such a field away
 
         def items() -> Iterator[Mapping[str, Any]]:
             for line, fields in table.numbered():
                 if fields["id"] in known:
                     old, new = catalog[fields["id"]], Item(**fields)
                     if is_correction(old, new):
-                        fields = old.to_dict() | fields
+                        fields = {name: value for name, value in old.to_dict().items() if name not in emptied} | fields
                     elif not replace:
                         raise IdTakenError(f"{table.where(line)}: the {taken(old, new, '--replace')}")
                 if fields["id"] not in twins:
@@ -52,7 +59,7 @@ def import_items(store: Store, source: Any, *, replace: bool = False, **options:
             doubtful.match_again(store._db, catalog, owners.described(store._db), adopt=True)
         adopted = private - int((~catalog.public).sum())
     origin = table.name, table.format, table.encoding, table.columns, table.skipped, table.notes()
-    return ItemReport(*origin, table.slots, *counts, len(twins), adopted)
+    return ItemReport(*origin, table.slots, table.kept, *counts, len(twins), adopted)
 
 
 def import_ratings(store: Store, source: Any, *, category: str | None = None, **options: Any) -> RatingReport:

@@ -55,6 +55,7 @@ class _Report(Displayed):
 @dataclass(frozen=True, repr=False)
 class ItemReport(_Report):
     slots: Mapping[str, str]
+    kept: Mapping[str, str]  # the fields that are not learned from, each with the reason, if any
     added: int
     corrected: int
     unchanged: int
@@ -63,12 +64,21 @@ class ItemReport(_Report):
 
     def summary(self) -> Iterator[str]:
         yield from super().summary()
-        named = (slot if self.columns[slot] == slot else f"{slot} (from {self.columns[slot]})" for slot in self.slots)
-        yield f"Slots: {', '.join(named)}."
+        yield f"Learned from: {self._described(self.slots)}."
+        if self.kept:
+            yield f"Only kept, to show and to filter on: {self._described(self.kept)}."
         others = _counts(corrected=self.corrected, unchanged=self.unchanged, already_in_the_catalogue=self.matched)
         yield f"Added {counted(self.added, 'item')}{others}."
         if self.adopted:
             yield f"Linked {counted(self.adopted, 'item')} from readers' earlier imports to the catalogue."
+
+    def _described(self, fields: Mapping[str, str]) -> str:
+        """`title (text, from name), price (number)`."""
+        found = []
+        for name, remark in fields.items():
+            remarks = [remark] * bool(remark) + [f"from {self.columns[name]}"] * (self.columns[name] != name)
+            found.append(f"{name} ({', '.join(remarks)})" if remarks else name)
+        return ", ".join(found)
 
 
 @dataclass(frozen=True, repr=False)

@@ -28,7 +28,7 @@ class Overview(BaseModel):
     offered: int
     readers: int
     ratings: int
-    slots: dict[str, Literal["text", "names", "tags", "number"]]
+    slots: dict[str, Literal["text", "names", "tags", "number", "yes-or-no"]]
     learners: list[str]
     learner_notes: dict[str, str] = Field(description="A line on what each learner is.")
     upload_bytes: int = Field(description="The most that an imported file may hold.")

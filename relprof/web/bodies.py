@@ -20,7 +20,7 @@ def _digits(given: Any) -> Any:
 Number = Annotated[float, Strict(), Field(allow_inf_nan=False, ge=-limits.NUMBER, le=limits.NUMBER)]
 Text = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARS)]
 Id = Annotated[Text, BeforeValidator(_digits, json_schema_input_type=Text | int)]
-Filter = Annotated[Text, Field(examples=["tag:romance", "author:Jane Austen", "word:whale"])]
+Filter = Annotated[Text, Field(examples=["tag:romance", "author:Jane Austen", "word:whale", "price<100"])]
 
 
 class Strictly(BaseModel):
@@ -72,7 +72,11 @@ class Wishes(Strictly):
     offset: int = Field(0, ge=0, le=limits.RANK)
     candidates: list[Id] | None = Field(None, description="Choose among these items only.")
     exclude: list[Id] = Field([], description="Leave these items out.")
-    having: list[Filter] = Field([], max_length=limits.FILTERS, description="For each slot, one of these is needed.")
+    having: list[Filter] = Field(
+        [],
+        max_length=limits.FILTERS,
+        description="Conditions on any field. Several `=` or `:` on one field are alternatives.",
+    )
     without: list[Filter] = Field([], max_length=limits.FILTERS, description="Only items with none of these.")
     year_from: int | None = None
     year_to: int | None = None

@@ -24,7 +24,7 @@ Owner = Annotated[str | None, Query(description="The reader whose private items 
 @router.get("/store", response_model=answers.Overview)
 @in_turn
 def describe_store(store: TheStore, request: Request) -> Json:
-    choices = {"slots": store.catalog.slots, "learners": NAMES, "scale": store.defaults["scale"]}
+    choices = {"slots": store.catalog.shown_slots, "learners": NAMES, "scale": store.defaults["scale"]}
     about = {"learner_notes": METHODS, "upload_bytes": limits.UPLOAD_BYTES, "demo": request.app.state.demo}
     return store.totals()._asdict() | choices | about
 
@@ -137,5 +137,6 @@ _FITS: dict[str | None, tuple[str, Callable[[Any], bool]]] = {
     "names": _NAMES,
     "tags": _NAMES,
     "number": ("a number", lambda value: isinstance(value, str | int | float)),
+    "yes-or-no": ("true or false", lambda value: isinstance(value, str | int)),
     None: ("text, a finite number, a truth value or a list of text", _is_plain),
 }

@@ -1,13 +1,10 @@
 """Routes for what a reader would like, and why."""
 
-from math import inf
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from relprof.data.items import Item
 from relprof.web import answers, bodies, limits
-from relprof.web.filters import narrowed
 from relprof.web.routing import Address, Json, Name, TheStore, Trying, Who, page, unchecked
 from relprof.web.turns import in_turn
 
@@ -53,21 +50,14 @@ def what_would_change(who: Who, item: Name, learner: Trying = None) -> Json:
 
 
 def _recommend(who: Address, wishes: bodies.Wishes) -> Response:
-    first = -inf if wishes.year_from is None else wishes.year_from
-    last = inf if wishes.year_to is None else wishes.year_to
-
-    def is_of_those_years(item: Item) -> bool:
-        year = item.fields.get("year")
-        return isinstance(year, int | float) and first <= year <= last
-
-    profile = who.seen_by(wishes.learner, or_new=True)
-    candidates, exclude = narrowed(profile.catalog, wishes)
-    where = None if (first, last) == (-inf, inf) else is_of_those_years
+    years = {">=": wishes.year_from, "<=": wishes.year_to}
+    where = [*wishes.having, *(f"not {each}" for each in wishes.without)]
+    where += [f"year{sign}{year}" for sign, year in years.items() if year is not None]
     count = wishes.offset + wishes.n
-    found = profile.recommend(
+    found = who.seen_by(wishes.learner, or_new=True).recommend(
         count,
-        candidates=candidates,
-        exclude=exclude,
+        candidates=wishes.candidates,
+        exclude=wishes.exclude,
         where=where,
         per_author=wishes.per_author,
         variety=wishes.variety,

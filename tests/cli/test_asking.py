@@ -53,7 +53,7 @@ def test_per_author(shell, books):
 def test_an_empty_list_says_why_on_standard_error(shell):
     assert shell.attempt(f"recommend {READER} --years 3000") == (
         *(0, ""),
-        "Nothing to recommend: no unread item passes these filters.\n",
+        "Nothing to recommend: no item that is left passes these filters.\n",
     )
 
 
@@ -62,7 +62,7 @@ def test_an_empty_list_says_why_on_standard_error(shell):
     [
         ("recommend sea-storys", Exit.NOT_FOUND, "Did you mean 'sea-stories'"),
         (f"recommend {READER} --tag advnture", Exit.NOT_FOUND, "Did you mean 'adventure'"),
-        (f"recommend {READER} --with colour=red", Exit.BAD_INPUT, "authors, tags, series"),
+        (f"recommend {READER} --with colour=red", Exit.BAD_INPUT, "authors, id, series, tags"),
         (f"recommend {READER} --without horror", Exit.BAD_INPUT, "NAME=VALUE"),
         (f"recommend {READER} --years recent", Exit.BAD_INPUT, "1850-1900"),
         (f"recommend {READER} --learner rochio", Exit.BAD_INPUT, "Did you mean 'rocchio'"),

@@ -47,10 +47,10 @@ def test_a_short_row_in_an_export(saved):
 
 
 def test_what_was_left_out_or_filled_in_is_noted(saved):
-    table = read_items(saved("id,title,price,tags\n1,Salt,4,sea\n2,Fog\n"))
+    table = read_items(saved("id,title,review,tags\n1,Salt,4,sea\n2,Fog\n"))
     assert len(list(table)) == 2
     columns, rows = table.notes()
-    assert columns == "Columns left out: 'price'."
+    assert columns == "Columns left out: 'review'."
     assert rows.startswith("Rows shorter than the header") and rows.endswith("1, the first on line 3.")
 
 

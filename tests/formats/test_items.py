@@ -103,7 +103,7 @@ def test_backslashed_quotes(saved):
     [
         ("", "is empty"),
         ("title,authors\nA,B\n", "no id column"),
-        ("id,price\n1,2\n", "no slot"),
+        ("id,barcode\n1,2\n", "no slot"),
         ("id,title,Title\n1,A,B\n", "more than one column named 'title'"),
         (CSV + "007,Again,,\n", "line 5: duplicate id '007', first used on line 2"),
         (CSV + ",No id,,\n", "line 5: the id .* is empty"),
@@ -141,7 +141,7 @@ def test_accents_far_down_a_file(saved):
 
 
 def test_a_stray_byte_does_not_garble_the_rest_of_a_utf8_file(saved):
-    good = "id,title,remark\n1,Les Misérables,\n".encode()
+    good = "id,title,review\n1,Les Misérables,\n".encode()
     assert [item["title"] for item in read_items(saved(good + b"2,Fog,caf\xe9\n"))] == ["Les Misérables", "Fog"]
     with pytest.raises(InputError, match="line 3: its 'title' cannot be decoded"):
         list(read_items(saved(good + b"2,Caf\xe9,\n")))
