@@ -67,7 +67,7 @@ class Job:
         return done
 
     def _recommend(self, saved: SavedProfile) -> tuple[list[Sequence[Any]], Any]:
-        self.catalog.vocabulary.respell(self.catalog.spellings(self.catalog.rows(saved.record.ratings)))
+        self.catalog.vocabulary.respell(self.catalog.spellings(self.catalog.rows(each.item for each in saved.feedback)))
         profile = saved.load(self.catalog, self.community, self.learner)
         rows: list[Sequence[Any]] = []
         for rank, found in enumerate(profile.recommend(self.n, per_author=self.per_author), 1):
@@ -79,7 +79,13 @@ class Job:
         """A digest of all that a profile's rows depend on. Rows from an earlier run are used only under the same."""
         record, ratings = saved.record, saved.ratings
         digest = self._common.copy()
-        said = [rating.item for rating in ratings], record.edits, sorted(record.listed), sorted(saved.in_doubt)
+        said = (
+            [rating.item for rating in ratings],
+            record.events,
+            record.edits,
+            sorted(record.listed),
+            sorted(saved.in_doubt),
+        )
         digest.update(ascii((saved.reader, saved.category, sorted(saved.settings.items()), said)).encode())
         digest.update(array("d", [rating.value for rating in ratings]))
         digest.update(array("d", [rating.time.timestamp() for rating in ratings if rating.time]))

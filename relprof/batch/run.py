@@ -12,6 +12,7 @@ from relprof import formats, runner
 from relprof.batch.checkpoint import Checkpoint, checkpoint
 from relprof.batch.job import COLUMNS, Done, Job, Task, unpacked
 from relprof.data.community import Community
+from relprof.data.events import Strengths
 from relprof.errors import InputError, check_count
 from relprof.explain.display import Displayed, lines
 from relprof.explain.wording import counted
@@ -65,6 +66,7 @@ def recommend_all(
     per_author: int | None = None,
     scale: Sequence[float] | str | None = None,
     like_from: float | None = None,
+    strengths: Strengths | None = None,
     community: Community | bool | int = True,
     resume: bool = True,
     workers: int | None = None,
@@ -75,6 +77,7 @@ def recommend_all(
 
     source, ratings: a Store; or a catalogue, and its ratings as a file, a DataFrame, rows or a dict by reader.
     learner: by default each reader's own, and then a store also keeps what was learned.
+    strengths: of the events in a log. A store has its own.
     community: whether learners may consult the other readers; or how many of them, or a Community.
     resume: whether to go on from an interrupted run to the same `out`. Readers who have changed since are done again.
     workers, scheduler: how many local processes, by default one a core, or a Dask scheduler to use instead.
@@ -84,7 +87,7 @@ def recommend_all(
         check_count("per_author", per_author, 1)
     target = check_output(out, FORMATS, source, ratings)
     chosen = None if learner is None else as_learner(learner)
-    people = population(source, ratings, scale, like_from)
+    people = population(source, ratings, scale, like_from, strengths)
     if not (total := len(people.sizes)):
         raise InputError("There are no readers to recommend to.")
     as_stored = people.store is not None and chosen is None and community is True

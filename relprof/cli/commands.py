@@ -17,10 +17,11 @@ SECTIONS: dict[str, dict[str, Entry]] = {
             {"goodbooks": Entry("10,000 books, with six million ratings as the community.", "importing.goodbooks")},
         ),
         "import": Entry(
-            "Bring in items, ratings or an archive.",
+            "Bring in items, ratings, events or an archive.",
             {
                 "items": Entry("Add a file of items to the catalogue.", "importing.items"),
                 "ratings": Entry("Add a table of ratings or a book site's export.", "importing.ratings"),
+                "events": Entry("Add a log of views, carts, purchases and the like.", "importing.ratings"),
                 "archive": Entry("Bring back what `relprof export archive` wrote.", "exporting.restore"),
             },
         ),
@@ -28,6 +29,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
     "Ratings and recommendations": {
         "rate": Entry("Rate an item, and see what that changed.", "rating.rate"),
         "unrate": Entry("Take a rating back.", "rating.unrate"),
+        "record": Entry("Record a view, a purchase or another event.", "events.record"),
         "want": Entry("Keep a to-read list, and rank it.", "lists.want"),
         "read": Entry("Mark items as read, without rating them.", "lists.read"),
         "dismiss": Entry("Keep items out of a reader's lists.", "lists.dismiss"),
@@ -39,6 +41,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
         "rules": Entry("Show the rules, or add, ban and restore one.", "rules.rules"),
         "veto": Entry("Rule out an author, a tag or a word.", "rules.veto"),
         "ratings": Entry("List a reader's ratings.", "rating.ratings"),
+        "events": Entry("List someone's events, or forget some.", "events.events"),
         "history": Entry("Show what a reader did and how the rules changed.", "rating.history"),
         "settings": Entry("Show or choose the learner, scale and half-life.", "settings.settings"),
         "learners": Entry("List the learners and their settings.", "settings.learners"),

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from relprof.cli.options import Category, Db, Json, open_store, pairs
+from relprof.cli.options import Category, Db, Json, Strength, open_store, pairs, strengths
 from relprof.cli.output import note, progress, show
 from relprof.errors import InputError, RelprofError
 from relprof.formats import BadRowError, ItemTable, RatingTable, read_items, read_ratings, slot_kinds
@@ -84,6 +84,8 @@ def ratings(
         str | None, typer.Option(metavar="LOW-HIGH", help="Such as 1-10. Default: from the format or the ratings.")
     ] = None,
     likes: Annotated[bool, typer.Option("--likes", help="Take every row as a like.")] = False,
+    event: Annotated[str | None, typer.Option(metavar="NAME", help="Take every row as this event.")] = None,
+    strength: Strength = None,
     dates: Annotated[
         str | None, typer.Option(metavar="ORDER", help="dmy, mdy or ymd, where 01/02/2024 is in doubt.")
     ] = None,
@@ -95,7 +97,7 @@ def ratings(
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """Add a table of ratings, a purchase log, or the export of a site such as Goodreads or Letterboxd.
+    """Add a table of ratings, a log of events, or the export of a site such as Goodreads or Letterboxd.
 
     Rows are matched to the catalogue by id, ISBN, or title and author. A rated book that the catalogue lacks is
     learned from, and private to its reader. Either the whole file is imported or nothing is. Importing it again
@@ -104,6 +106,7 @@ def ratings(
     Examples:
         relprof import ratings goodreads_library_export.csv --user me
         relprof import ratings ratings.csv --scale 1-10 --skip-bad
+        relprof import events log.csv --strength share=0.5
         relprof import ratings orders.xlsx --column user=Account --column item=Code
     """
     from relprof.store.importing import import_ratings
@@ -114,12 +117,13 @@ def ratings(
             *(file, user, scale, pairs(columns, "--column")),
             skip_bad=skip_bad,
             likes=likes,
+            event=event,
             dates=dates,
             encoding=encoding,
             sheet=sheet,
         )
     with open_store(db, create=True) as store, _following(table):
-        report = import_ratings(store, table, category=category)
+        report = import_ratings(store, table, category=category, strengths=strengths(strength))
         has_catalogue = store.catalog.offered.any()
     show(report, as_json, [report.text(most_skipped=None)])
     if not has_catalogue:

@@ -65,6 +65,13 @@ def traits(
     return found + [pair for text in others or () for pair in pairs([text], option).items()]
 
 
+def strengths(texts: Iterable[str] | None) -> dict[str, float]:
+    try:
+        return {kind: float(text) for kind, text in pairs(texts, "--strength").items()}
+    except ValueError:
+        raise InputError("--strength takes an event and a number from -1 to 1, such as view=0.1.") from None
+
+
 def learner_settings(texts: Iterable[str] | None) -> dict[str, Any]:
     """`--set max_clauses=8` as keyword arguments. What is not JSON is text."""
     found: dict[str, Any] = {}
@@ -127,5 +134,8 @@ Tag = Annotated[list[str] | None, typer.Option("--tag", metavar="TAG", help="A t
 Word = Annotated[list[str] | None, typer.Option("--word", metavar="WORD", help="A word, in any of its forms.")]
 Trait = Annotated[
     list[str] | None, typer.Option("--with", metavar="SLOT=NAME", help="A name in any slot, such as series=Oz.")
+]
+Strength = Annotated[
+    list[str] | None, typer.Option("--strength", metavar="EVENT=NUMBER", help="How much an event counts, from -1 to 1.")
 ]
 Offset = Annotated[int, typer.Option(min=0, metavar="N", help="Skip so many first.", show_default=False)]

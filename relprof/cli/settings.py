@@ -7,7 +7,17 @@ from typing import Annotated, Any
 import typer
 
 from relprof.cli import views
-from relprof.cli.options import AnyUser, Category, Db, Json, LearnerName, learner_settings, open_store
+from relprof.cli.options import (
+    AnyUser,
+    Category,
+    Db,
+    Json,
+    LearnerName,
+    Strength,
+    learner_settings,
+    open_store,
+    strengths,
+)
 from relprof.cli.output import Block, Line, show
 from relprof.cli.rating import any_profile
 from relprof.errors import InputError
@@ -26,6 +36,7 @@ def settings(
     half_life: Annotated[
         str | None, typer.Option(metavar="DAYS", help="The age at which a rating counts half, or `none`.")
     ] = None,
+    strength: Strength = None,
     category: Category = None,
     db: Db = None,
     as_json: Json = False,
@@ -39,6 +50,7 @@ def settings(
         relprof settings me --learner bayes --set smoothing=0.5
         relprof settings me --learner default --half-life 365
         relprof settings --scale 1-10
+        relprof settings --strength view=0.1 --strength share=0.5
     """
     from relprof.formats import parse_scale
 
@@ -48,6 +60,8 @@ def settings(
     choices: dict[str, Any] = {name: _number(name, text) for name, text in numbers.items() if text is not None}
     if scale is not None:
         choices["scale"] = parse_scale(scale)
+    if strength:
+        choices["strengths"] = strengths(strength)
     with open_store(db) as store:
         if learner or tuning:
             present = store.defaults["learner"] if user is None else store.profile(user, category).learner
@@ -67,7 +81,7 @@ def settings(
             profile = store.profile(user, category, must_exist=True)
             own, days = profile.scale, profile.half_life and profile.half_life.total_seconds() / 86_400
             chosen = {"learner": profile.learner, "scale": [own.low, own.high], "like_from": own.like_from}
-            _show_settings(chosen | {"half_life": days}, as_json)
+            _show_settings(chosen | {"half_life": days, "strengths": profile.strengths}, as_json)
 
 
 def learners(as_json: Json = False) -> None:
@@ -94,8 +108,9 @@ def learners(as_json: Json = False) -> None:
 
 def _show_settings(chosen: dict[str, Any], as_json: bool) -> None:
     from relprof.data.scale import Scale
+    from relprof.store.settings import strengths_of
 
-    data = chosen | _described(chosen["learner"])
+    data = chosen | _described(chosen["learner"]) | {"strengths": strengths_of(chosen)}
     scale = Scale(data["scale"][0], data["scale"][1], data["like_from"])
     usual = f"above {3 if scale.is_stars else (scale.low + scale.high) / 2:g}"
     rows = {
@@ -104,6 +119,7 @@ def _show_settings(chosen: dict[str, Any], as_json: bool) -> None:
         "Scale": str(scale),
         "A like": usual if scale.like_from is None else f"{scale.like_from:g} or more",
         "Half-life": "none" if data["half_life"] is None else f"{data['half_life']:g} days",
+        "Events": _listed(data["strengths"]),
     }
     show(data, as_json, views.fields(rows))
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from relprof.data.catalog import Catalog
 from relprof.data.crowd import Crowd
+from relprof.data.events import Implicit
 from relprof.data.index import Flags, Floats, Rows
 from relprof.data.scale import Scale
 from relprof.errors import InputError, quoted
@@ -25,6 +26,9 @@ class Rating(NamedTuple):
     item: str
     value: float
     time: datetime | None = None
+
+
+Feedback = Rating | Implicit
 
 
 def as_time(given: Time | None) -> datetime | None:
@@ -62,7 +66,7 @@ class History:
     scale: Scale
     half_life: timedelta | None = None
     crowd: Crowd | None = None
-    ratings: tuple[Rating, ...] = ()
+    ratings: tuple[Feedback, ...] = ()
     rows: Rows = field(default_factory=lambda: np.zeros(0, np.intp))
     values: Floats = field(default_factory=lambda: np.zeros(0))
     liked: Flags = field(default_factory=lambda: np.zeros(0, bool))
@@ -71,7 +75,7 @@ class History:
     def __len__(self) -> int:
         return len(self.ratings)
 
-    def extended(self, ratings: Sequence[Rating]) -> Self:
+    def extended(self, ratings: Sequence[Feedback]) -> Self:
         return replace(
             self,
             ratings=self.ratings + tuple(ratings),
@@ -85,6 +89,11 @@ class History:
         """The history that these ratings alone would make."""
         arrays = {name: getattr(self, name)[positions] for name in ("rows", "values", "liked", "seconds")}
         return replace(self, ratings=tuple(map(self.ratings.__getitem__, positions.tolist())), **arrays)
+
+    @cached_property
+    def is_rated(self) -> Flags:
+        """False where an event stands in for a rating."""
+        return np.array([isinstance(each, Rating) for each in self.ratings], bool)
 
     @cached_property
     def shares(self) -> Floats:

@@ -19,6 +19,7 @@ class Scale:
     low: float = 1
     high: float = 5
     like_from: float | None = None
+    has_events: bool = False  # whether some values stand for events, so that none may be spoken of as stars
 
     def __post_init__(self) -> None:
         if not (_is_number(self.low) and _is_number(self.high) and self.low < self.high):
@@ -52,6 +53,17 @@ class Scale:
         if self.like_from is not None:
             return rating >= self.like_from
         return rating > self._midpoint
+
+    def at_strength(self, strength: float) -> float:
+        """The rating that an event stands for: 1 is the top and -1 the bottom, and the sign is the verdict."""
+        border = self.low + self.border * (self.high - self.low)
+        if strength > 0:
+            return self.high - (1 - strength) * (self.high - (border if self.like_from is None else self.like_from))
+        return self.low + (1 + strength) * max((self._midpoint if self.like_from is None else border) - self.low, 0)
+
+    @property
+    def you_liked(self) -> str:
+        return "you showed interest in" if self.has_events else "you liked"
 
     @property
     def short_of_likes(self) -> str:

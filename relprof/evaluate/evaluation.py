@@ -95,7 +95,7 @@ class _Sample:
 
     def profiles(self) -> Iterator[SavedProfile]:
         for saved in self._people.profiles(self.keys):
-            ratings, scale = saved.ratings, settings.scale_of(saved.settings)
+            ratings, scale = saved.feedback, settings.scale_of(saved.settings)
             if len(ratings) < self._plan.fewest_ratings:  # a store may change meanwhile
                 self.too_few[name_of(saved)] = len(ratings)
                 continue

@@ -46,14 +46,14 @@ class Others:
         return Seen(community, self._names[selves[0]] if selves else saved.reader, raters)
 
     def _selves(self, saved: SavedProfile) -> list[int]:
-        readers, count = self._community.readers, len(saved.ratings)
+        readers, count = self._community.readers, len(feedback := saved.feedback)
         selves = {readers[saved.reader]} if saved.reader in readers else set()
         if count >= _VERY_SHORT:
             if selves:  # a store may have put the community on another scale than the reader's
                 own = self._community.ratings[[readers[saved.reader]]]
                 selves |= self._agreeing(own.indices, own.data)
-            columns = np.array([self._columns.get(item, -1) for item in saved.record.ratings])
-            selves |= self._agreeing(columns, np.array([rating.value for rating in saved.ratings], np.float32))
+            columns = np.array([self._columns.get(each.item, -1) for each in feedback])
+            selves |= self._agreeing(columns, np.array([rating.value for rating in feedback], np.float32))
         return sorted(selves)
 
     def _agreeing(self, columns: Rows, values: Floats) -> set[int]:

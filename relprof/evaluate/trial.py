@@ -14,6 +14,7 @@ import numpy as np
 
 from relprof.data.catalog import Catalog
 from relprof.data.community import Community
+from relprof.data.history import Rating
 from relprof.data.index import Flags, Floats, Rows
 from relprof.errors import InputError
 from relprof.evaluate import folds, metrics
@@ -84,7 +85,10 @@ class _Run:
 
     def __init__(self, saved: SavedProfile, new_profile: Callable[[], Profile], plan: Plan, k: int) -> None:
         self._name, self._new_profile, self._plan, self._k = name_of(saved), new_profile, plan, k
-        oldest_first = sorted(saved.ratings, key=lambda rating: rating.time.timestamp() if rating.time else -math.inf)
+        oldest_first = sorted(
+            (Rating(*each[:3]) for each in saved.feedback),
+            key=lambda rating: rating.time.timestamp() if rating.time else -math.inf,
+        )
         self._ratings, scale = oldest_first[: plan.max_ratings], settings.scale_of(saved.settings)
         self._items = np.array([item for item, _, _ in self._ratings], object)
         self._liked = np.array([scale.is_like(value) for _, value, _ in self._ratings])

@@ -81,7 +81,7 @@ class Theory(Rules[Rule], Displayed):
         return (
             f"An item starts at {self.base:+.2f}, and above 0 is a like. A rule adds its weight, which for a graded "
             "one is multiplied by the strength of its proofs. Lists are ordered by all the rules. A record counts the "
-            "items that you rated and that the rule holds of, each judged without its own rating."
+            "items of yours that the rule holds of, each judged without itself as evidence."
         )
 
     def __str__(self) -> str:

@@ -6,26 +6,37 @@ from itertools import groupby
 from typing import Any
 
 from relprof.data.catalog import Catalog
-from relprof.data.history import History
+from relprof.data.events import Implicit, deed
+from relprof.data.history import Feedback, History
 from relprof.data.items import Item
 
 
 @dataclass(frozen=True)
 class Cited:
-    """One of the reader's own ratings, given as evidence."""
+    """One of the reader's own ratings or events, given as evidence."""
 
     item: Item
-    rating: float
-    wording: str  # "4 stars"
+    rating: float | None  # None for an event
+    wording: str  # "4 stars", or "you bought it"
+    event: str | None = None
+
+    def told(self, what: str) -> str:
+        """`gave Mort 4 stars`, or `bought Mort`."""
+        return deed(self.event, what) if self.event else f"gave {what} {self.wording}"
 
     def to_dict(self) -> dict[str, Any]:
-        return {"id": self.item.id, "title": self.item.title, "rating": self.rating}
+        return {"id": self.item.id, "title": self.item.title, "rating": self.rating, "event": self.event}
 
 
 def cite(history: History, positions: Iterable[int]) -> tuple[Cited, ...]:
     """The ratings at these positions of a history."""
-    found = ((history.catalog.items[history.rows[n]], history.ratings[n].value) for n in positions)
-    return tuple(Cited(item, value, history.scale.describe(value)) for item, value in found)
+
+    def cited(item: Item, given: Feedback) -> Cited:
+        if isinstance(given, Implicit):
+            return Cited(item, None, f"you {deed(given.kind, 'it')}", given.kind)
+        return Cited(item, given.value, history.scale.describe(given.value))
+
+    return tuple(cited(history.catalog.items[history.rows[n]], history.ratings[n]) for n in positions)
 
 
 def listing(names: Sequence[str], most: int = 3, last: str = "and") -> str:
@@ -43,9 +54,10 @@ def quoted(words: Sequence[str], most: int = 3) -> str:
 
 
 def you_gave(books: Sequence[Cited], most: int = 2) -> str:
-    """`you gave Mort and Small Gods 5 stars`, of the first few books."""
-    groups = groupby(books[:most], key=lambda book: book.wording)
-    return "you gave " + " and ".join(f"{titles(list(group), most)} {wording}" for wording, group in groups)
+    """`you gave Mort and Small Gods 5 stars`, or `you bought Mort and looked at Eric`, of the first few books."""
+    groups = [list(group) for _, group in groupby(books[:most], key=lambda book: book.wording)]
+    first, *rest = [group[0].told(titles(group, most)) for group in groups] or [""]
+    return " and ".join([f"you {first}", *(each.removeprefix("gave " * first.startswith("gave ")) for each in rest)])
 
 
 def with_ratings(books: Sequence[Cited]) -> str:
@@ -67,6 +79,18 @@ def counted(count: int, noun: str) -> str:
 
 def noun(catalog: Catalog) -> str:
     return "book" if "authors" in catalog.slots else "item"
+
+
+def people(catalog: Catalog) -> str:
+    return "readers" if "authors" in catalog.slots else "people"
+
+
+def variety_phrase(catalog: Catalog) -> str:
+    """What lists do beside going by score."""
+    ways = ["keep each series in order"] * ("series" in catalog.shown_slots)
+    if slot := catalog.creator_slot:
+        ways.append(f"vary their {slot.replace('_', ' ').removesuffix('s')}s")
+    return listing(ways) or "are varied"
 
 
 def term_phrase(history: History, slot: str, word: str) -> str:

@@ -42,13 +42,16 @@ ITEM_COLUMNS = _BOOK | aliases(
     tags="tags genres genre categories category subjects keywords shelves",
 )
 RATING_COLUMNS = _BOOK | aliases(
-    user="user_id user reader_id reader username customer_id customer member_id member reviewer_id patron_id",
+    user="user_id user reader_id reader username customer_id customer member_id member reviewer_id patron_id "
+    "visitor_id client_id shopper_id",
     item=f"{_ITEM_IDS} item book movie product",
     row_id="id",
     scale="scale",
+    event="event event_type event_name action action_type interaction interaction_type behavior behavior_type",
     shelf="shelf exclusive_shelf bookshelf read_status reading_status status",
     rating="rating my_rating your_rating book_rating user_rating star_rating stars score overall liked like",
-    time="time timestamp rated_at date_rated date_read date datetime created_at purchased_at purchase_date order_date",
+    time="time timestamp rated_at date_rated date_read date datetime created_at purchased_at purchase_date order_date "
+    "event_time event_timestamp event_date",
 )
 
 

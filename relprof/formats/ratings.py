@@ -1,4 +1,4 @@
-"""Read ratings: one plain record per row, from a table, a purchase log or a site's export."""
+"""Read ratings: one plain record per row, from a table, a log of events or a site's export."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
@@ -41,13 +41,15 @@ class RatingRow(NamedTuple):
     rating: float | None  # None for a book that was read but not rated
     time: float | None  # seconds since 1970
     scale: Range
+    event: str = ""  # what happened, if the row is no rating
 
 
 class RatingTable(Reading):
     """The ratings of one source.
 
-    `scale_origin` is "option", "format", "column" (each row gives its own), "data", or "likes" for a source without
-    ratings, whose every row gets the top of the scale. Rows that were neither rated nor read are not among the ratings.
+    `scale_origin` is "option", "format", "column" (each row gives its own), "data", "events" for a log that
+    names each row's event, or "likes" for one that does not, whose every row gets the top of the scale and the same
+    event. Rows that were neither rated nor read are not among the ratings.
     After a pass, `unread` counts them, and `wanted` holds those on a shelf such as to-read.
     """
 
@@ -60,11 +62,12 @@ class RatingTable(Reading):
         likes: bool,
         dates: str | None,
         skip_bad: bool,
+        event: str | None = None,
     ) -> None:
         site = table.site
         check_choices(chosen, list(RATING_COLUMNS))
         places = locate(table.name, table.header, site.columns if site and site.columns else RATING_COLUMNS, chosen)
-        for unused in ("id", "annotation", "tags", *(("rating", "scale") if likes else ())):
+        for unused in ("id", "annotation", "tags", *(("rating", "scale", "event") if likes or event else ())):
             places.pop(unused, None)
         if "row_id" in places and places.keys().isdisjoint(NAMING):
             places["item"] = places.pop("row_id")
@@ -77,7 +80,8 @@ class RatingTable(Reading):
         self.unread = 0
         self.wanted: list[RatingRow] = []
         self._check_columns()
-        if "rating" not in places and not likes:
+        self._only_event = event or ("like" if likes else "purchase")
+        if places.keys().isdisjoint(("rating", "event")) and not (likes or event):
             self._check_no_ratings()
         self.given_scale = scale
         self.scale, self.scale_origin = self._find_scale(scale)
@@ -121,7 +125,7 @@ class RatingTable(Reading):
 
     def _find_scale(self, given: Range | None) -> tuple[Range, str]:
         if "rating" not in self._places:
-            return given or FIVE_STARS, "likes"
+            return given or FIVE_STARS, "events" if "event" in self._places else "likes"
         if given:
             return given, "option"
         if "scale" in self._places:
@@ -145,6 +149,7 @@ class RatingTable(Reading):
         reader_of = self._remembered(["user"], self._reader)
         item_of = self._remembered(["item", "row_id", *BOOK_COLUMNS], self._item)
         rating_of = self._remembered(["rating", "scale"], self._rating)
+        event_of = self._remembered(["event"], self._event)
         time_places, seconds = self._places.get("time", ()), self._clock.seconds
         only, others, found = self._user, set(), False
         shelved = self.is_site_export or "shelf" in self._places
@@ -158,13 +163,14 @@ class RatingTable(Reading):
                 if cells[-1] is ABSENT and self._book.cell(cells, "rating") is ABSENT:
                     raise BadCell("it ends before the rating")
                 item, (rating, scale) = item_of(cells), rating_of(cells)
-                is_in_doubt = shelved and (rating is None or self.scale_origin == "likes")
+                event = event_of(cells) if (is_unrated := rating is None or self.scale_origin == "likes") else ""
+                is_in_doubt = shelved and is_unrated
                 state = self._status(cells) if is_in_doubt else "read"
                 time = None
                 for place in time_places:
                     if (time := seconds(cells[place])) is not None:
                         break
-                row = RatingRow(line, reader, item, rating, time, scale)
+                row = RatingRow(line, reader, item, rating, time, scale, event)
             except BadCell as cause:
                 self.reject(line, cause)
             except AmbiguousDate as cause:
@@ -175,7 +181,7 @@ class RatingTable(Reading):
                     continue
                 self.unread += 1
                 if state == "wanted":
-                    self.wanted.append(row._replace(rating=None))
+                    self.wanted.append(row._replace(rating=None, event=""))
         if only is not None and others and not found:
             raise InputError(
                 f"{self.name} has no ratings by {only!r} in its column {self.columns['user']!r}.{suggest(only, others)}"
@@ -226,6 +232,15 @@ class RatingTable(Reading):
             raise BadCell(f"the rating {shown(cell)} is outside the scale {scale_text(scale)}")
         return score.value, scale
 
+    def _event(self, cells: Sequence[str]) -> str:
+        if self.scale_origin == "likes":
+            return self._only_event
+        if any(map(str.isalnum, event := clean(self._book.cell(cells, "event")))) and not is_missing(event):
+            return event
+        if self.scale_origin == "events":
+            raise BadCell(f"the event (column {self.columns['event']!r}) is empty")
+        return ""
+
     def _own_scale(self, cells: Sequence[str]) -> Range:
         cell = clean(self._book.cell(cells, "scale"))
         try:
@@ -247,6 +262,7 @@ def read_ratings(
     *,
     skip_bad: bool = False,
     likes: bool = False,
+    event: str | None = None,
     dates: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
@@ -254,15 +270,18 @@ def read_ratings(
     """Open ratings: a path, any DataFrame, or an iterable of dicts.
 
     `user` says whose they are or, if the source has a column of readers, whose to take. `columns` maps our names (user,
-    item, rating, time, title, authors, isbn) to the source's. `likes` takes every row as a like. `dates` is "dmy",
-    "mdy" or "ymd". With `skip_bad`, bad rows are listed in `skipped` instead of raising.
+    item, rating, event, time, title, authors, isbn) to the source's. `likes` takes every row as a like, and `event` as
+    that event. `dates` is "dmy", "mdy" or "ymd".
+    With `skip_bad`, bad rows are listed in `skipped` instead of raising.
     """
     if user is not None and not (user := str(user).strip()):
         raise InputError("The reader's name is empty.")
     ours = {key(alias): name for name, aliases in RATING_COLUMNS.items() for alias in aliases} | {"id": "item"}
     chosen = {ours.get(key(name), name): theirs for name, theirs in (columns or {}).items()}
-    telling = {key(name) for name in (*RATING_COLUMNS["rating"], *RATING_COLUMNS["user"], *chosen.values())}
+    telling = {key(name) for name in (*RATING_COLUMNS["rating"], *RATING_COLUMNS["user"], "event", *chosen.values())}
     table = open_table(
         source, known_keys(chosen.values()), lambda header: not telling.isdisjoint(map(key, header)), encoding, sheet
     )
-    return RatingTable(table, chosen, user, None if scale is None else parse_scale(scale), likes, dates, skip_bad)
+    return RatingTable(
+        table, chosen, user, None if scale is None else parse_scale(scale), likes, dates, skip_bad, event
+    )

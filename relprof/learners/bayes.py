@@ -30,7 +30,7 @@ class BayesModel(LinearModel):
     """The score is the log odds of a like."""
 
     weighting = Weighting("raw", "none", "none")
-    base_text = "How highly you rate in general"
+    base_text = "How much you like things in general"
 
     def __init__(self, history: History, smoothing: float) -> None:
         super().__init__(history)

@@ -102,7 +102,7 @@ class ClauseModel(Model):
     ) -> Explanation:
         """The reason backs the verdict. In a list it is what speaks for the item, and not `said` of an earlier one."""
         program, noun = self.program(), self.language.noun
-        liked = f"you liked {self.history.liked.sum()} of {counted(len(self.history), noun)}"
+        liked = f"{self.history.scale.you_liked} {self.history.liked.sum()} of {counted(len(self.history), noun)}"
         base = Part(
             "base", program.base, "Not a like unless a rule covers it" if program.is_exact else f"Base rate: {liked}"
         )

@@ -122,7 +122,7 @@ class LinearModel(Model):
     """An item's score is its vector times the words' weights, plus a base. They are fitted when first asked for."""
 
     weighting = TF_IDF
-    base_text = "The bar for a like, set from your own ratings"
+    base_text = "The bar for a like, set from your own history"
 
     def __init__(self, history: History) -> None:
         super().__init__(history)

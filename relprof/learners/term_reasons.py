@@ -56,9 +56,9 @@ def explain_terms(
     elif not history:
         reason = "You have rated nothing yet"
     elif score > 0:
-        reason = "Little in your ratings speaks against it"
+        reason = "Little in your history speaks against it"
     else:
-        reason = f"It has {'too little' if favour else 'nothing telling'} in common with what you liked"
+        reason = f"It has {'too little' if favour else 'nothing telling'} in common with what {history.scale.you_liked}"
     return Explanation(history.catalog.items[row], score, score > 0, sentence(reason), tuple(parts))
 
 
@@ -86,4 +86,5 @@ def _reason(history: History, terms: Sequence[_Term]) -> str:
     closest = max(words[0].backers, key=lambda n: sum(abs(term.value) for term in words if n in term.backers))
     shared = {term.word.casefold(): term.word for term in words if closest in term.backers}
     (book,) = cite(history, [closest])
-    return f"Shares {quoted(list(shared.values()))} with {book.item.short_title}, which you gave {book.wording}"
+    told = " ".join(book.told("").split())
+    return f"Shares {quoted(list(shared.values()))} with {book.item.short_title}, which you {told}"

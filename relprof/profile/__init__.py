@@ -20,20 +20,22 @@ from relprof.profile import counterfactual, steering
 from relprof.profile.list_filter import PAGE
 from relprof.profile.listing import Items, Listing
 from relprof.profile.reading_lists import ReadingLists
+from relprof.profile.recording import Recording
 from relprof.relations.english import reading
 from relprof.relations.language import Language
 
 
-class Profile(Listing, ReadingLists):
+class Profile(Listing, ReadingLists, Recording):
     """What one reader likes, as one learner sees it. Safe to use from threads, and to pickle.
 
     `user` names the reader in `community`, whose own rows then never count. Without it, a community reader who rated
     nearly all the same items in the same way is taken to be them. `half_life`, in days or as a timedelta, fades old
-    ratings.
+    ratings. `strengths` says how much each kind of event counts, from -1 to 1, and declares kinds of your own.
     """
 
     def __repr__(self) -> str:
-        return f"<Profile of {counted(len(self.ratings), 'rating')}, learner {self.learner.name}>"
+        events = f" and {counted(len(self.events), 'event')}" * bool(self.events)
+        return f"<Profile of {counted(len(self.ratings), 'rating')}{events}, learner {self.learner.name}>"
 
     # Ratings
 
@@ -62,10 +64,12 @@ class Profile(Listing, ReadingLists):
             return self._change(replace(self._record, ratings=known), summary)
 
     def unrate(self, item: ItemId | Item) -> Change:
-        """Take a rating back. The profile becomes what it would have been without it."""
+        """Take a rating back, or if there is none the events. The profile becomes what it would have been without."""
         with self._writing():
             found = self._item(item)
             if found.id not in self._record.ratings:
+                if any(event.item == found.id for event in self._record.events):
+                    return self.forget(found)
                 raise NotFoundError(f"{found.title!r} has no rating to remove.")
             rest = {key: rating for key, rating in self._record.ratings.items() if key != found.id}
             return self._change(replace(self._record, ratings=rest), f"Removed the rating of {found.title}.")
@@ -162,7 +166,10 @@ class Profile(Listing, ReadingLists):
         return self._change(replace(self._record, edits=added), f"{verb}: {self._worded(edit)}")
 
     def _worded(self, edit: Edit) -> str:
-        language, manner = Language.of(self.catalog, self.scale), "outright" if edit.kind == "add" else "start"
+        language, manner = (
+            Language.of(self.catalog, self._model().history.scale),
+            "outright" if edit.kind == "add" else "start",
+        )
         return edit.text if edit.kind == "veto" else f"“{reading(language, edit.clause(language), manner)}”"
 
     def _item(self, item: ItemId | Item) -> Item:

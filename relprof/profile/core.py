@@ -3,9 +3,10 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
+from heapq import merge
 from numbers import Real
 from typing import Any
 from weakref import WeakSet
@@ -15,7 +16,17 @@ import numpy as np
 from relprof.data.catalog import Catalog
 from relprof.data.community import Community
 from relprof.data.crowd import Crowd
-from relprof.data.history import History, Rating
+from relprof.data.events import (
+    OWNING,
+    USUAL_STRENGTHS,
+    Event,
+    Implicit,
+    Strengths,
+    checked_strengths,
+    implicit,
+    standing,
+)
+from relprof.data.history import Feedback, History, Rating
 from relprof.data.index import Floats
 from relprof.data.items import ItemId, as_id
 from relprof.data.scale import Scale
@@ -41,10 +52,23 @@ class Record:
     read: frozenset[str] = frozenset()  # read but not rated
     wanted: tuple[str, ...] = ()  # in order of arrival, with those since rated or read, in case that is taken back
     dismissed: tuple[str, ...] = ()  # in order of arrival
+    events: tuple[Event, ...] = ()  # in order of arrival
+
+    def standing_events(self, strengths: Strengths) -> dict[str, Event]:
+        """By item, the event that counts. A rating wins over any."""
+        return standing([event for event in self.events if event.item not in self.ratings], strengths)
+
+    def feedback(self, strengths: Strengths, scale: Scale) -> tuple[Feedback, ...]:
+        """What is learned from: the ratings, with events woven in by time."""
+        if not self.events:
+            return tuple(self.ratings.values())
+        events = implicit(self.standing_events(strengths).values(), strengths, scale)
+        return tuple(merge(events, self.ratings.values(), key=_seconds))
 
     @property
     def still_wanted(self) -> tuple[str, ...]:
-        return tuple(item for item in self.wanted if item not in self.ratings and item not in self.read)
+        had = self.read.union(event.item for event in self.events if event.kind in OWNING)
+        return tuple(item for item in self.wanted if item not in self.ratings and item not in had)
 
     @property
     def lists(self) -> dict[str, Any]:
@@ -69,6 +93,7 @@ class Core:
         like_from: float | None = None,
         half_life: timedelta | float | None = None,
         user: ItemId | None = None,
+        strengths: Strengths | None = None,
     ) -> None:
         if not isinstance(catalog, Catalog):
             raise InputError(f"A profile needs a Catalog, not a {type(catalog).__name__}. Try Catalog.read(path).")
@@ -80,6 +105,7 @@ class Core:
         self.learner = as_learner(learner)
         self.scale = Scale(scale[0], scale[1], like_from)
         self.half_life = _as_duration(half_life)
+        self.strengths = USUAL_STRENGTHS | checked_strengths(strengths)
         self.user = None if user is None else as_id(user)
         self._begin(Record({}))
 
@@ -151,7 +177,7 @@ class Core:
 
     def _change(self, record: Record, summary: str) -> Change:
         old = self._record
-        if record.edits == old.edits and record.lists == old.lists and _values(record) == _values(old):
+        if record == old and list(record.ratings) == list(old.ratings):
             return Change(f"{summary} It was so already.")
         self._word_recommendations()
         try:
@@ -163,7 +189,7 @@ class Core:
         return change
 
     def _move_to(self, record: Record) -> Revisions:
-        steered, old, ratings = self._model(), self._record, _values(record)
+        steered, old, ratings = self._model(), self._record, self._feedback(record)
         model, history = steered.model, steered.history
         self._record = record
         if record.edits != old.edits:
@@ -171,13 +197,14 @@ class Core:
             steered.steer(record.edits)
             return difference(before, steered.clauses(), "You asked for it.")
         continues = ratings[: len(history)] == history.ratings
-        if (continues or model.forgets) and not self._finds_another_duplicate(history, ratings):
+        is_alike = history.scale == self._scale_for(ratings)
+        if (continues or model.forgets) and is_alike and not self._finds_another_duplicate(history, ratings):
             known = history if continues else history.part(np.arange(0))
             revisions = model.learn(known.extended(ratings[len(known) :]))
             return partial(self._worked_out, revisions) if callable(revisions) else revisions
         before = steered.clauses()
         self._adopt(record)
-        return difference(before, self._model().clauses(), "The ratings were learned again.")
+        return difference(before, self._model().clauses(), "The profile was learned again.")
 
     def _worked_out(self, revisions: Callable[[], Iterable[Revision]]) -> list[Revision]:
         with self._standing_still():
@@ -185,14 +212,20 @@ class Core:
 
     def _model(self) -> Steered:
         """The model of the present record, catalogue and community."""
-        basis = self.catalog.edition, self.community, self.learner, self.scale, self.half_life
+        basis = self.catalog.edition, self.community, self.learner, self.scale, self.half_life, dict(self.strengths)
         if self._learned is None or basis != self._basis:
-            self._learned = self._replay(_values(self._record), self._record.edits, self._saved)
+            self._learned = self._replay(self._feedback(self._record), self._record.edits, self._saved)
             self._basis, self._saved, self._known_had = basis, None, None
         return self._learned
 
-    def _replay(self, ratings: Sequence[Rating], edits: Sequence[Edit], saved: Any = None) -> Steered:
-        start = History(self.catalog, self.scale, self.half_life, self._crowd(ratings))
+    def _feedback(self, record: Record) -> tuple[Feedback, ...]:
+        return record.feedback(self.strengths, self.scale)
+
+    def _scale_for(self, ratings: Sequence[Feedback]) -> Scale:
+        return replace(self.scale, has_events=any(isinstance(each, Implicit) for each in ratings))
+
+    def _replay(self, ratings: Sequence[Feedback], edits: Sequence[Edit], saved: Any = None) -> Steered:
+        start = History(self.catalog, self._scale_for(ratings), self.half_life, self._crowd(ratings))
         model, history = self.learner.start(start), start.extended(ratings)
         if saved and saved["basis"] == _stamp(history):
             model.resume(history, saved["state"])
@@ -207,7 +240,7 @@ class Core:
         model = self._model()
         return {"basis": _stamp(model.history), "state": model.model.state()}
 
-    def _crowd(self, ratings: Sequence[Rating]) -> Crowd | None:
+    def _crowd(self, ratings: Sequence[Feedback]) -> Crowd | None:
         if not self.community:
             return None
         crowd = self.community.crowd(self.catalog, self.user)
@@ -217,7 +250,7 @@ class Core:
                 return Crowd(crowd.shared, (own,))
         return crowd
 
-    def _finds_another_duplicate(self, history: History, ratings: Sequence[Rating]) -> bool:
+    def _finds_another_duplicate(self, history: History, ratings: Sequence[Feedback]) -> bool:
         searched = tuple(ratings[: _searched(len(ratings))])
         if history.crowd is None or self.user is not None or searched == history.ratings[: _searched(len(history))]:
             return False
@@ -225,8 +258,8 @@ class Core:
         return crowd is not None and crowd.left_out != history.crowd.left_out
 
 
-def _values(record: Record) -> tuple[Rating, ...]:
-    return tuple(record.ratings.values())
+def _seconds(given: Feedback) -> float:
+    return given.time.timestamp() if given.time else -np.inf
 
 
 def _stamp(history: History) -> list[Any]:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from relprof.data.history import Rating
+from relprof.data.history import Feedback
 from relprof.data.index import Weighting
 from relprof.errors import InputError
 from relprof.explain.explanation import Counterfactual, Explanation, Miss, WhyNot
@@ -23,7 +23,7 @@ from relprof.relations.records import Record
 
 MOST_REPLAYS = 2_000
 T = TypeVar("T")
-Replay = Callable[[Sequence[Rating], Sequence[Edit]], Steered]
+Replay = Callable[[Sequence[Feedback], Sequence[Edit]], Steered]
 
 
 def why_not(model: Steered, row: int, found: Explanation, is_answered: bool) -> WhyNot:
@@ -36,7 +36,7 @@ def why_not(model: Steered, row: int, found: Explanation, is_answered: bool) -> 
     elif found.liked:
         cause = "You would probably like it, but more speaks for others."
     else:
-        cause = sentence(telling[0].text) if telling else "Too little in your ratings speaks for it."
+        cause = sentence(telling[0].text) if telling else "Too little in your history speaks for it."
     return WhyNot(
         found.item, f"{found.standing} {cause}".strip(), tuple(against), _nearest_miss(model, row), found.place
     )
@@ -75,9 +75,10 @@ def what_would_change(
     liked, suspects = explanation.liked, _suspects(model, row, explanation)[:among]
     if sum(comb(len(suspects), size) for size in range(1, min(most, len(suspects)) + 1)) > MOST_REPLAYS:
         raise InputError(f"{most} among {among} would take over {MOST_REPLAYS:,} replays. Lower either.")
+    given = "event" if history.scale.has_events else "rating"
     flipped = "it would no longer be a like." if liked else "it would be a like."
 
-    def flips(ratings: Sequence[Rating], edits: Sequence[Edit]) -> bool:
+    def flips(ratings: Sequence[Feedback], edits: Sequence[Edit]) -> bool:
         return bool(replay(ratings, edits).predict(rows)[0] != liked)
 
     backing = [part.clause for part in explanation.parts if part.clause and (part.value > 0) == liked]
@@ -88,14 +89,15 @@ def what_would_change(
             return Counterfactual(item, liked, f"If you {steps}, {flipped}", undo=tuple(edit.text for edit in undone))
     if own := [edit for edit in bearing if edit.kind in ("add", "veto") and edit.weight is None]:
         steps = listing([_undoing(language, edit) for edit in own], len(own))
-        reason = f"First {steps}: nothing else counts until you do. Your ratings would give the same verdict."
+        reason = f"First {steps}: nothing else counts until you do. Your {given}s would give the same verdict."
         return Counterfactual(item, liked, reason, undo=tuple(edit.text for edit in own))
     for gone in _subsets(suspects, most):
         if flips([rating for n, rating in enumerate(history.ratings) if n not in gone], edits):
             books = cite(history, gone)
-            return Counterfactual(
-                item, liked, f"Without your rating{'s' * (len(gone) > 1)} of {titles(books, most)}, {flipped}", books
+            what = (
+                "what you did with" if any(book.event for book in books) else f"your rating{'s' * (len(gone) > 1)} of"
             )
+            return Counterfactual(item, liked, f"Without {what} {titles(books, most)}, {flipped}", books)
     learned = (
         {str(each.clause): each.clause for each in program.clauses if each.clause.body}
         if (program := model.model.program())
@@ -108,9 +110,9 @@ def what_would_change(
             return Counterfactual(item, liked, f"If you ban {rules}, {flipped}", ban=tuple(banned))
     for rule in _rules_for(language, row, "dislikes" if liked else "likes"):
         english = reading(language, rule, "outright")[:-1]
-        reason = f"No {counted(most, 'rating')} would change it. If you add the rule “{english}”, {flipped}"
+        reason = f"No {counted(most, given)} would change it. If you add the rule “{english}”, {flipped}"
         return Counterfactual(item, liked, reason, add=str(rule))
-    return Counterfactual(item, liked, f"No {counted(most, 'rating')} would change it.")
+    return Counterfactual(item, liked, f"No {counted(most, given)} would change it.")
 
 
 def _subsets(things: Sequence[T], most: int) -> Iterator[tuple[T, ...]]:

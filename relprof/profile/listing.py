@@ -7,11 +7,13 @@ from itertools import islice
 
 import numpy as np
 
+from relprof.data.events import deed, is_open
 from relprof.data.index import Flags, Floats
 from relprof.data.items import Item, ItemId
 from relprof.errors import InputError, check_count
 from relprof.explain.explanation import Explanation
 from relprof.explain.recommendation import Recommendation, Recommendations
+from relprof.explain.wording import variety_phrase
 from relprof.learners.settings import check_choice
 from relprof.profile.core import Core
 from relprof.profile.filters import Where, narrowed
@@ -92,7 +94,7 @@ class Listing(Core):
             allowed &= np.bincount(self.catalog.rows(self._record.wanted), minlength=len(allowed)) > 0
         else:
             allowed &= self.catalog.offered
-        allowed[model.history.rows] = False
+        allowed[self._rows_had(model)] = False
         allowed[self.catalog.rows([*self._record.read, *self._record.dismissed, *self._set_aside()])] = False
         return allowed
 
@@ -108,8 +110,14 @@ class Listing(Core):
         tiers = allowed & asked_for, allowed & ~asked_for
         return scores, choice.varied(order, tiers) if variety else choice.plain(order, allowed)
 
+    def _rows_had(self, model: Steered) -> list[int]:
+        """Those that are rated, bought or turned down. What was only looked at may still be recommended."""
+        events = self._record.standing_events(self.strengths).values()
+        closed = self.catalog.rows(event.item for event in events if not is_open(event, self.strengths))
+        return [*closed.tolist(), *model.history.rows[model.history.is_rated].tolist()]
+
     def _had(self, model: Steered) -> Had:
-        rows = [*self.catalog.rows(sorted(self._record.read)).tolist(), *model.history.rows.tolist()]
+        rows = [*self.catalog.rows(sorted(self._record.read)).tolist(), *self._rows_had(model)]
         if self._known_had is None or self._known_had.rows != rows[: len(self._known_had.rows)]:
             self._known_had = Had(self.catalog)
         self._known_had.add(rows[len(self._known_had.rows) :])
@@ -135,7 +143,7 @@ class Listing(Core):
         if scores[row] <= model.model.lowest_listed:
             standing = "This learner lists only what it takes for a like"
         elif rank <= PAGE < (place or np.inf):
-            standing += f". By score it is number {rank}, but lists keep each series in order and vary their authors"
+            standing += f". By score it is number {rank}, but lists {variety_phrase(self.catalog)}"
         elif not place:
             standing += f", and by score it is number {rank:,}"
         if place and place <= PAGE:
@@ -147,6 +155,8 @@ class Listing(Core):
         item = self.catalog.items[row]
         if rating := self._record.ratings.get(item.id):
             return f"You have rated it already: {self.scale.describe(rating.value)}."
+        if (event := self._record.standing_events(self.strengths).get(item.id)) and not is_open(event, self.strengths):
+            return f"You {deed(event.kind, 'it')}."
         if item.id in self._record.read:
             return "You have read it already."
         if item.id in self._record.dismissed:

@@ -127,7 +127,7 @@ class Steered:
             found = replace(found, liked=enjoyment > 0)
         if telling := [part for part in counted if (part.value > 0) == (found.liked or for_lists)]:
             found = replace(found, reason=sentence(telling[0].text))
-        if (rating := self.model.expected_rating(enjoyment)) is None or not self.history:
+        if (rating := self.model.expected_rating(enjoyment)) is None or not self.history.is_rated.any():
             return found
         return replace(found, expected_rating=rating, expected=f"about {self.history.scale.describe(round(rating, 1))}")
 

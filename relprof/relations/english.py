@@ -15,6 +15,12 @@ _FRAMES = {
         "picks": "You are likelier to pick up {a} that {}.",
         "skips": "You tend to pass over {a} that {}.",
     },
+    "learned from events": {
+        "likes": "You are keener on {a} when it {}.",
+        "dislikes": "You are less keen on {a} when it {}.",
+        "picks": "You are likelier to go for {a} that {}.",
+        "skips": "You tend to pass over {a} that {}.",
+    },
     "start": {
         "likes": "{A} counts as better if it {}.",
         "dislikes": "{A} counts as worse if it {}.",
@@ -35,6 +41,7 @@ _MIRRORED = {"<": ">", "=<": ">=", ">": "<", ">=": "=<"}
 def reading(language: Language, clause: Clause, manner: str = "learned") -> str:
     """`You rate a book higher when it is by Jane Austen.` The manner is "learned", "start" or "outright"."""
     noun, asks = language.noun, asked(language, clause.body, clause.head.args[0])
+    manner += " from events" * (manner == "learned" and language.scale.has_events)
     sentence = _FRAMES[manner][clause.head.predicate].format(asks, noun=noun, a=a(noun), A=a(noun).capitalize())
     return sentence if asks else re.sub(r" (that|when it|if it) \.", ".", sentence)
 

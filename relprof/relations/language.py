@@ -25,6 +25,16 @@ ITEM = Var("B")
 _BOUNDS = {"<": "below {}", "=<": "of at most {}", ">": "above {}", ">=": "of at least {}", "=": "of {}"}
 _YEARS = {"<": "before {}", "=<": "{} or earlier", ">": "after {}", ">=": "{} or later", "=": "{}"}
 _AMOUNTS = {"<": "under {}", "=<": "at most {}", ">": "over {}", ">=": "at least {}", "=": "exactly {}"}
+_OF_EVENTS = {  # true of ratings too, since a history may hold both
+    "loved": "you were keenest on",
+    "liked": "you showed interest in",
+    "disliked": "you returned or did not care for",
+    "hated": "you returned or cared least for",
+    "favourite": "you mostly showed interest in",
+    "avoided": "you mostly returned or did not care for",
+    "read": "you have come across",
+    "well_rated": "does {} average with other ",
+}
 _SLOTS = {"authors": "is by {}", "series": "is in {}", "tags": "is tagged {}", "year": "is from {}"}
 
 
@@ -57,7 +67,7 @@ class Relation:
 class Language:
     def __init__(self, catalog: Catalog, scale: Scale) -> None:
         self.stats, self.scale = catalog_stats(catalog), scale
-        self.noun = wording.noun(catalog)
+        self.noun, self.people = wording.noun(catalog), wording.people(catalog)
         self.relations: dict[str, Relation] = {}
         self._by_role: dict[tuple[str, str | None], Relation] = {}
         self._word = lru_cache(maxsize=5_000)(self._declare_word)
@@ -107,6 +117,9 @@ class Language:
             return Relation(name, ("item",), "mentions {via}", partial(Facts.word, stem=stem), slot=WORDS)
         return Relation(name, ("text", "word"), "{via} {}", partial(Facts.word_in_text, term=stem), slot=WORDS)
 
+    def _told(self, english: str, role: str) -> str:
+        return _OF_EVENTS[role] if self.scale.has_events else english
+
     def _of_ratings(self) -> Iterator[tuple[str, Relation]]:
         """A rating short of a like is given as the stars that it was: three of five is no dislike."""
         scale = self.scale
@@ -117,11 +130,12 @@ class Language:
             ("disliked", f"you rated {scale.short_of_likes}", ""),
             ("hated", hated, "disliked"),
         ):
-            source = partial(Facts.grade, name=name)
+            source, english = partial(Facts.grade, name=name), self._told(english, name)
             yield name, Relation(name, ("rated",), english, source, evidence=evidence, is_personal=True)
         resembles = Relation("resembles", ("item", "rated"), "resembles {}", Facts.nearest, is_personal=True)
         yield "resembles", replace(resembles, reason="shares {via} with {}", evidence="similar_to")
-        english, unit = "gets {} from other readers, beside their own averages", "stars" if scale.is_stars else "points"
+        english, unit = f"gets {{}} from other {self.people}, beside their own averages", "points"
+        unit = "stars" if scale.is_stars and not scale.has_events else unit
         average = Relation("crowd_average", ("item", "number"), english, Facts.crowd_average, is_personal=True)
         yield average.name, replace(average, noun="rating", bounds=_AMOUNTS, spell=f"{{:+g}} {unit}".format)
         occ = Relation("occ", ("word", "number"), "{}", Facts.occurrences, noun="count", bounds=_AMOUNTS)
@@ -153,11 +167,18 @@ class Language:
             shares = "is in a series with {}" if slot == "series" else f"shares {a(noun)} with {{}}"
             rule, reason = partial(self._shipped, "same_author", slot), f"{has.format('{via}')}, like {{}}"
             yield "same", personal(f"same_{one}", ("item", "rated"), shares, rule=rule, reason=reason)
-            of_name = partial(personal, kinds=("name",), reason="and you liked {liked} of your {had} such {nouns}")
+            tally = f"and {self.scale.you_liked} {{liked}} of your {{had}} such {{nouns}}"
+            of_name = partial(personal, kinds=("name",), reason=tally)
             for role, english, sign in (("favourite", "you mostly liked", 1), ("avoided", "you mostly rated low", -1)):
                 source, evidence = partial(Facts.favourite, slot=slot, sign=sign), "liked" if sign > 0 else "disliked"
-                yield role, of_name(f"{role}_{one}", english=english, source=source, evidence=evidence)
-            source, reason = partial(Facts.followed, slot=slot), "and you have had {had} of the {all} such {nouns} here"
+                yield (
+                    role,
+                    of_name(f"{role}_{one}", english=self._told(english, role), source=source, evidence=evidence),
+                )
+            source, reason = (
+                partial(Facts.followed, slot=slot),
+                f"and {self._told('you have had', 'read')} {{had}} of the {{all}} such {{nouns}} here",
+            )
             followed = of_name(f"followed_{one}", english="you follow", source=source, reason=reason, evidence="liked")
             yield "followed", replace(followed, is_searched=False)
 
@@ -165,16 +186,22 @@ class Language:
         graded = partial(Relation, is_personal=True, is_searched=False)
         pair, rated, item, latest = ("item", "rated"), ("rated",), ("item",), partial(Facts.read, latest=RECENT)
         above, below = (partial(Facts.acclaim, sign=sign) for sign in (1, -1))
+        choosers, sharers = (
+            ("readers of", "readers") if self.people == "readers" else ("people who chose", "a following")
+        )
+        received = self._told("is rated {} average by other ", "well_rated") + self.people
         relations = [
-            graded("rated", rated, "you rated", Facts.rated),
-            graded("read", rated, "you have had", Facts.read, evidence="liked"),
+            graded("rated", rated, self._told("you rated", "read"), Facts.rated),
+            graded("read", rated, self._told("you have had", "read"), Facts.read, evidence="liked"),
             graded("recently_read", rated, f"is among your latest {RECENT}", latest, evidence="liked"),
             graded("similar_to", pair, "is similar to {}", Facts.similar, reason="shares {via} with {}"),
-            graded("read_together", pair, "is often chosen by readers of {}", Facts.read_together),
-            graded("shares_readers", pair, "shares readers with {}", Facts.shared_readers, evidence="read_together"),
-            graded("well_rated", item, "is rated above average by other readers", above, evidence="crowd_average"),
-            graded("poorly_rated", item, "is rated below average by other readers", below, evidence="crowd_average"),
-            graded("widely_read", item, "is popular with other readers", Facts.fame),
+            graded("read_together", pair, f"is often chosen by {choosers} {{}}", Facts.read_together),
+            graded(
+                "shares_readers", pair, f"shares {sharers} with {{}}", Facts.shared_readers, evidence="read_together"
+            ),
+            graded("well_rated", item, received.format("above"), above, evidence="crowd_average"),
+            graded("poorly_rated", item, received.format("below"), below, evidence="crowd_average"),
+            graded("widely_read", item, f"is popular with other {self.people}", Facts.fame),
         ]
         if slot := catalog.creator_slot:
             english = f"is among the best known of its {singular(slot).replace('_', ' ')}"

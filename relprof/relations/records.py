@@ -43,7 +43,7 @@ class Record:
             self.language, self.clause, "outright" if is_outright else "learned" if self.agrees else "start"
         )
         if not (is_outright or self.agrees or self._is_circular):
-            english += " That is a starting rule, which your own ratings do not bear out so far." * (
+            english += " That is a starting rule, which your own history does not bear out so far." * (
                 weighted.origin == "starter"
             )
         examples = f": {titles(right or wrong, 2)}" if right or wrong else ""
@@ -68,7 +68,7 @@ class Record:
             return f"{text}, like {with_ratings(self.examples(row))}"
         such = counted(int(others.sum()), f"such {self.language.noun}")
         likes = (others & self.history.liked).sum()
-        return f"{text}, and you liked {likes} of your {such}: {you_gave(self.examples(row))}"
+        return f"{text}, and {self.history.scale.you_liked} {likes} of your {such}: {you_gave(self.examples(row))}"
 
     def examples(self, row: int) -> tuple[Cited, ...]:
         """The covered items on the clause's side that are most like this one."""
@@ -125,8 +125,11 @@ class Record:
 
     @property
     def _verdicts(self) -> str:
-        inside, outside = (self.history.scale.describe(round(each, 1)) for each in self._means(self.history.values))
-        liked = f"you liked {(self.covered & self.history.liked).sum()} of {self.covered.sum()}"
+        scale = self.history.scale
+        liked = f"{scale.you_liked} {(self.covered & self.history.liked).sum()} of {self.covered.sum()}"
+        if scale.has_events:
+            return liked + f", against {percent(self._means(self.history.liked)[1])} of the rest" * (self.share < 1)
+        inside, outside = (scale.describe(round(each, 1)) for each in self._means(self.history.values))
         return f"{liked}, at {inside} on average" + f" against {outside} for the rest" * (self.share < 1)
 
     def _means(self, values: Floats | Flags) -> tuple[float, float]:

@@ -11,6 +11,7 @@ from typing import Any
 
 from relprof.data.catalog import Catalog
 from relprof.data.community import Community
+from relprof.data.events import Strengths
 from relprof.data.scale import Scale
 from relprof.errors import InputError
 from relprof.store import SavedProfile, Store, settings
@@ -20,7 +21,7 @@ from relprof.store.records import Key
 class Population(ABC):
     store: Store | None = None
     remarks: Sequence[str] = ()  # what a user should know of how the ratings were read
-    sizes: dict[Key, int]  # each profile's number of ratings, by reader and category
+    sizes: dict[Key, int]  # each profile's number of ratings and events, by reader and category
 
     @property
     @abstractmethod
@@ -52,7 +53,7 @@ class Population(ABC):
 def _as_stars(profiles: Iterator[SavedProfile]) -> Iterator[tuple[str, str, float]]:
     for saved in profiles:
         scale = settings.scale_of(saved.settings)
-        yield from ((saved.reader, item, stars(value, scale)) for item, value, _ in saved.ratings)
+        yield from ((saved.reader, each.item, stars(each.value, scale)) for each in saved.feedback)
 
 
 def stars(ratings: Any, scale: Scale) -> Any:
@@ -67,12 +68,14 @@ class _Stored(Population):
 
     def __init__(self, store: Store) -> None:
         self.store, self.sizes = store, {}
+        with store.reading():
+            active = set(store._db.column("SELECT reader FROM profiles WHERE number IN (SELECT profile FROM events)"))
         for name, count, categories in store.readers():
-            if not categories:
+            if not categories and name not in active:
                 self.sizes[Key(name)] = count
                 continue
             for saved in self.profiles([Key(name, category) for category in ("", *categories)]):
-                self.sizes[Key(name, saved.category)] = len(saved.ratings)
+                self.sizes[Key(name, saved.category)] = len(saved.feedback)
 
     @property
     def catalog(self) -> Catalog:
@@ -87,10 +90,16 @@ class _Stored(Population):
         return None if saved.version is None else saved
 
 
-def population(source: Any, ratings: Any, scale: Sequence[float] | str | None, like_from: float | None) -> Population:
+def population(
+    source: Any,
+    ratings: Any,
+    scale: Sequence[float] | str | None,
+    like_from: float | None,
+    strengths: Strengths | None = None,
+) -> Population:
     """`source` is a Store, or a catalogue for `ratings`."""
     if isinstance(source, Store):
-        if not (ratings is None and scale is None and like_from is None):
+        if not (ratings is None and scale is None and like_from is None and strengths is None):
             raise InputError("A store has its own ratings and scales. To use others, pass store.catalog.")
         return _Stored(source)
     if ratings is None:
@@ -98,7 +107,7 @@ def population(source: Any, ratings: Any, scale: Sequence[float] | str | None, l
     from relprof.runner.ratings import Ratings, as_table
 
     table = as_table(ratings, scale)
-    return Ratings(source if isinstance(source, Catalog) else Catalog(source), table, like_from)
+    return Ratings(source if isinstance(source, Catalog) else Catalog(source), table, like_from, strengths)
 
 
 def name_of(profile: SavedProfile | Key) -> str:
@@ -108,8 +117,15 @@ def name_of(profile: SavedProfile | Key) -> str:
 def within(saved: SavedProfile, catalog: Catalog) -> SavedProfile:
     """The profile without the items that a store gained after its catalogue was sent to the workers."""
     record = saved.record
-    if not (new := {item for item in chain(record.ratings, *record.lists.values()) if item not in catalog}):
+    if not (
+        new := {
+            item
+            for item in chain(record.ratings, (event.item for event in record.events), *record.lists.values())
+            if item not in catalog
+        }
+    ):
         return saved
     ratings = {item: rating for item, rating in record.ratings.items() if item not in new}
     lists = {name: type(items)(item for item in items if item not in new) for name, items in record.lists.items()}
-    return replace(saved, record=replace(record, ratings=ratings, **lists), model=None, version=None)
+    events = tuple(event for event in record.events if event.item not in new)
+    return replace(saved, record=replace(record, ratings=ratings, events=events, **lists), model=None, version=None)

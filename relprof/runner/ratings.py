@@ -13,6 +13,7 @@ import numpy as np
 from relprof import formats
 from relprof.data.catalog import Catalog
 from relprof.data.community import Community
+from relprof.data.events import USUAL_STRENGTHS, Strengths, check_kinds, checked_strengths
 from relprof.data.history import Rating
 from relprof.data.index import Floats
 from relprof.data.scale import Scale
@@ -30,7 +31,9 @@ _FIELDS = ("user", "item", "rating", "time")
 class Ratings(Population):
     """The profiles that a store would make of a table. The caller's catalogue is never changed."""
 
-    def __init__(self, catalog: Catalog, table: formats.RatingTable, like_from: float | None) -> None:
+    def __init__(
+        self, catalog: Catalog, table: formats.RatingTable, like_from: float | None, strengths: Strengths | None = None
+    ) -> None:
         rows = MatchedRatings(table)
         rows.match(catalog)
         self._catalog = catalog
@@ -39,21 +42,30 @@ class Ratings(Population):
             self._catalog.add(titled, private=True)
         self._scales: dict[str, Scale] = {}
         self._numbers = self._gather(rows, like_from)
+        self._strengths = checked_strengths(strengths)
+        check_kinds(rows.kinds, USUAL_STRENGTHS | self._strengths)
+        self._events = {
+            reader: tuple(event for event in events if event.item in self._catalog)
+            for reader, events in rows.events_by_reader().items()
+        }
         self._read: dict[str, set[str]] = {}
         for reader, item in rows.unrated():
             if item in self._catalog:
                 self._read.setdefault(reader, set()).add(item)
         self._in_doubt = rows.in_doubt
-        self.sizes = {Key(reader): len(self._numbers[reader]) for reader in sorted(rows.readers)}
+        self.sizes = {Key(reader): len(self._feedback(reader)) for reader in sorted(rows.readers)}
         self.remarks = _remarks(rows, len(titled))
 
     def _gather(self, rows: MatchedRatings, like_from: float | None) -> dict[str, Floats]:
         """Each reader's (catalogue row, rating, seconds or NaN)."""
         gathered = {reader: array("d") for reader in rows.readers}
         places = {item: row for row, item in enumerate(self._catalog.ids)}
+        is_log = rows.table.scale_origin in ("likes", "events")
         for span in rows.scales:
             scale = Scale(*span, like_from)
-            for reader, item, value, seconds in rows.ratings(span):
+            if is_log:
+                self._scales = dict.fromkeys(rows.readers, scale)
+            for reader, item, value, seconds in () if is_log else rows.ratings(span):
                 if self._scales.setdefault(reader, scale) is not scale:
                     raise InputError(f"{reader!r} has ratings from {self._scales[reader]} and from {scale}.")
                 if item in places:
@@ -70,20 +82,29 @@ class Ratings(Population):
             ids[int(row)]: Rating(ids[int(row)], value, None if isnan(seconds) else as_moment(seconds))
             for row, value, seconds in self._numbers[key.reader].tolist()
         }
-        record = Record(ratings, read=frozenset(self._read.get(key.reader, ())))
-        chosen = settings.USUAL | settings.scale_settings(scale)
+        record = Record(
+            ratings, read=frozenset(self._read.get(key.reader, ())), events=self._events.get(key.reader, ())
+        )
+        chosen = settings.USUAL | settings.scale_settings(scale) | {"strengths": self._strengths}
         return SavedProfile(*key, chosen, record, in_doubt=self._in_doubt.get(key.reader, {}))
 
     def everyone(self) -> Community:
-        public = {key.reader: self._public(self._numbers[key.reader]) for key in self.sizes}
+        public = {key.reader: self._public(self._feedback(key.reader)) for key in self.sizes}
         readers = [reader for reader, part in public.items() if len(part)]
         if not readers:
             return Community()
-        own = [(public[reader], self._scales[reader]) for reader in readers]
+        own = [(public[reader], self._scales.get(reader, Scale())) for reader in readers]
         values = np.concatenate([stars(part[:, 1], scale) for part, scale in own])
         rated, what = np.unique(np.concatenate([part[:, 0].astype(np.int32) for part, _ in own]), return_inverse=True)
         who = np.repeat(np.arange(len(readers)), [len(part) for part, _ in own])
         return Community.from_arrays(readers, [self._catalog.ids[row] for row in rated], who, what, values)
+
+    def _feedback(self, reader: str) -> Floats:
+        """A reader's catalogue rows and values, those that events stand for included."""
+        if reader not in self._events:
+            return self._numbers[reader]
+        found = [(self._catalog.row(each.item), each.value) for each in self.load(Key(reader)).feedback]
+        return np.array(found, float).reshape(-1, 2)
 
     def _public(self, numbers: Floats) -> Floats:
         is_public = self._catalog.public[numbers[:, 0].astype(np.intp)]

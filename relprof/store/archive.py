@@ -9,6 +9,7 @@ from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
+from relprof.data.events import Event, check_kinds, event_kind
 from relprof.data.history import Rating, as_time
 from relprof.data.items import Item
 from relprof.errors import InputError, NotFoundError
@@ -75,13 +76,13 @@ def _lines(db: Database, catalog: StoredCatalog, reader: str | None) -> Iterator
             "profile": key._asdict(),
             "settings": records.own_settings(key),
             "ratings": [[item, value, time and time.isoformat()] for item, value, time in record.ratings.values()],
+            "events": [[item, kind, time and time.isoformat()] for item, kind, time in record.events],
             "read": sorted(record.read),
             "wanted": records.wanted(number),
             "dismissed": record.dismissed,
             "doubtful": doubtful.answers(db, key.reader),
             "edits": [edit.to_dict() for edit in record.edits],
             "history": [entry.to_dict() for entry in reversed(journal.read(db, number))],
-            "bare_likes": records.bare_likes(number),
             "provenance": Provenance(db, number).to_dict(),
             "unused": owners.unused(db, key.reader) if reader is None and private else [],
         }
@@ -215,25 +216,30 @@ class Restoration:
 
     def _profile(self, line: Line) -> None:
         key, records, catalog = as_key(**line["profile"]), self._records, self._catalog
-        theirs = self._defaults | line["settings"]
+        theirs = settings.overlaid(self._defaults, line["settings"])
         pinned = {"scale", "like_from", *line["settings"]}
         own = settings.checked(theirs)
         own = {name: value for name, value in own.items() if name in pinned or value != records.defaults()[name]}
         scale = settings.scale_of(own)
-        named = (row[0] for row in chain(line["ratings"], line.get("wanted", ())))
+        named = (row[0] for row in chain(line["ratings"], line.get("events", ()), line.get("wanted", ())))
         ids = self._bring(key.reader, chain(named, line["read"], line.get("dismissed", ()), line.get("unused", ())))
 
         def here(item: str) -> str:
             return catalog.ids[catalog.row_for(key.reader, ids.get(item, item))]
 
         ratings = [Rating(here(item), scale.checked(value), as_time(time)) for item, value, time in line["ratings"]]
+        events = tuple(
+            Event(here(item), event_kind(kind), as_time(time)) for item, kind, time in line.get("events", ())
+        )
+        check_kinds({event.kind for event in events}, settings.strengths_of(theirs))
         read, edits = frozenset(map(here, line["read"])), tuple(_edit(edit, ids) for edit in line["edits"])
         wanted = [(here(item), None if time is None else float(time)) for item, time in line.get("wanted", ())]
         dismissed = tuple(map(here, line.get("dismissed", ())))
         self._doubts(key.reader, line.get("doubtful", ()), ids)
         if (number := records.find(key)[0]) is not None:
             old = records.load(key)
-            if (old.ratings, old.record.read, old.record.edits, old.settings) == (ratings, read, edits, theirs):
+            said = old.ratings, old.record.events, old.record.read, old.record.edits
+            if said == (ratings, events, read, edits) and old.settings == settings.overlaid(old.settings, theirs):
                 if set(wanted).difference(records.wanted(number)) or set(dismissed).difference(old.record.dismissed):
                     records.dismiss(records.touch(key), (item for item in dismissed if item not in old.record.wanted))
                     records.want(number, wanted)
@@ -243,7 +249,8 @@ class Restoration:
             records.delete([number])
             self._db.after_commit(self._db.rewrite)
         number = records.create(key, own)
-        records.append_ratings(number, list(map(as_row, ratings)), set(map(here, line.get("bare_likes", ()))))
+        records.append_ratings(number, list(map(as_row, ratings)))
+        records.append_events(number, events)
         records.mark_read(number, read)
         records.dismiss(number, dismissed)
         records.want(number, wanted)

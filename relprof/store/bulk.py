@@ -1,13 +1,15 @@
-"""Ratings by the million. They go straight to the file, and each profile learns when it is first asked."""
+"""Ratings and events by the million. They go straight to the file, and each profile learns when it is first asked."""
 
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 from math import isfinite, isnan, nan
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from relprof.data.events import Event, check_kinds, event_kind, with_events
 from relprof.data.history import as_time
 from relprof.data.scale import Scale
 from relprof.errors import InputError
@@ -17,7 +19,7 @@ from relprof.store import journal, settings
 from relprof.store.catalog import StoredCatalog
 from relprof.store.database import Database
 from relprof.store.provenance import Provenance
-from relprof.store.records import Key, RatingRow, Records, as_key
+from relprof.store.records import Key, RatingRow, Records, as_key, as_moment
 
 
 class RatingCounts(NamedTuple):
@@ -36,9 +38,58 @@ def add_ratings(
     counts = Counter[str]()
     by_reader = _by_reader(catalog, rows)
     for reader, numbers in by_reader.items():
-        given = zip(map(catalog.ids.__getitem__, map(int, numbers[::3])), numbers[1::3], numbers[2::3], strict=True)
-        _merge(db, as_key(reader, category), given, scale, counts)
+        key, given = as_key(reader, category), _unpacked(catalog, numbers)
+        _merge(db, key, (row for row in given if not isnan(row[1])), scale, counts)
+        if likes := [_event(item, "like", seconds) for item, value, seconds in given if isnan(value)]:
+            _merge_events(db, key, likes, counts)
     return RatingCounts(readers=len(by_reader), **counts)
+
+
+def add_events(
+    db: Database, catalog: StoredCatalog, rows: Iterable[Sequence[Any]], category: str | None
+) -> RatingCounts:
+    counts, spellings = Counter[str](), dict[str, int]()
+
+    def numbered(row: Sequence[Any]) -> Sequence[Any]:
+        if isinstance(row, str) or not hasattr(row, "__len__") or len(row) not in (3, 4) or not isinstance(row[2], str):
+            raise InputError(f"Expected (reader, item, event) or (reader, item, event, time), not {row!r}.")
+        return row[0], row[1], spellings.setdefault(row[2], len(spellings)), *row[3:]
+
+    by_reader = _by_reader(catalog, map(numbered, rows))
+    kinds = list(map(event_kind, spellings))
+    for reader, numbers in by_reader.items():
+        events = [_event(item, kinds[int(kind)], seconds) for item, kind, seconds in _unpacked(catalog, numbers)]
+        _merge_events(db, as_key(reader, category), events, counts)
+    return RatingCounts(readers=len(by_reader), **counts)
+
+
+def _unpacked(catalog: StoredCatalog, numbers: "array[float]") -> list[tuple[str, float, float]]:
+    return list(zip(map(catalog.ids.__getitem__, map(int, numbers[::3])), numbers[1::3], numbers[2::3], strict=True))
+
+
+def _event(item: str, kind: str, seconds: float) -> Event:
+    return Event(item, kind, None if isnan(seconds) else as_moment(seconds))
+
+
+def _merge_events(db: Database, key: Key, given: Sequence[Event], counts: Counter[str]) -> None:
+    records = Records(db)
+    number, _ = records.find(key)
+    strengths = settings.strengths_of(settings.overlaid(records.defaults(), records.own_settings(key)))
+    check_kinds(dict.fromkeys(event.kind for event in given), strengths)
+    provenance, old, distinct = Provenance(db, number), records.events(number), with_events((), given)
+    allowed = [
+        each for each in distinct if not provenance.overrules(each.item, each.time and each.time.timestamp(), "events")
+    ]
+    new = list(filterfalse(set(old).__contains__, with_events(old, allowed)))
+    changed = len({event[:2] for event in old}.intersection(event[:2] for event in new))
+    counts.update(added=len(new) - changed, changed=changed, unchanged=len(allowed) - len(new))
+    counts.update(outdated=len(distinct) - len(allowed), repeated=len(given) - len(distinct))
+    if new:
+        counts.update(new_readers=int(not records.of_reader(key.reader)))
+        records.append_events(number := records.touch(key), new)
+        journal.write(db, number, Change(f"Imported {counted(len(new), 'event')}."))
+    if number is not None:
+        Provenance(db, number).note_import()
 
 
 def _by_reader(catalog: StoredCatalog, rows: Iterable[Sequence[Any]]) -> dict[str, "array[float]"]:
@@ -73,28 +124,21 @@ def _merge(
     old = {row[0]: row for row in records.ratings(number)}
     own = settings.scale_of(records.own_settings(key))
     joint = own if scale is None else _joint_scale(key, own, scale, bool(old))
-    provenance, was_bare = Provenance(db, number), set(records.bare_likes(number))
-    new: list[RatingRow] = []
-    bare: set[str] = set()
+    provenance, new = Provenance(db, number), list[RatingRow]()
     for item, value, seconds in _latest(given, counts):
-        is_bare_like, time = value != value, None if seconds != seconds else seconds
-        if not is_bare_like and not (scale or own).low <= value <= (scale or own).high:
+        time = None if seconds != seconds else seconds
+        if not (scale or own).low <= value <= (scale or own).high:
             raise InputError(f"{key} gave the item {item!r} {value:g}, which is outside the scale of {scale or own}.")
         had = old.get(item)
-        is_same = had is not None and (is_bare_like or had[1] == value)
+        is_same = had is not None and had[1] == value
         if had is None:
             is_news = True
-        elif is_bare_like or item in was_bare:
-            is_news = not is_bare_like
         elif is_same:
             is_news = time is not None and (had[2] is None or time > had[2])
         else:
             is_news = time is None or had[2] is None or time >= had[2]
         if not is_news or provenance.overrules(item, time):
             counts["unchanged" if is_same else "outdated"] += 1
-        elif is_bare_like:
-            new.append((item, joint.high, time))
-            bare.add(item)
         else:
             new.append((item, value, time))
     if new:
@@ -102,19 +146,19 @@ def _merge(
         is_known = number is not None or db.value("SELECT 1 FROM profiles WHERE reader = ?", key.reader)
         counts.update(added=len(new) - changed, changed=changed, new_readers=int(not is_known))
         number = records.touch(key, settings.scale_settings(joint))
-        records.append_ratings(number, new, bare)
+        records.append_ratings(number, new)
         journal.write(db, number, Change(f"Imported {counted(len(new), 'rating')}."))
     if number is not None:
         Provenance(db, number).note_import()
 
 
 def _latest(given: Iterable[tuple[str, float, float]], counts: Counter[str]) -> Iterable[tuple[str, float, float]]:
-    """One rating an item: any rather than a bare like, then the one with the later time, or else the later row."""
+    """One rating an item: the one with the later time, or else the later row."""
     latest: dict[str, tuple[str, float, float]] = {}
     for row in given:
         if earlier := latest.get(row[0]):
             counts["repeated"] += 1
-            if row[2] < earlier[2] if isnan(row[1]) == isnan(earlier[1]) else isnan(row[1]):
+            if row[2] < earlier[2]:
                 continue
             del latest[row[0]]
         latest[row[0]] = row

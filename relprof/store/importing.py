@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
 from functools import partial
-from itertools import compress, islice
+from itertools import chain, compress, islice
 from typing import Any
 
+from relprof.data.events import Strengths, check_kinds, implicit, standing
 from relprof.data.items import Item
 from relprof.data.scale import Scale
 from relprof.errors import InputError
@@ -62,9 +63,12 @@ def import_items(store: Store, source: Any, *, replace: bool = False, **options:
     return ItemReport(*origin, table.slots, table.kept, *counts, len(twins), adopted)
 
 
-def import_ratings(store: Store, source: Any, *, category: str | None = None, **options: Any) -> RatingReport:
-    """Add ratings, matching each row to the catalogue. A book that it lacks becomes private to the row's reader.
+def import_ratings(
+    store: Store, source: Any, *, category: str | None = None, strengths: Strengths | None = None, **options: Any
+) -> RatingReport:
+    """Add ratings and events, matched to the catalogue. An item that it lacks becomes private to the row's reader.
 
+    `strengths` become the store's.
     `source` and `options` are those of `relprof.formats.read_ratings`. Nothing is learned until a profile is used.
     """
     table = source if isinstance(source, RatingTable) else read_ratings(source, **options)
@@ -77,7 +81,15 @@ def import_ratings(store: Store, source: Any, *, category: str | None = None, **
         fresh = {key.reader for key in keys if digest not in Provenance(db, records.find(key)[0]).files}
         _check_inferred_scale(store, rows, fresh, category)
         _match(store, rows, fresh)
-        counts = _add_ratings(store, rows, fresh, category)
+        if strengths:
+            store.configure(strengths=strengths)
+        check_kinds(kinds := rows.kinds, store.strengths)
+        counts = (
+            RatingCounts() if table.scale_origin in ("likes", "events") else _add_ratings(store, rows, fresh, category)
+        )
+        events = (
+            store.add_events((row for row in rows.events() if row[0] in fresh), category) if kinds else RatingCounts()
+        )
         store.add_read((row for row in rows.unrated() if row[0] in fresh), category)
         wanted = defaultdict[Key, list[tuple[str, float | None]]](list)
         for reader, item, time in rows.wanted():
@@ -99,6 +111,8 @@ def import_ratings(store: Store, source: Any, *, category: str | None = None, **
         new_items=[item.title for item in rows.new_items],
         doubtful=rows.doubtful,
         ratings=counts,
+        events=events,
+        kinds=dict(kinds.most_common()),
         unrated=len(rows.unrated()),
         unread=table.unread,
         wanted=len(table.wanted),
@@ -118,7 +132,13 @@ def import_community(store: Store, source: Any, name: str, **options: Any) -> ou
             for low, high in rows.scales
             for person, item, rating, _ in rows.ratings((low, high))
         )
-        return outsiders.replace(store._db, store.catalog, name, stars)
+        check_kinds(rows.kinds, strengths := store.strengths)
+        implied = (
+            (person, each.item, each.value)
+            for person, events in rows.events_by_reader().items()
+            for each in implicit(standing(events, strengths).values(), strengths, Scale())
+        )
+        return outsiders.replace(store._db, store.catalog, name, chain(implied, stars))
 
 
 def _match(store: Store, rows: MatchedRatings, readers: Set[str]) -> None:
@@ -137,12 +157,8 @@ def _match(store: Store, rows: MatchedRatings, readers: Set[str]) -> None:
 
 def _add_ratings(store: Store, rows: MatchedRatings, readers: Set[str], category: str | None) -> RatingCounts:
     """Add the ratings of these readers. The others have had this file before."""
-    if rows.table.scale_origin == "likes":  # a purchase says less than a rating, and never takes the place of one
-        likes = ((reader, item, None, time) for reader, item, _, time in rows if reader in readers)
-        counts = [store.add_ratings(likes, rows.table.given_scale, category)]
-    else:
-        parts = ((scale, (row for row in rows.ratings(scale) if row[0] in readers)) for scale in rows.scales)
-        counts = [store.add_ratings(part, scale, category) for scale, part in parts]
+    parts = ((scale, (row for row in rows.ratings(scale) if row[0] in readers)) for scale in rows.scales)
+    counts = [store.add_ratings(part, scale, category) for scale, part in parts]
     repeats = len(set(rows.readers) - readers)
     counts.append(RatingCounts(unchanged=repeats and sum(row[0] not in readers for row in rows), readers=repeats))
     return RatingCounts(*map(sum, zip(*counts, strict=True)))

@@ -76,19 +76,20 @@ def erase(db: Database, profile: int, item: str) -> None:
             db.run("UPDATE history SET revisions = ? WHERE number = ?", _encoded(kept), number)
 
 
-def note_removal(db: Database, profile: int, change: Change, item: str, own_terms: Set[str]) -> None:
-    """An entry for a rating that was taken back. A rule that would give the item away, by its id or by a term that no
+def note_removal(db: Database, profile: int, change: Change, item: str, own_terms: Set[str], was_rated: bool) -> None:
+    """An entry for what was taken back. A rule that would give the item away, by its id or by a term that no
     other rated item has, is counted and not quoted.
     """
+    what = "rating" if was_rated else "record of events"
 
     def discreet(step: Revision) -> Revision:
         terms = {text.strip("'").removeprefix("w_") for text in _ATOM.findall(step.before or "")}
         if _names(step, item) or not terms.isdisjoint(own_terms):
             after = None if _names(replace(step, before=None), item) else step.after
-            return Revision(step.step, None, after, "It rested on that rating, so it is not quoted.")
-        return replace(step, why="A rating was removed.", item=None)
+            return Revision(step.step, None, after, f"It rested on that {what}, so it is not quoted.")
+        return replace(step, why=f"A {what} was removed.", item=None)
 
-    write(db, profile, Change("Removed a rating.", tuple(map(discreet, change.revisions))))
+    write(db, profile, Change(f"Removed a {what}.", tuple(map(discreet, change.revisions))))
 
 
 def _names(step: Revision, item: str) -> bool:

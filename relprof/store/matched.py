@@ -9,6 +9,7 @@ from math import nan
 from typing import Any
 
 from relprof.data.catalog import Catalog
+from relprof.data.events import Event, event_kind, with_events
 from relprof.data.items import Item
 from relprof.data.works import work
 from relprof.errors import InputError
@@ -17,13 +18,13 @@ from relprof.formats.scales import Range
 from relprof.store import owners
 from relprof.store.identity import as_ref
 from relprof.store.matching import Matcher, OwnItems
-from relprof.store.records import may_be
+from relprof.store.records import as_moment, may_be
 
 Rated = tuple[str, str, float, float | None]  # reader, item id, rating, seconds since 1970
 
 
 class MatchedRatings:
-    """Reads the whole table at once, into 24 bytes a row, so that a bad row stops everything before anything changes.
+    """Reads the whole table at once, into 28 bytes a row, so that a bad row stops everything before anything changes.
 
     After `match`, iterating gives (reader, item id, rating, time) in the file's order.
     """
@@ -41,12 +42,15 @@ class MatchedRatings:
         self._who, self._what, self._ratings, self._times = array("I"), array("I"), array("d"), array("d")
         raters: dict[tuple[str, Range], int] = {}
         refs: dict[ItemRef, int] = {}
-        for _, reader, ref, rating, time, scale in table:
+        self._events, spellings = array("I"), {"": 0}
+        for _, reader, ref, rating, time, scale, event in table:
+            self._events.append(spellings.setdefault(event, len(spellings)))
             self._who.append(raters.setdefault((reader, scale), len(raters)))
             self._what.append(refs.setdefault(ref, len(refs)))
             self._ratings.append(nan if rating is None else rating)
             self._times.append(nan if time is None else time)
         self._wanted = [(row.reader, refs.setdefault(row.item, len(refs)), row.time) for row in table.wanted]
+        self._kinds = [spelling and event_kind(spelling) for spelling in spellings]
         self._raters, self._refs = list(raters), list(refs)
         self.wanting = list(dict.fromkeys(reader for reader, _, _ in self._wanted))
         self.readers = list(dict.fromkeys(reader for reader, _ in raters))
@@ -70,8 +74,8 @@ class MatchedRatings:
     @property
     def digest(self) -> str:
         """The same for any file that says the same, whatever its name or format."""
-        digest = sha256(ascii((self._raters, self._refs, self._wanted, self.table.scale_origin == "likes")).encode())
-        for part in (self._who, self._what, self._ratings, self._times):
+        digest = sha256(ascii((self._raters, self._refs, self._wanted, self._kinds)).encode())
+        for part in (self._who, self._what, self._ratings, self._times, self._events):
             digest.update(part)
         return digest.hexdigest()[:32]
 
@@ -173,10 +177,34 @@ class MatchedRatings:
             if rating == rating and (reader := readers[who]) is not None:
                 yield reader, ids[what] or self._own_ids[reader][what], rating, time if time == time else None
 
+    def events(self) -> Iterator[tuple[str, str, str, float | None]]:
+        """(reader, item id, event, time). In a log that names no event, these are the rows of `ratings` too."""
+        for who, what, event, time in compress(
+            zip(self._who, self._what, self._events, self._times, strict=True), self._events
+        ):
+            reader = self._raters[who][0]
+            yield (
+                reader,
+                self._ids[what] or self._own_ids[reader][what],
+                self._kinds[event],
+                time if time == time else None,
+            )
+
+    def events_by_reader(self) -> dict[str, tuple[Event, ...]]:
+        found = defaultdict[str, list[Event]](list)
+        for reader, item, kind, seconds in self.events():
+            found[reader].append(Event(item, kind, None if seconds is None else as_moment(seconds)))
+        return {reader: with_events((), events) for reader, events in found.items()}
+
+    @property
+    def kinds(self) -> Counter[str]:
+        """The rows of each kind of event."""
+        return Counter(map(self._kinds.__getitem__, filter(None, self._events)))
+
     def unrated(self) -> list[tuple[str, str]]:
         """(reader, item id) for what was read but not rated."""
-        rows = zip(self._who, self._what, self._ratings, strict=True)
-        pairs = ((self._raters[who][0], what) for who, what, rating in rows if rating != rating)
+        rows = zip(self._who, self._what, self._ratings, self._events, strict=True)
+        pairs = ((self._raters[who][0], what) for who, what, rating, event in rows if rating != rating and not event)
         return [(reader, self._ids[what] or self._own_ids[reader][what]) for reader, what in pairs]
 
     def wanted(self) -> list[tuple[str, str, float | None]]:

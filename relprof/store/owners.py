@@ -122,7 +122,7 @@ def _rename(db: Database, profile: int, ids: Mapping[str, str]) -> None:
     rows = [(profile, old, new) for old, new in ids.items()]
     db.run_many(
         "DELETE FROM ratings AS new WHERE profile = ?1 AND item = ?3 AND EXISTS (SELECT 1 FROM ratings "
-        "WHERE profile = ?1 AND item = ?2 AND NOT is_bare AND (new.is_bare OR time > coalesce(new.time, time - 1)))",
+        "WHERE profile = ?1 AND item = ?2 AND time > coalesce(new.time, time - 1))",
         rows,
     )
     for table in ITEM_TABLES:

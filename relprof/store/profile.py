@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import UTC, datetime
-from itertools import takewhile
+from itertools import filterfalse, takewhile
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
 from relprof.data.community import Community
+from relprof.data.events import Event
 from relprof.data.history import Rating
 from relprof.errors import InputError, SetupError
 from relprof.explain.change import Change, difference
@@ -24,7 +25,7 @@ from relprof.store.provenance import Provenance
 from relprof.store.records import DetachedProfile, Key, Records, SavedProfile, among_others, as_row, worth_saving
 from relprof.store.snapshot import Snapshot
 
-_SETTINGS = ("learner", "scale", "half_life")
+_SETTINGS = ("learner", "scale", "half_life", "strengths")
 
 
 class _Step(NamedTuple):
@@ -110,7 +111,7 @@ class StoredProfile(_Sharer):
             return {item: rating.time for item, rating in self._record.ratings.items()}
 
     def configure(self, **choices: Unpack[settings.Choices]) -> Change:
-        """Choose the `learner`, `scale`, `like_from` or `half_life`. A new scale leaves the ratings as they are."""
+        """Choose the `learner`, `scale`, `like_from`, `half_life` or `strengths`. No rating is rescaled."""
         with self._db.lock:
             with self._reading():
                 chosen, own = settings.chosen(self._settings, choices), self._records.own_settings(self._key)
@@ -118,7 +119,7 @@ class StoredProfile(_Sharer):
                 if self._version is not None and own | chosen == own:
                     return Change(f"{change.summary} It was so already.")
                 self._check_scale(self._settings | chosen, self._record.ratings.values())
-                if self._record.ratings:
+                if self._record.ratings or self._record.events:
                     change, model = self._try(chosen, change)
                 seen = self._footing, self._version
             with self._db.writing():
@@ -130,7 +131,7 @@ class StoredProfile(_Sharer):
                 else:
                     change = Change(change.summary)
                 journal.write(self._db, number, change)
-                if "scale" in chosen:
+                if chosen.keys() & {"scale", "strengths"}:
                     self._snapshot.refresh()
                 self._db.on_rollback(self._forget)
                 self._catch_up()
@@ -230,6 +231,10 @@ class StoredProfile(_Sharer):
         old = self._record.ratings.get(rating.item)
         return rating if rating.time or (old and old.value == rating.value) else rating._replace(time=self._now)
 
+    def _checked_event(self, row: Sequence[Any]) -> Event:
+        event = super()._checked_event(row)
+        return event._replace(time=event.time or datetime.now(UTC))
+
     def _model(self) -> Steered:
         before, model = self._learned, super()._model()
         self._has_relearned |= model is not before
@@ -247,7 +252,7 @@ class StoredProfile(_Sharer):
         if is_current:
             self._version = self._records.find(self._key)[1]
             self._keep_model(number, model)
-        if any(old.ratings.keys() - new.ratings.keys() for old, new, _ in steps):
+        if any(old.ratings.keys() - new.ratings.keys() or len(new.events) < len(old.events) for old, new, _ in steps):
             self._records.scrub()
 
     def _write(self, number: int, step: _Step) -> None:
@@ -256,24 +261,32 @@ class StoredProfile(_Sharer):
         given = list(takewhile(lambda rating: old.ratings.get(rating.item) is not rating, latest_first))[::-1]
         removed = old.ratings.keys() - new.ratings.keys()
         self._check_scale(records.own_settings(self._key), given)
-        listed = new.listed ^ old.listed
-        named = {*(rating.item for rating in given), *(item for _, item in listed)}
+        listed, done = new.listed ^ old.listed, list(filterfalse(set(old.events).__contains__, new.events))
+        forgotten = {event.item for event in old.events}.difference(event.item for event in new.events)
+        named = {*(each[0] for each in (*given, *done)), *(item for _, item in listed)}
         self.catalog.rows([*named, *removed])  # they may be gone
         if given:
             records.append_ratings(number, [as_row(rating) for rating in given])
-            self._snapshot.fall_behind(sum(self.catalog.lists(rating.item) for rating in given))
+        if done:
+            records.append_events(number, done)
+        if given or done:
+            self._snapshot.fall_behind(sum(self.catalog.lists(each[0]) for each in (*given, *done)))
         if new.edits != old.edits:
             kept = (edit for edit in records.edits(number) if edit in new.edits or edit not in old.edits)
             records.set_edits(number, dict.fromkeys([*kept, *(edit for edit in new.edits if edit not in old.edits)]))
         if listed:
             records.change_lists(number, old, new)
+        for item in forgotten:
+            records.remove_events(number, item)
         for item in removed:
             Provenance(self._db, number).note_removal(item)
             records.remove_rating(number, item)
+        for item in removed | forgotten:
             journal.erase(self._db, number, item)
-            journal.note_removal(self._db, number, change, item, self._own_terms(item, new.ratings))
-            self._snapshot.remove(self._key.reader, item)
-        if not removed:
+            journal.note_removal(self._db, number, change, item, self._own_terms(item, new.ratings), item in removed)
+            if item not in new.ratings:
+                self._snapshot.remove(self._key.reader, item)
+        if not (removed or forgotten):
             journal.write(self._db, number, change, named.pop() if len(named) == 1 else None)
 
     def _own_terms(self, item: str, others: Iterable[str]) -> set[str]:

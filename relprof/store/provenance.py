@@ -17,7 +17,7 @@ def _digest(item: str, verb: str) -> str:
 
 
 class Provenance:
-    """Its methods run within the caller's transaction. A verb is "rate", or the name of one of the reader's lists."""
+    """Its methods run within the caller's transaction. A verb is "rate", "events", or the name of a list."""
 
     def __init__(self, db: Database, profile: int | None) -> None:
         self._db, self._profile = db, profile
@@ -45,7 +45,7 @@ class Provenance:
         return said is not None and (seconds is None or seconds <= said)
 
     def rename(self, ids: Mapping[str, str]) -> None:
-        for verb in ("rate", "read", "wanted") if self._by_hand else ():
+        for verb in ("rate", "read", "wanted", "events") if self._by_hand else ():
             for old, new in ids.items():
                 if (said := self._by_hand.get(_digest(old, verb))) is not None:
                     self.note_by_hand(new, max(said, self._by_hand.get(_digest(new, verb), said)), verb)

@@ -1,7 +1,7 @@
 """Readers' rows in the file: each profile's settings, ratings, edits and saved model."""
 
 import json
-from collections.abc import Collection, Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from itertools import filterfalse
@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from relprof.data.catalog import Catalog
 from relprof.data.community import Community
-from relprof.data.history import Rating
+from relprof.data.events import Event
+from relprof.data.history import Feedback, Rating
 from relprof.data.items import ItemId, as_id
 from relprof.errors import InputError, NotFoundError, suggest
 from relprof.learners.edits import Edit
@@ -23,7 +24,7 @@ from relprof.store.settings import Settings
 
 MAX_NAME_CHARS = 200
 MOST_ROWS_SCRUBBED = 10_000
-ITEM_TABLES = ("ratings", "read_items", "wanted", "dismissed")  # where a profile names items
+ITEM_TABLES = ("ratings", "events", "read_items", "wanted", "dismissed")  # where a profile names items
 
 RatingRow = tuple[str, float, float | None]  # item, value, seconds since 1970
 
@@ -82,6 +83,11 @@ class SavedProfile:
     @property
     def ratings(self) -> list[Rating]:
         return list(self.record.ratings.values())
+
+    @property
+    def feedback(self) -> tuple[Feedback, ...]:
+        """The ratings, and the events that count."""
+        return self.record.feedback(settings.strengths_of(self.settings), settings.scale_of(self.settings))
 
     @property
     def wanted(self) -> Sequence[str]:
@@ -172,8 +178,15 @@ class Records:
         }
         model = json.loads(self._db.value("SELECT json FROM models WHERE profile = ?", number) or "null")
         wanted, dismissed = tuple(item for item, _ in self.wanted(number)), tuple(self.dismissed(number))
-        record = Record(ratings, self.edits(number), frozenset(self.read(number)), wanted=wanted, dismissed=dismissed)
-        chosen = self.defaults() | self.own_settings(key)
+        record = Record(
+            ratings,
+            self.edits(number),
+            frozenset(self.read(number)),
+            wanted=wanted,
+            dismissed=dismissed,
+            events=self.events(number),
+        )
+        chosen = settings.overlaid(self.defaults(), self.own_settings(key))
         return SavedProfile(*key, chosen, record, model, version, self.in_doubt(key.reader, record))
 
     def ratings(self, number: int | None) -> list[RatingRow]:
@@ -181,9 +194,11 @@ class Records:
             "SELECT item, value, time FROM ratings WHERE profile = ? ORDER BY position", number
         ).fetchall()
 
-    def bare_likes(self, number: int | None) -> list[str]:
-        """The items whose rating stands only for a purchase or the like."""
-        return self._db.column("SELECT item FROM ratings WHERE profile = ? AND is_bare", number)
+    def events(self, number: int | None) -> tuple[Event, ...]:
+        found = self._db.run("SELECT item, kind, time FROM events WHERE profile = ? ORDER BY rowid", number)
+        return tuple(
+            Event(item, kind, None if seconds is None else as_moment(seconds)) for item, kind, seconds in found
+        )
 
     def edits(self, number: int | None) -> tuple[Edit, ...]:
         text = self._db.value("SELECT json FROM edits WHERE profile = ?", number)
@@ -206,10 +221,11 @@ class Records:
             "doubtful.item JOIN fields ON fields.item = number WHERE reader = ? AND is_same IS NULL",
             reader,
         )
-        return {other: may_be(title) for item, other, title in found if item in record.ratings or item in record.read}
+        had = record.read.union(record.ratings, (event.item for event in record.events))
+        return {other: may_be(title) for item, other, title in found if item in had}
 
     def items(self, numbers: Iterable[int]) -> set[str]:
-        """All that these profiles have rated, read, wanted or dismissed."""
+        """All that these profiles have rated, read, wanted, dismissed or had events on."""
         sql = " UNION ALL ".join(f"SELECT item FROM {table} WHERE profile = ?1" for table in ITEM_TABLES)
         return {item for number in numbers for item in self._db.column(sql, number)}
 
@@ -229,11 +245,11 @@ class Records:
         self._db.run("DELETE FROM models WHERE profile = ?", number)
         return number
 
-    def append_ratings(self, number: int, rows: Sequence[RatingRow], bare: Container[str] = ()) -> None:
-        """Put ratings at the end of a profile, in place of any of the same items. Those in `bare` are bare likes."""
+    def append_ratings(self, number: int, rows: Sequence[RatingRow]) -> None:
+        """Put ratings at the end of a profile, in place of any of the same items."""
         first = self._db.value("SELECT next_position FROM profiles WHERE number = ?", number)
-        placed = sorted((number, *row, position, row[0] in bare) for position, row in enumerate(rows, first))
-        self._db.run_many("INSERT OR REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?)", placed)
+        placed = sorted((number, *row, position) for position, row in enumerate(rows, first))
+        self._db.run_many("INSERT OR REPLACE INTO ratings VALUES (?, ?, ?, ?, ?)", placed)
         sql = "UPDATE profiles SET next_position = ?, in_snapshot = 0 WHERE number = ?"
         self._db.run(sql, first + len(rows), number)
 
@@ -241,11 +257,24 @@ class Records:
         self._db.run("DELETE FROM ratings WHERE profile = ? AND item = ?", number, item)
         self._db.run("UPDATE profiles SET in_snapshot = 0 WHERE number = ?", number)
 
+    def append_events(self, number: int, events: Iterable[Event]) -> None:
+        """In place of any of the same kinds on the same items."""
+        rows = ((number, item, kind, time and time.timestamp()) for item, kind, time in events)
+        self._db.run_many("INSERT OR REPLACE INTO events VALUES (?, ?, ?, ?)", rows)
+        self._db.run("UPDATE profiles SET in_snapshot = 0 WHERE number = ?", number)
+
+    def remove_events(self, number: int, item: str) -> None:
+        self._db.run("DELETE FROM events WHERE profile = ? AND item = ?", number, item)
+        self._db.run("UPDATE profiles SET in_snapshot = 0 WHERE number = ?", number)
+        Provenance(self._db, number).note_removal(item, "events")
+
     def scrub(self) -> None:
         """Clear the last traces of removed ratings, unless the store is so large that this must wait for `compact`."""
-        sizes = (f"(SELECT count(*) FROM (SELECT 1 FROM {table} LIMIT ?1 + 1))" for table in ("ratings", "history"))
+        sizes = (
+            f"(SELECT count(*) FROM (SELECT 1 FROM {table} LIMIT ?1 + 1))" for table in ("ratings", "events", "history")
+        )
         if self._db.value(f"SELECT max({', '.join(sizes)}) <= ?1", MOST_ROWS_SCRUBBED):
-            self._db.scrub("ratings", "history", "by_hand", "models", "snapshot")
+            self._db.scrub("ratings", "events", "history", "by_hand", "models", "snapshot")
         self._db.empty_log_soon()
 
     def mark_read(self, number: int, items: Iterable[str]) -> None:

@@ -91,6 +91,8 @@ class RatingReport(_Report):
     new_items: Sequence[str]  # titles, or ids where the file gives no title
     doubtful: Sequence[str]  # titles of the new items that may be in the catalogue after all
     ratings: RatingCounts
+    events: RatingCounts
+    kinds: Mapping[str, int]  # rows, by their event
     unrated: int  # read but not rated
     unread: int  # neither rated nor read
     wanted: int  # those of them on a shelf such as to-read
@@ -99,11 +101,11 @@ class RatingReport(_Report):
     def summary(self) -> Iterator[str]:
         yield from super().summary()
         if self.imported_before:
-            yield "These ratings were imported before, so nothing has changed."
+            yield f"These {'events' if self.kinds else 'ratings'} were imported before, so nothing has changed."
             return
         if self.scale_origin == "likes":
-            yield "It has no ratings, so each row counts as a like."
-        else:
+            yield f"It has no ratings, so each row counts as a {next(iter(self.kinds), 'like')}. --event names another."
+        elif self.scale_origin != "events":
             scales = " and ".join(f"{low:g} to {high:g}" for low, high in self.scales)
             yield f"Scale: {scales}, {_ORIGINS[self.scale_origin]}."
         ways = ", ".join(f"{rows:,} by {how}" for how, rows in self.matched.items())
@@ -128,13 +130,26 @@ class RatingReport(_Report):
             left_out_for_a_later_rating_or_a_change_by_hand=counts.outdated,
             repeated_in_the_file=counts.repeated,
         )
-        yield f"Added {counted(counts.added, 'rating')} from {counted(counts.readers, 'reader')}{others}."
+        if counts.readers or not self.kinds:
+            yield f"Added {counted(counts.added, 'rating')} from {counted(counts.readers, 'reader')}{others}."
+        if self.kinds:
+            yield from self._of_events(self.events)
         if self.unrated:
             yield f"Kept {counted(self.unrated, 'row')} with no rating, or 0, as read: never to be recommended."
         if self.wanted:
             yield f"Kept {counted(self.wanted, 'item')} from a to-read shelf as wanted."
         if self.unread > self.wanted:
             yield f"Skipped {counted(self.unread - self.wanted, 'book')} neither rated nor read."
+
+    def _of_events(self, counts: RatingCounts) -> Iterator[str]:
+        yield f"Events: {', '.join(f'{kind} {rows:,}' for kind, rows in self.kinds.items())}."
+        others = _counts(
+            moved_to_a_later_time=counts.changed,
+            known_already=counts.unchanged,
+            left_out_as_forgotten=counts.outdated,
+            repeated_in_the_file=counts.repeated,
+        )
+        yield f"Added {counted(counts.added, 'event')} from {counted(counts.readers, 'user')}{others}."
 
 
 def _counts(**counts: int) -> str:

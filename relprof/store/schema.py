@@ -86,7 +86,6 @@ ALTER TABLE state ADD is_upgrading INTEGER NOT NULL DEFAULT 0;
 UPDATE state SET is_upgrading = EXISTS (SELECT 1 FROM items);
 ALTER TABLE vocabulary ADD published TEXT NOT NULL DEFAULT '[]';
 ALTER TABLE blocks ADD numbers BLOB NOT NULL DEFAULT x'';
-ALTER TABLE ratings ADD is_bare INTEGER NOT NULL DEFAULT 0;
 DELETE FROM models;
 DELETE FROM snapshot;
 UPDATE state SET snapshot_size = 0;
@@ -130,6 +129,14 @@ CREATE TABLE dismissed (
 );
 ALTER TABLE state ADD outsiders INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE state ADD outsiders_size INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE events (
+    profile INTEGER NOT NULL REFERENCES profiles,
+    item TEXT NOT NULL REFERENCES items (id),
+    kind TEXT NOT NULL,
+    time REAL,
+    UNIQUE (profile, item, kind)
+);
+CREATE TABLE background (prolog TEXT NOT NULL);
 CREATE TABLE outsiders (
     source TEXT NOT NULL,
     person TEXT NOT NULL,

@@ -1,4 +1,4 @@
-"""A profile's learner, scale and half-life, as they are kept in the file."""
+"""A profile's learner, scale, half-life and strengths of events, as they are kept in the file."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Any, TypedDict
 
 from relprof.data.catalog import Catalog
+from relprof.data.events import USUAL_STRENGTHS, Strengths, checked_strengths
 from relprof.data.scale import Scale
 from relprof.errors import InputError, suggest
 from relprof.learners import from_data, to_data
@@ -14,7 +15,7 @@ from relprof.profile import Profile
 
 Settings = dict[str, Any]  # JSON data, under the names of Profile's arguments
 
-USUAL: Settings = {"learner": "default", "scale": [1.0, 5.0], "like_from": None, "half_life": None}
+USUAL: Settings = {"learner": "default", "scale": [1.0, 5.0], "like_from": None, "half_life": None, "strengths": {}}
 
 
 class Choices(TypedDict, total=False):
@@ -22,6 +23,7 @@ class Choices(TypedDict, total=False):
     scale: tuple[float, float]
     like_from: float | None
     half_life: timedelta | float | None
+    strengths: Strengths
 
 
 def arguments(settings: Settings) -> dict[str, Any]:
@@ -31,6 +33,15 @@ def arguments(settings: Settings) -> dict[str, Any]:
 
 def scale_of(settings: Settings) -> Scale:
     return Scale(settings["scale"][0], settings["scale"][1], settings["like_from"])
+
+
+def strengths_of(settings: Settings) -> dict[str, float]:
+    return USUAL_STRENGTHS | settings["strengths"]
+
+
+def overlaid(defaults: Settings, own: Settings) -> Settings:
+    """A profile's settings in full. The kinds of event that it sets no strength for follow the store."""
+    return defaults | own | {"strengths": defaults["strengths"] | own.get("strengths", {})}
 
 
 def scale_settings(scale: Scale) -> Settings:
@@ -47,6 +58,7 @@ def chosen(present: Settings, choices: Mapping[str, Any]) -> Settings:
         choices = {"like_from": None, **choices}  # it belonged to the old scale
     trial = Profile(Catalog(), **arguments(present) | dict(choices))
     saved = scale_settings(trial.scale) | {"half_life": trial.half_life and trial.half_life / timedelta(days=1)}
+    saved["strengths"] = present["strengths"] | checked_strengths(choices.get("strengths"))
     if "learner" in choices:
         # A bare name follows that learner's defaults as they improve.
         saved["learner"] = choices["learner"] if isinstance(choices["learner"], str) else _saveable(trial.learner)
@@ -75,5 +87,6 @@ def describe(settings: Settings) -> str:
         "scale": lambda scale: f"scale {Scale(*scale)}",
         "like_from": lambda rating: "likes above the midpoint" if rating is None else f"likes from {rating:g}",
         "half_life": lambda days: "no half-life" if days is None else f"half-life {days:g} days",
+        "strengths": lambda given: "strengths " + " ".join(f"{kind}={value:g}" for kind, value in given.items()),
     }
     return ", ".join(words[name](value) for name, value in settings.items())

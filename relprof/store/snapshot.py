@@ -9,6 +9,7 @@ import numpy as np
 from relprof.data.community import Community
 from relprof.store.catalog import StoredCatalog
 from relprof.store.database import Database, new_version
+from relprof.store.records import Records
 
 _MOST_LAG = 0.05  # of the snapshot's size: so many changed ratings bring on a refresh
 _LEAST_SHARE = (
@@ -90,6 +91,7 @@ class Snapshot:
         sql = "SELECT number, settings FROM profiles WHERE reader = ? ORDER BY category DESC"
         for profile, settings in self._db.run(sql, reader).fetchall():
             low, high = json.loads(settings)["scale"]
+            packed.update((number, 1 + 4 * (value - low) / (high - low)) for number, value in self._events(profile))
             packed.update(
                 self._db.run(
                     "SELECT number, 1 + 4 * (value - ?) / ? FROM ratings JOIN items ON id = item "
@@ -98,6 +100,15 @@ class Snapshot:
                 )
             )
         return packed
+
+    def _events(self, profile: int) -> list[tuple[int, float]]:
+        """The public items on which an event counts, by number, each with the rating that it stands for."""
+        sql = "SELECT id, number FROM events JOIN items ON id = item WHERE profile = ? AND status != 'private'"
+        if not (numbers := dict(self._db.run(sql, profile))):
+            return []
+        records = Records(self._db)
+        feedback = records.load(records.key(profile)).feedback
+        return [(numbers[each.item], each.value) for each in feedback if each.item in numbers]
 
     def _replace(self, reader: str, packed: dict[int, float], gained: Counter[int]) -> None:
         """Counts in `gained` the ratings that each item gains or loses."""

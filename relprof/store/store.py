@@ -223,13 +223,19 @@ class Store:
         with self._db.reading():
             return self._records.defaults()
 
+    @property
+    def strengths(self) -> dict[str, float]:
+        return settings.strengths_of(self.defaults)
+
     def configure(self, **choices: Unpack[settings.Choices]) -> None:
-        """Set the `scale` and `like_from` of new readers, and the `learner` and `half_life` of all who chose none."""
+        """Set the `scale` and `like_from` of new readers, and all other settings of those who chose none."""
         with self._db.writing():
             chosen = settings.chosen(self.defaults, choices)
             if self.defaults | chosen != self.defaults:
                 self._db.set_state(defaults=to_json(json.loads(self._db.state["defaults"]) | chosen))
                 self._db.run("DELETE FROM models")
+                self._db.run("UPDATE profiles SET in_snapshot = 0 WHERE number IN (SELECT profile FROM events)")
+                self._snapshot.refresh()
 
     # Many ratings
 
@@ -241,8 +247,7 @@ class Store:
     ) -> bulk.RatingCounts:
         """Add (reader, item, rating) or (reader, item, rating, time) rows in order, all or none, learning nothing.
 
-        Without `scale`, each reader's own is meant. A rating of None is a bare like, such as a purchase: it becomes
-        the top of the scale, unless the item is rated already.
+        Without `scale`, each reader's own is meant. A rating of None is the event "like".
         """
         with self._db.writing():
             given = scale if isinstance(scale, Scale | None) else Scale(*scale)
@@ -251,8 +256,15 @@ class Store:
                 self._snapshot.refresh()
             return counts
 
+    def add_events(self, rows: Iterable[Sequence[Any]], category: str | None = None) -> bulk.RatingCounts:
+        """Add (reader, item, event) or (reader, item, event, time) rows, as `add_ratings` does."""
+        with self._db.writing():
+            counts = bulk.add_events(self._db, self.catalog, rows, category)
+            self._snapshot.refresh()
+            return counts
+
     def import_ratings(self, source: Any, **options: Any) -> "RatingReport":
-        """Add the ratings of a file or DataFrame, matched to the catalogue. docs/files.md has the options."""
+        """Add the ratings or events of a file or DataFrame. docs/files.md has the options."""
         from relprof.store.importing import import_ratings
 
         return import_ratings(self, source, **options)

@@ -88,6 +88,8 @@ class Imported(BaseModel):
     new_items: list[str] = Field(description="The titles that the catalogue lacks. They are now the reader's own.")
     doubtful: list[str] = Field(description="The titles that may be in the catalogue. See `/doubtful`.")
     ratings: RatingCounts
+    events: RatingCounts
+    kinds: dict[str, int] = Field(description="Rows, by their event.")
     unrated: int = Field(description="Kept as read.")
     wanted: int
     skipped: list[Skipped]
@@ -125,9 +127,23 @@ class Ratings(Page):
 
 
 class Cited(Titled):
-    """One of the reader's own ratings, given as evidence."""
+    """One of the reader's own ratings or events, given as evidence."""
 
-    rating: float
+    rating: float | None
+    event: str | None
+
+
+class Event(Credited):
+    event: str
+    time: str | None
+
+
+class Events(Page):
+    events: list[Event]
+
+
+class Strengths(BaseModel):
+    strengths: dict[str, float] = Field(description="By kind of event, from -1 to 1.")
 
 
 class Listed(Page):

@@ -8,7 +8,7 @@ from fastapi import FastAPI, HTTPException, Response
 
 from relprof.errors import check_count
 from relprof.store import Store
-from relprof.web import answers, guard, imports, items, limits, lists, readers, recommendations, rules
+from relprof.web import answers, events, guard, imports, items, limits, lists, readers, recommendations, rules
 from relprof.web.attendance import Attendance, Running
 from relprof.web.pool import Forwarding, Pool
 from relprof.web.problems import report_problems
@@ -64,7 +64,7 @@ def create_api(store: Store, demo: bool) -> FastAPI:
         """Answers at once, whatever the store is doing, and needs no token."""
         return answers.Health(status="ok")
 
-    for routes in (recommendations, readers, lists, imports, rules, items):
+    for routes in (recommendations, readers, events, lists, imports, rules, items):
         app.include_router(routes.router)
     return app
 

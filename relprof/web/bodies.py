@@ -34,6 +34,12 @@ class NewRating(Strictly):
     time: Text | None = Field(None, description="ISO 8601. By default, now.", examples=["2024-03-31T18:00:00Z"])
 
 
+class NewEvent(Strictly):
+    item: Id
+    event: Text = Field(examples=["purchase"], description="One of `/api/strengths`.")
+    time: Text | None = Field(None, description="ISO 8601. By default, now.")
+
+
 class Verdict(Strictly):
     same: Annotated[bool, Strict()] = Field(description="Whether the two are one work.")
     candidate: Id | None = Field(None, description="Needed to confirm one of several. Without it, all are rejected.")
@@ -98,6 +104,7 @@ class Upload(Strictly):
     scale: Text | None = Field(None, examples=["1-10"])
     dates: Literal["dmy", "mdy", "ymd"] | None = None
     likes: bool = Field(False, description="Take every row as a like.")
+    event: Text | None = Field(None, description="Take every row as this event.")
     skip_bad: bool = Field(False, description="Skip bad rows and list them, instead of stopping.")
     column: list[Text] = Field([], max_length=limits.FILTERS, examples=[["title=Book name"]])
     encoding: Text | None = None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from relprof.errors import RelprofError
 from relprof.learners.edits import Edit
@@ -42,6 +43,7 @@ class Worder:
             if not clause.variables:
                 side = "like" if SIGNS[clause.head.predicate] > 0 else "dislike"
                 return f"{catalog[str(clause.head.args[0])].title} counts as a {side}, whatever the rules say."
-            return reading(Language.of(catalog, self._profile.scale), clause, manner)
+            scale = replace(self._profile.scale, has_events=bool(self._profile.events))
+            return reading(Language.of(catalog, scale), clause, manner)
         except RelprofError:
             return None

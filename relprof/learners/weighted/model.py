@@ -92,7 +92,8 @@ class WeightedModel(ClauseModel):
         old, new = (self.edited(self._current(each).whole, edits) for each in (before, after))
         added = set(after.history.ratings) - set(before.history.ratings)
         item = self.catalog[added.pop().item] if len(added) == 1 else None
-        cause = f"After {item.short_title}" if item else "With these ratings" if added else "Without that rating"
+        given = "event" if after.history.scale.has_events else "rating"
+        cause = f"After {item.short_title}" if item else f"With these {given}s" if added else f"Without that {given}"
         gone, come = (
             [w for w in one.clauses if w.clause not in {o.clause for o in other.clauses}]
             for one, other in ((old, new), (new, old))

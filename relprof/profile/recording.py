@@ -1,0 +1,50 @@
+"""Events: what a person did with items, short of rating them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from relprof.data.events import Event, check_kinds, deed, event_kind, with_events
+from relprof.data.history import Time, as_time
+from relprof.data.items import Item, ItemId
+from relprof.errors import InputError, NotFoundError
+from relprof.explain.change import Change
+from relprof.explain.wording import counted
+from relprof.profile.core import Core
+
+
+class Recording(Core):
+    @property
+    def events(self) -> tuple[Event, ...]:
+        """In order of arrival. Of one kind on one item, only the latest is kept."""
+        with self._reading():
+            return self._record.events
+
+    def record(self, item: ItemId | Item, event: str, time: Time | None = None) -> Change:
+        """Note a "view", "click", "cart", "purchase", "return", "like", or any kind that is among `strengths`."""
+        return self.record_many([(item, event, time)])
+
+    def record_many(self, events: Iterable[Sequence[Any]]) -> Change:
+        """Take (item, event) or (item, event, time) rows in order: all of them, or on an error none."""
+        with self._writing():
+            given = list(map(self._checked_event, events))
+            check_kinds({event.kind for event in given}, self.strengths)
+            summary = f"Recorded {counted(len(given), 'event')}."
+            if len(given) == 1:
+                summary = f"You {deed(given[0].kind, self.catalog[given[0].item].title)}."
+            return self._change(replace(self._record, events=with_events(self._record.events, given)), summary)
+
+    def forget(self, item: ItemId | Item) -> Change:
+        """Take back all events on an item. The profile becomes what it would have been without them."""
+        with self._writing():
+            found = self.catalog.items[self.catalog.row(item)]
+            rest = tuple(event for event in self._record.events if event.item != found.id)
+            if rest == self._record.events:
+                raise NotFoundError(f"{found.title!r} has no event to forget.")
+            return self._change(replace(self._record, events=rest), f"Forgot what you did with {found.title}.")
+
+    def _checked_event(self, row: Sequence[Any]) -> Event:
+        if isinstance(row, str) or not hasattr(row, "__len__") or len(row) not in (2, 3):
+            raise InputError(f"Expected (item, event) or (item, event, time), and got {row!r}.")
+        item, kind, *time = row
+        return Event(self.catalog.ids[self.catalog.row(item)], event_kind(kind), as_time(*time or [None]))
