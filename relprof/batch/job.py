@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from relprof.data.catalog import Catalog
 from relprof.data.community import Community
 from relprof.errors import InputError
+from relprof.formats.fields import NUMERIC
 from relprof.learners.base import Learner
 from relprof.runner.population import name_of, within
 from relprof.store import SavedProfile, StoredCatalog
@@ -104,11 +105,13 @@ class Job:
         labels = [
             label for column, label in enumerate(catalog.vocabulary.labels) if column not in catalog.vocabulary.private
         ]
-        shown = catalog.ids, titles, labels
+        shown = catalog.ids, titles, labels, catalog.background
         digest = sha256(json.dumps([ascii(settings), shown, list(community.readers), list(community.items)]).encode())
         for matrix in (catalog.index.counts, community.ratings):
             for part in (matrix.indptr, matrix.indices, matrix.data):
                 digest.update(part)
+        for slot in (slot for slot, kind in catalog.slots.items() if kind in NUMERIC):
+            digest.update(catalog.numbers(slot).tobytes())
         digest.update(catalog.offered.tobytes())
         return digest
 

@@ -17,11 +17,12 @@ SECTIONS: dict[str, dict[str, Entry]] = {
             {"goodbooks": Entry("10,000 books, with six million ratings as the community.", "importing.goodbooks")},
         ),
         "import": Entry(
-            "Bring in items, ratings, events or an archive.",
+            "Bring in items, ratings, events, knowledge or an archive.",
             {
                 "items": Entry("Add a file of items to the catalogue.", "importing.items"),
                 "ratings": Entry("Add a table of ratings or a book site's export.", "importing.ratings"),
                 "events": Entry("Add a log of views, carts, purchases and the like.", "importing.ratings"),
+                "background": Entry("Set Prolog facts and rules to learn over.", "background.set_background"),
                 "archive": Entry("Bring back what `relprof export archive` wrote.", "exporting.restore"),
             },
         ),
@@ -67,6 +68,7 @@ SECTIONS: dict[str, dict[str, Entry]] = {
                 "archive": Entry("Everything, or all of one reader, to import again whole.", "exporting.archive"),
                 "ratings": Entry("Ratings as a table.", "exporting.ratings"),
                 "items": Entry("The catalogue as a table.", "exporting.items"),
+                "background": Entry("The background knowledge as Prolog.", "background.write_background"),
                 "prolog": Entry("A reader's theory as a program for plain swipl.", "exporting.prolog"),
             },
         ),

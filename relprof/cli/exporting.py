@@ -47,7 +47,7 @@ def archive(
     """
     if file.suffix.lower() in (".csv", ".tsv", ".parquet", ".xlsx"):
         raise InputError("An archive is JSON Lines: end its name in .jsonl. For a table, use `relprof export ratings`.")
-    _check_target(file, db, force)
+    check_target(file, db, force)
     with open_store(db) as store, progress("Exporting"):
         contents = store.export(file, user)
     show({"file": file} | contents._asdict(), as_json, [f"Wrote {_listed(contents)} to {file}."])
@@ -89,7 +89,7 @@ def ratings(
         relprof export ratings my-ratings.csv --user me
         relprof export ratings all-ratings.parquet
     """
-    _check_target(file, db, force)
+    check_target(file, db, force)
     with open_store(db) as store, store.reading():
         if user is not None:
             store.profile(user, category, must_exist=True)
@@ -112,7 +112,7 @@ def items(file: TableFile, force: Force = False, db: Db = None, as_json: Json = 
     Examples:
         relprof export items catalogue.csv
     """
-    _check_target(file, db, force)
+    check_target(file, db, force)
     with open_store(db) as store, store.reading():
         catalog = store.catalog
 
@@ -143,7 +143,7 @@ def prolog(
     from relprof.formats import replacing
 
     if out:
-        _check_target(out, db, force)
+        check_target(out, db, force)
     with open_store(db) as store:
         profile = store.profile(user, category, must_exist=True)
         chosen = [store.resolve(item, user) for item in items or ()] or [found.item for found in profile.recommend(10)]
@@ -159,7 +159,7 @@ def prolog(
         print(program)
 
 
-def _check_target(file: Path, db: Path | None, force: bool) -> None:
+def check_target(file: Path, db: Path | None, force: bool) -> None:
     target, store = file.expanduser().resolve(), store_path(db).resolve()
     if str(target) in (f"{store}{suffix}" for suffix in ("", "-wal", "-shm")):
         raise InputError(f"{file} is the store itself. Export to another file.")

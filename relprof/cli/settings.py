@@ -110,7 +110,7 @@ def _show_settings(chosen: dict[str, Any], as_json: bool) -> None:
     from relprof.data.scale import Scale
     from relprof.store.settings import strengths_of
 
-    data = chosen | _described(chosen["learner"]) | {"strengths": strengths_of(chosen)}
+    data: dict[str, Any] = chosen | _described(chosen["learner"]) | {"strengths": strengths_of(chosen)}
     scale = Scale(data["scale"][0], data["scale"][1], data["like_from"])
     usual = f"above {3 if scale.is_stars else (scale.low + scale.high) / 2:g}"
     rows = {

@@ -74,6 +74,7 @@ def status(db: Db = None, as_json: Json = False) -> None:
     """
     with open_store(db) as store:
         totals, slots = store.totals(), store.catalog.shown_slots
+        events = store.count_events()
     path, size = store.path.absolute(), store.path.stat().st_size
     rows = {
         "Store": f"{path} ({_megabytes(size)})",
@@ -81,6 +82,7 @@ def status(db: Db = None, as_json: Json = False) -> None:
         "Slots": [f"{slot} ({kind})" for slot, kind in slots.items()],
         "Readers": f"{totals.readers:,}",
         "Ratings": f"{totals.ratings:,}",
+        "Events": f"{events:,}",
     }
     show({"path": path, "bytes": size, "slots": slots} | totals._asdict(), as_json, views.fields(rows))
 

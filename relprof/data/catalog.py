@@ -141,13 +141,16 @@ class Catalog:
         offered: dict[tuple[str, int], Any] = {
             (slot if kind == "number" else singular(slot), 2): partial(self._facts, slot)
             for slot, kind in self.slots.items()
-            if kind != "text"
+            if kind not in ("text", "yes-or-no")
         }
+        offered |= {(slot, 1): partial(self._facts, slot) for slot, kind in self.slots.items() if kind == "yes-or-no"}
         offered["item", 1] = lambda: [[item] for item in compress(self.ids, self.public)]
         return derive(source, offered, {*compress(self.ids, self.public)})
 
     def _facts(self, slot: str) -> list[list[Any]]:
         """Private items give none, so that nothing that other readers see depends on them."""
+        if self.slots[slot] == "yes-or-no":
+            return [[item] for item in compress(self.ids, self.public & (self.numbers(slot) == 1))]
         if self.slots[slot] == "number":
             found = compress(zip(self.ids, self.numbers(slot).tolist(), strict=True), self.public)
             return [[item, int(value) if value % 1 == 0 else value] for item, value in found if not np.isnan(value)]

@@ -186,9 +186,9 @@ class Language:
         graded = partial(Relation, is_personal=True, is_searched=False)
         pair, rated, item, latest = ("item", "rated"), ("rated",), ("item",), partial(Facts.read, latest=RECENT)
         above, below = (partial(Facts.acclaim, sign=sign) for sign in (1, -1))
-        choosers, sharers = (
-            ("readers of", "readers") if self.people == "readers" else ("people who chose", "a following")
-        )
+        choosers, shared = "readers of", "shares readers with {}"
+        if self.people != "readers":
+            choosers, shared = "people who chose", "draws the same people as {}"
         received = self._told("is rated {} average by other ", "well_rated") + self.people
         relations = [
             graded("rated", rated, self._told("you rated", "read"), Facts.rated),
@@ -196,9 +196,7 @@ class Language:
             graded("recently_read", rated, f"is among your latest {RECENT}", latest, evidence="liked"),
             graded("similar_to", pair, "is similar to {}", Facts.similar, reason="shares {via} with {}"),
             graded("read_together", pair, f"is often chosen by {choosers} {{}}", Facts.read_together),
-            graded(
-                "shares_readers", pair, f"shares {sharers} with {{}}", Facts.shared_readers, evidence="read_together"
-            ),
+            graded("shares_readers", pair, shared, Facts.shared_readers, evidence="read_together"),
             graded("well_rated", item, received.format("above"), above, evidence="crowd_average"),
             graded("poorly_rated", item, received.format("below"), below, evidence="crowd_average"),
             graded("widely_read", item, f"is popular with other {self.people}", Facts.fame),

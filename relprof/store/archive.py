@@ -69,6 +69,8 @@ def _lines(db: Database, catalog: StoredCatalog, reader: str | None) -> Iterator
     yield {"relprof_export": FORMAT, "whole": reader is None, **state}
     for item in items:
         yield {"item": item.to_dict(), "status": statuses.get(item.id, "offered")}
+    if catalog.background:
+        yield {"background": catalog.background}
     for number in numbers:
         key = records.key(number)
         record = records.load(key).record
@@ -120,6 +122,8 @@ class Restoration:
             for kind, group in groupby(lines, key=lambda line: next(filter(line.__contains__, _KINDS), None)):
                 if kind == "item":
                     self._items(group)
+                elif kind == "background":
+                    self._background(*_texts(next(group)["background"]))
                 elif kind == "profile":
                     for line in group:
                         self._profile(line)
@@ -158,6 +162,7 @@ class Restoration:
             raise InputError("this is not a relprof export.")
         if line["relprof_export"] > FORMAT:
             raise InputError(f"a newer relprof wrote this, in format {line['relprof_export']}. Upgrade relprof.")
+        self._was_empty = not len(self._catalog)
         self._is_matched = line["whole"] and line["relprof_export"] > 1 and not len(self._catalog)
         self._is_whole, self._defaults = line["whole"], settings.checked(line["defaults"])
         if not len(self._catalog):
@@ -187,6 +192,13 @@ class Restoration:
 
         self._counts["items"] += catalog.put(missing(), existing="refuse").added
         catalog.set_status(withdrawn, "withdrawn")
+
+    def _background(self, text: str) -> None:
+        """One reader's archive must not change what a stocked catalogue tells all others."""
+        if self._is_whole or self._was_empty:
+            if self._catalog.background not in ("", text) and not self._replace:
+                raise InputError("the store has other background knowledge. Choose to replace it, or use a new store.")
+            self._catalog.set_background(text)
 
     def _check_same(self, given: Item, known: Item) -> None:
         if not is_correction(known, given):
@@ -283,7 +295,7 @@ class Restoration:
             provenance.infer()
 
 
-_KINDS = ("item", "profile", "outsider", "end")
+_KINDS = ("item", "background", "profile", "outsider", "end")
 
 
 def _texts(*values: Any) -> tuple[str, ...]:

@@ -78,7 +78,9 @@ def _merge_events(db: Database, key: Key, given: Sequence[Event], counts: Counte
     check_kinds(dict.fromkeys(event.kind for event in given), strengths)
     provenance, old, distinct = Provenance(db, number), records.events(number), with_events((), given)
     allowed = [
-        each for each in distinct if not provenance.overrules(each.item, each.time and each.time.timestamp(), "events")
+        each
+        for each in distinct
+        if not provenance.overrules(each.item, each.time.timestamp() if each.time else None, "events")
     ]
     new = list(filterfalse(set(old).__contains__, with_events(old, allowed)))
     changed = len({event[:2] for event in old}.intersection(event[:2] for event in new))

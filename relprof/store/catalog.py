@@ -1,29 +1,26 @@
-"""A catalogue whose every change is saved, and which follows the changes that other processes make."""
+"""A catalogue whose every change is saved."""
 
 import json
-from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from contextlib import contextmanager, suppress
-from functools import lru_cache
 from itertools import chain, compress, groupby, islice
 from typing import Any, Literal, NamedTuple
-from weakref import WeakSet
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from relprof import formats
-from relprof.data.catalog import Catalog, Given, Slots, unknown_id
-from relprof.data.items import Item, ItemId, as_id
+from relprof.data.background import Text
+from relprof.data.background import read as read_background
+from relprof.data.catalog import Catalog, Given, Slots
+from relprof.data.items import Item, ItemId
 from relprof.data.text import Analyzer
 from relprof.data.vocabulary import Vocabulary
-from relprof.errors import InputError, RelprofError
-from relprof.profile import Profile
+from relprof.errors import InputError
 from relprof.store import owners
 from relprof.store.analysis import BLOCK, Analysis
-from relprof.store.database import Database, new_version, to_json
+from relprof.store.database import new_version, to_json
 from relprof.store.identity import IdTakenError, is_correction, taken, titles_agree
-from relprof.store.items import LazyItems
+from relprof.store.mirror import CatalogMirror
 
 Status = Literal["offered", "withdrawn", "private"]
 Existing = Literal["update", "correct", "keep", "refuse"]  # "update" corrects, unless it is plainly another item
@@ -37,69 +34,8 @@ class ItemCounts(NamedTuple):
     unchanged: int = 0
 
 
-class StoredCatalog(Catalog):
-    """A store's items. Pickled, it becomes a plain Catalog that needs no file."""
-
-    def __init__(self, db: Database) -> None:
-        self._db = db
-        self._seen: dict[str, Any] | None = None  # the state of the file that memory reflects
-        self.profiles: WeakSet[Profile] = WeakSet()
-        self._reader: str | None = None
-        self._spellings = lru_cache(self._own_spellings)
-        self._catch_up()
-        db.on_begin.append(self._catch_up)
-
-    def __len__(self) -> int:
-        self._look_again()
-        return len(self.ids)
-
-    def __contains__(self, item: ItemId | Item) -> bool:
-        self._look_again()
-        return super().__contains__(item)
-
-    def __getitem__(self, item: ItemId) -> Item:
-        with self._db.reading():
-            return super().__getitem__(item)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        with self._db.reading():
-            plain = {name: getattr(self, name) for name in vars(Catalog())}
-            return object.__new__, (Catalog,), plain | {"items": list(self.items)}
-
-    # What a reader sees
-
-    @contextmanager
-    def seen_by(self, reader: str) -> Iterator[None]:
-        """Within it, and the caller's transaction, no id leads to another reader's private item."""
-        before, self._reader = self._reader, reader
-        try:
-            if self.vocabulary.private:
-                self.vocabulary.respell(self._spellings(reader))
-            yield
-        finally:
-            self._reader = before
-
-    def row(self, item: ItemId | Item) -> int:
-        return super().row(item) if self._reader is None else self.row_for(self._reader, item)
-
-    def row_for(self, reader: str | None, item: ItemId | Item) -> int:
-        """The row of a public item, or of the reader's own, which also goes by the id that it had in their file."""
-        key = item.id if isinstance(item, Item) else as_id(item)
-        if self.lists(key):
-            return self._rows[key]
-        if reader is not None and (own := owners.own_id(self._db, reader, key)) in self._rows:
-            return self._rows[own]
-        raise unknown_id(key)
-
-    def lists(self, item: str) -> bool:
-        """Whether a public item has this id."""
-        return item in self._rows and bool(self.public[self._rows[item]])
-
-    def _own_spellings(self, reader: str) -> dict[int, str]:
-        rows = [self._rows[item] for item in owners.owned(self._db, reader) if item in self._rows]
-        return self.spellings(np.array(rows, np.intp))
-
-    # Changes
+class StoredCatalog(CatalogMirror):
+    """A store's items and background knowledge."""
 
     def add(self, items: Given | Iterable[Given], offered: bool = True, *, private: bool = False) -> None:
         if private:
@@ -205,6 +141,21 @@ class StoredCatalog(Catalog):
                     self._replace(batch)
                 self._rebuild()
 
+    def set_background(self, background: Text) -> None:
+        source = read_background(background)
+        with self._db.reading():  # other writers need not wait for the check
+            derived, seen = self._derive(source), self._seen
+        with self._db.writing():
+            if source.text != self._background:
+                is_current = seen == self._seen
+                self._db.run("DELETE FROM background")
+                self._db.run("INSERT INTO background VALUES (?)", source.text)
+                self._rebuild()
+                self._derived = (
+                    (source.text, int(self.public.sum()), self.corrections),
+                    derived if is_current else self._derive(source),
+                )
+
     def set_language(self, language: str | None) -> None:
         with self._db.writing():
             if Analyzer(language).language != (old := self._db.state["language"]):
@@ -299,50 +250,3 @@ class StoredCatalog(Catalog):
         self._db.on_rollback(self._forget)
         self._db.set_state(corrections=self._db.state["corrections"] + 1, **state)
         self._catch_up()
-
-    # Following the file
-
-    def word_recommendations(self) -> None:
-        """Lists that callers still hold must be explained before the catalogue changes or closes."""
-        with self._db.standing_still():
-            for profile in list(self.profiles):
-                with suppress(RelprofError):  # its items may have gone with a rollback
-                    profile._word_recommendations()
-
-    def _forget(self) -> None:
-        self._seen = None
-
-    def _look_again(self) -> None:
-        with self._db.lock:
-            if not self._db.depth:
-                with self._db.reading():
-                    pass
-
-    def _catch_up(self) -> None:
-        state, seen = self._db.state, self._seen
-        if seen is not None and all(state[name] == seen[name] for name in ("corrections", "additions", "offers")):
-            return
-        self.word_recommendations()
-        self._seen = None  # until it is whole again
-        if seen is None or seen["corrections"] != state["corrections"]:
-            self._start_over()
-        self._analysis.load_terms()
-        self._spellings.cache_clear()
-        last = self.rowids[-1] if self.rowids else -1
-        found = self._db.run("SELECT number, id, status != 'private' FROM items WHERE number > ? ORDER BY number", last)
-        for counts, numbers in self._analysis.rows_from(len(self.ids)):
-            rowids, ids, public = zip(*found.fetchmany(counts.shape[0]), strict=True)
-            self.rowids.extend(rowids)
-            self.attach(ids, counts, numbers, np.array(public, bool), True)
-        withdrawn = self._db.column("SELECT id FROM items WHERE status != 'offered' AND status = 'withdrawn'")
-        self.offered = self.public.copy()
-        self.offered[self.rows(withdrawn)] = False
-        self._seen = dict(state)
-
-    def _start_over(self) -> None:
-        state = self._db.state
-        super().__init__(slots=json.loads(state["slots"]) or None, language=state["language"])
-        self.corrections = state["corrections"]
-        self.rowids = array("i")  # by row: the item's number in the file, which never changes
-        self._analysis = Analysis(self._db, self.vocabulary)
-        self.items = self._lazy = LazyItems(self._db, self.ids, self.slots)  # type: ignore[assignment]

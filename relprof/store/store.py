@@ -101,11 +101,15 @@ class Store:
         with self._db.reading():
             return Totals(*(self._db.value(f"SELECT count({what}") for what in counts))
 
+    def count_events(self) -> int:
+        with self._db.reading():
+            return self._db.value("SELECT count(*) FROM events")
+
     # Items
 
     @property
     def catalog(self) -> StoredCatalog:
-        """Loaded when first wanted. Its `add`, `correct`, `withdraw` and `offer` are saved."""
+        """Loaded when first wanted. Its `add`, `correct`, `withdraw`, `offer` and `set_background` are saved."""
         with self._db.reading():
             if self._catalog is None:
                 self._catalog = StoredCatalog(self._db)

@@ -36,6 +36,10 @@ class Overview(BaseModel):
     demo: bool = Field(description="Whether all is forgotten when the server stops.")
 
 
+class Background(BaseModel):
+    background: str
+
+
 class Titled(BaseModel):
     id: str
     title: str

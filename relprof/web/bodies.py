@@ -66,6 +66,10 @@ class Turn(Clause):
     factor: Number = Field(examples=[2])
 
 
+class Background(Strictly):
+    background: str = Field(examples=["isa(tents, outdoor)."])
+
+
 class Veto(Strictly):
     what: Text = Field("author", description="`author`, `tag`, `word`, or another slot of names.")
     name: Text = Field(examples=["Jane Austen"])

@@ -29,6 +29,21 @@ def describe_store(store: TheStore, request: Request) -> Json:
     return store.totals()._asdict() | choices | about
 
 
+@router.get("/background", response_model=answers.Background)
+@in_turn
+def get_background(store: TheStore) -> Json:
+    """The Prolog facts and rules that clauses may use."""
+    return {"background": store.catalog.background}
+
+
+@router.put("/background", response_model=answers.Background)
+@in_turn
+def set_background(store: TheStore, body: bodies.Background) -> Json:
+    """Replace them. They are checked in a sandbox first, and on an error nothing changes. Empty text clears them."""
+    store.catalog.set_background(body.background)
+    return {"background": store.catalog.background}
+
+
 @router.get("/items", response_model=answers.Items)
 @in_turn
 def search_items(
