@@ -10,7 +10,13 @@ from relprof.errors import InputError, NotFoundError
 
 KINDS, BRANDS = ("tent", "boots", "stove"), ("Dune", "Ember", "Fjord", "Bolt")
 SHOP = [
-    {"id": f"s{n}", "title": f"{KINDS[n % 3].title()} M{n}", "brand": BRANDS[n % 4], "tags": KINDS[n % 3], "price": 10 + n}
+    {
+        "id": f"s{n}",
+        "title": f"{KINDS[n % 3].title()} M{n}",
+        "brand": BRANDS[n % 4],
+        "tags": KINDS[n % 3],
+        "price": 10 + n,
+    }
     for n in range(36)
 ]
 LOG = [("s0", "purchase"), ("s3", "cart"), ("s6", "view"), ("s9", "click"), ("s1", "return"), ("s12", "purchase")]
@@ -25,9 +31,7 @@ def listed(profile):
     return {each.item.id for each in profile.recommend(40)}
 
 
-@pytest.mark.parametrize(
-    ("strength", "value"), [(1, 5), (0.2, 3.8), (0.6, 4.4), (-0.5, 2), (-1, 1)]
-)
+@pytest.mark.parametrize(("strength", "value"), [(1, 5), (0.2, 3.8), (0.6, 4.4), (-0.5, 2), (-1, 1)])
 def test_a_strength_stands_for_a_rating(strength, value):
     assert Scale().at_strength(strength) == pytest.approx(value)
 
@@ -95,7 +99,7 @@ def test_a_shop_hears_of_no_stars_and_no_books(learner):
 
 
 def test_bad_events_change_nothing(profile):
-    with pytest.raises(InputError, match="'purchse'. Did you mean 'purchase'"):
+    with pytest.raises(InputError, match=r"'purchse'. Did you mean 'purchase'"):
         profile.record_many([("s0", "view"), ("s1", "purchse")])
     with pytest.raises(InputError, match="from -1 to 1"):
         relprof.Profile(profile.catalog, strengths={"view": 2})

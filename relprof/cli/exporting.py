@@ -83,7 +83,7 @@ def ratings(
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """Write ratings as a table that `relprof import ratings` reads. What was read but not rated has an empty rating.
+    """Write ratings and events as a table that `relprof import ratings` reads. What was only read has neither.
 
     Examples:
         relprof export ratings my-ratings.csv --user me
@@ -100,8 +100,9 @@ def ratings(
                 f"No reader has a profile for {category!r}. The categories: {', '.join(others) or 'none'}."
             )
         chosen = (each for each in store.saved_profiles(user) if each.category == (category or ""))
-        total = sum(reader.ratings for reader in readers)
-        _write(file, _rating_rows(store, chosen), _RATING_COLUMNS, total, as_json)
+        total = sum(reader.ratings for reader in readers) + (events := store.count_events())
+        columns = _RATING_COLUMNS | ({"event": str} if events else {})
+        _write(file, _rating_rows(store, chosen), columns, total, as_json)
     if others and not category:
         note(f"Left out the categories {', '.join(others)}. Export each with --category.")
 
@@ -178,6 +179,7 @@ def _rating_rows(store: "Store", profiles: Iterable["SavedProfile"]) -> Iterator
     for profile in profiles:
         whose = {"user": profile.reader, "scale": scale_text(profile.settings["scale"])}
         yield from (whose | naming(item) | {"rating": value, "time": time} for item, value, time in profile.ratings)
+        yield from (whose | naming(item) | {"event": kind, "time": time} for item, kind, time in profile.record.events)
         yield from (whose | naming(item) for item in sorted(profile.record.read - profile.record.ratings.keys()))
 
 

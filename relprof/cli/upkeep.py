@@ -84,7 +84,9 @@ def status(db: Db = None, as_json: Json = False) -> None:
         "Ratings": f"{totals.ratings:,}",
         "Events": f"{events:,}",
     }
-    show({"path": path, "bytes": size, "slots": slots} | totals._asdict(), as_json, views.fields(rows))
+    show(
+        {"path": path, "bytes": size, "slots": slots, "events": events} | totals._asdict(), as_json, views.fields(rows)
+    )
 
 
 def refresh(db: Db = None, as_json: Json = False) -> None:

@@ -7,9 +7,9 @@ from relprof.store.database import BusyError, StoreError
 from relprof.store.doubtful import DoubtfulMatch, DoubtfulMatches
 from relprof.store.journal import Entry, Journal
 from relprof.store.profile import StoredProfile
-from relprof.store.records import Reader, SavedProfile
+from relprof.store.records import Reader, SavedProfile, Totals
 from relprof.store.resolving import AmbiguousError
-from relprof.store.store import Store, Totals
+from relprof.store.store import Store
 
 open = Store
 

@@ -147,14 +147,11 @@ class StoredCatalog(CatalogMirror):
             derived, seen = self._derive(source), self._seen
         with self._db.writing():
             if source.text != self._background:
-                is_current = seen == self._seen
+                derived = derived if seen == self._seen else self._derive(source)
                 self._db.run("DELETE FROM background")
                 self._db.run("INSERT INTO background VALUES (?)", source.text)
                 self._rebuild()
-                self._derived = (
-                    (source.text, int(self.public.sum()), self.corrections),
-                    derived if is_current else self._derive(source),
-                )
+                self._derived = (source.text, int(self.public.sum()), self.corrections), derived
 
     def set_language(self, language: str | None) -> None:
         with self._db.writing():

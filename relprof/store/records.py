@@ -50,6 +50,13 @@ class Reader(NamedTuple):
         return self._asdict()
 
 
+class Totals(NamedTuple):
+    items: int  # not counting private ones
+    offered: int
+    readers: int
+    ratings: int
+
+
 def as_key(reader: ItemId, category: str | None = None) -> Key:
     key = Key(as_id(reader), as_id(category or ""))
     if not key.reader.strip():
@@ -137,6 +144,11 @@ class Records:
     def of_reader(self, reader: str) -> dict[str, int]:
         """A reader's profiles by category."""
         return dict(self._db.run("SELECT category, number FROM profiles WHERE reader = ? ORDER BY 1", reader))
+
+    def totals(self) -> Totals:
+        items = ("*) FROM items WHERE status != 'private'", "*) FROM items WHERE status = 'offered'")
+        counts = (*items, "DISTINCT reader) FROM profiles", "*) FROM ratings")
+        return Totals(*(self._db.value(f"SELECT count({what}") for what in counts))
 
     def readers(self, containing: str, limit: int, offset: int) -> list[Reader]:
         found = self._db.run(

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, Unpack
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from relprof import formats
 from relprof.data.catalog import Given, Slots
@@ -20,7 +20,7 @@ from relprof.store.catalog import Existing, ItemCounts, StoredCatalog
 from relprof.store.database import Database, StoreError, page, to_json
 from relprof.store.doubtful import DoubtfulMatches, forget_unused
 from relprof.store.profile import StoredProfile
-from relprof.store.records import Key, Reader, Records, SavedProfile, as_key
+from relprof.store.records import Key, Reader, Records, SavedProfile, Totals, as_key
 from relprof.store.resolving import resolve
 from relprof.store.search import Search
 from relprof.store.snapshot import Snapshot
@@ -30,13 +30,6 @@ if TYPE_CHECKING:
     from relprof.store.reports import ItemReport, RatingReport
 
 _PAGE = 200  # profiles read at a time
-
-
-class Totals(NamedTuple):
-    items: int  # not counting private ones
-    offered: int
-    readers: int
-    ratings: int
 
 
 class Store:
@@ -96,10 +89,8 @@ class Store:
         return self._db.reading()
 
     def totals(self) -> Totals:
-        items = ("*) FROM items WHERE status != 'private'", "*) FROM items WHERE status = 'offered'")
-        counts = (*items, "DISTINCT reader) FROM profiles", "*) FROM ratings")
         with self._db.reading():
-            return Totals(*(self._db.value(f"SELECT count({what}") for what in counts))
+            return self._records.totals()
 
     def count_events(self) -> int:
         with self._db.reading():

@@ -107,7 +107,7 @@ def _other_site(scope: Scope, headers: Headers) -> Response | None:
 
 async def _body(scope: Scope, headers: Headers, receive: Receive) -> bytes | Response:
     is_upload = scope["path"].endswith("/imports") and scope["method"] == "POST"
-    limit = limits.UPLOAD_BYTES if is_upload else limits.BODY_BYTES
+    limit = limits.UPLOAD_BYTES if is_upload or scope["path"].endswith("/api/background") else limits.BODY_BYTES
     too_large = partial(problem, 413, f"The {'file' if is_upload else 'body'} is over the limit of {limit:,} bytes.")
     size, kind = int(headers.get("content-length", 0)), headers.get("content-type", "")  # the server checked the number
     if size > limit:

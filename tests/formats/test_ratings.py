@@ -22,7 +22,10 @@ def days(table):
 def test_a_plain_table(saved):
     table = read_ratings(saved("userId;movieId;rating;timestamp\n01;007;4,5;1600000000\n2;7;;\n"))
     assert (table.scale, table.scale_origin) == ((1, 5), "data")
-    assert list(table) == [(2, "01", ItemRef("007"), 4.5, 1.6e9, (1, 5)), (3, "2", ItemRef("7"), None, None, (1, 5))]
+    assert list(table) == [
+        (2, "01", ItemRef("007"), 4.5, 1.6e9, (1, 5), ""),
+        (3, "2", ItemRef("7"), None, None, (1, 5), ""),
+    ]
 
 
 def test_a_frame_with_times():

@@ -35,10 +35,11 @@ def test_an_old_file_does_not_overwrite_a_later_rating(store):
     assert store.profile("a").ratings == {"1": 5, "2": 4}
 
 
-def test_a_purchase_is_a_like_that_overwrites_no_rating(store):
+def test_no_value_is_a_like_that_overwrites_no_rating(store):
     store.add_ratings([("a", "1", 2)], (1, 10))
     store.add_ratings([("a", "1", None), ("a", "2", None), ("b", "2", None)])
-    assert (store.profile("a").ratings, store.profile("b").ratings) == ({"1": 2, "2": 10}, {"2": 5})
+    assert (store.profile("a").ratings, store.profile("b").ratings) == ({"1": 2}, {})
+    assert [each.value for saved in store.saved_profiles() for each in saved.feedback] == [10, 2, 5]
 
 
 def test_one_profile_never_mixes_scales_but_for_half_stars(store):

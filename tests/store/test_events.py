@@ -67,7 +67,7 @@ def test_events_and_strengths_reach_another_process(shop):
         assert bob.predict(["s4"])[0]
         shop.profile("bob").record("s3", "purchase")
         shop.configure(strengths={"share": -1})
-        assert (bob.strengths["share"], bob.events[-1].kind, bob.predict(["s4"])[0]) == (-1, "purchase", False)
+        assert (bob.events[-1].kind, bob.predict(["s4"])[0], bob.strengths["share"]) == ("purchase", False, -1)
         assert bob.history()[0].change.summary == "You bought Model 3."
         assert values(other)["bob", "s2"] == 1
 

@@ -121,11 +121,11 @@ def test_an_export_as_items_adds_only_the_books_that_are_new(stocked):
     assert (len(stocked.catalog), stocked.catalog.status("goodreads:2")) == (5, "offered")
 
 
-def test_purchases_are_likes_that_never_replace_a_rating(stocked):
+def test_purchases_are_events_that_never_replace_a_rating(stocked):
     import_ratings(stocked, [{"user": "ten", "item": 1, "rating": 2}], scale="1-10")
     import_ratings(stocked, [{"customer": name, "sku": item} for name in ("ten", "new") for item in (1, 2, 2)])
-    assert stocked.profile("ten").ratings == {"1": 2, "2": 10}
-    assert stocked.profile("new").ratings == {"1": 5, "2": 5}
+    assert stocked.profile("ten").ratings == {"1": 2}
+    assert stocked.profile("new").events == (("1", "purchase", None), ("2", "purchase", None))
 
 
 def test_readers_keep_their_own_scales(stocked):
