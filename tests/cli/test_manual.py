@@ -47,6 +47,7 @@ def test_the_manual_names_every_command_and_exit_code():
 def test_the_helps_examples_run(shell, name):
     for line in ("me 'Treasure Island' 5", "me 'Moby-Dick' 5", "me Persuasion 1", "me 1 2", "me 163 4 -c bedtime"):
         shell(f"rate {line}")
+    shell("record me Dracula view")
     parts = ENTRIES[name].home
     for part in parts if isinstance(parts, dict) else [""]:
         for example in shell(f"{name} {part} --help").partition("\nExamples:\n")[2].splitlines():
