@@ -1,11 +1,16 @@
 """Accuracy and speed of the general learner.
 
     python benchmarks/induce.py accuracy TASKS [--only trains1] [--orders 5]
+    python benchmarks/induce.py bias TASKS
     python benchmarks/induce.py speed TASKS
     python benchmarks/induce.py scale
 
 TASKS is a folder of tasks in Popper's layout. Accuracy is held out in ten folds, and each fold's exported theory is
 scored by plain swipl beside the task's own bk.pl, so the prover is not its own judge.
+
+`bias` takes the tasks that have a bias.pl, with 20 seconds each, and noise 0.2 for those called noisy-*. One with 20
+examples of each label keeps three in ten back, and a smaller one is scored on its own examples. The other measures
+ignore a bias.
 """
 
 import argparse
@@ -37,12 +42,13 @@ def judged_by_swipl(background: Path, program: str, examples: list[Example]) -> 
         :- style_check(-discontiguous).
         :- include({quote(str(background.resolve()))}).
         {program}
-        report_verdicts :- forall(member(Case, [{cases}]), (call(Case) -> writeln(yes) ; writeln(no))).
+        report_verdicts :- forall(member(Case, [{cases}]), (Case -> writeln(yes) ; writeln(no))).
     """
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "fold.pl")
         file.write_text(script, encoding="utf-8")
-        command = ["swipl", "-q", "--on-error=status", "-g", "report_verdicts", "-t", "halt", str(file)]
+        # Some backgrounds redefine a built-in, so an error while loading is no failure.
+        command = ["swipl", "-q", "-g", "report_verdicts", "-t", "halt", str(file)]
         output = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=True).stdout
     return Score.of([word == "yes" for word in output.split()], examples)
 
@@ -64,6 +70,25 @@ def accuracy(folder: Path, only: list[str] | None, orders: int) -> None:
         size = f"{len(whole.clauses)} | {sum(len(clause.body) for clause in whole.clauses)}"
         by_order = ", ".join(f"{each.accuracy:.3f}" for each in scores)
         print(f"| {path.name} | {noise} | {size} | {scores[0].accuracy:.3f} | {scores[0].f1:.3f} | {by_order} |")
+
+
+def with_bias(folder: Path, only: list[str] | None) -> None:
+    print("| Task | Balanced accuracy | Held out | Clauses | Learning, CPU s |\n|---|--:|---|--:|--:|")
+    for path, _ in tasks(folder, only):
+        if not (path / "bias.pl").exists():
+            continue
+        start, noise = time.process_time(), 0.2 * path.name.startswith("noisy")
+        task = Task.read(path, contradictions=noise > 0)
+        sides = [[each for each in task.examples if each.positive == label] for label in (True, False)]
+        is_held_out = min(map(len, sides)) >= 20
+        test = [each for side in sides for n, each in enumerate(side) if n % 10 < 3 or not is_held_out]
+        training = [each for side in sides for n, each in enumerate(side) if n % 10 >= 3 or not is_held_out]
+        learner = Learner(task.background, bias=task.bias, noise=noise)
+        induce(learner, training, seconds=20)
+        spent, score = time.process_time() - start, judged_by_swipl(path / "bk.pl", learner.to_prolog(), test)
+        balanced = (score.recall + score.true_negatives / (score.true_negatives + score.false_positives)) / 2
+        cells = f"{balanced:.3f} | {'yes' if is_held_out else 'no'} | {len(learner.clauses)} | {spent:.2f}"
+        print(f"| {path.name} | {cells} |", flush=True)
 
 
 def seconds(work: Callable[..., object], *args: object, **keywords: object) -> float:
@@ -117,7 +142,7 @@ def scale() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("measure", choices=["accuracy", "speed", "scale"])
+    parser.add_argument("measure", choices=["accuracy", "bias", "speed", "scale"])
     parser.add_argument("tasks", nargs="?", type=Path)
     parser.add_argument("--only", action="append", help="the name of a task; may be repeated")
     parser.add_argument("--orders", type=int, default=1, help="how many orders of the examples to try")
@@ -126,6 +151,8 @@ def main() -> None:
         scale()
     elif args.tasks is None:
         parser.error("give the folder of tasks")
+    elif args.measure == "bias":
+        with_bias(args.tasks, args.only)
     elif args.measure == "speed":
         speed(args.tasks, args.only)
     else:

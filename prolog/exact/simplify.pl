@@ -78,11 +78,16 @@ reconsider(Base, Revisions) :-
 
 convincing_program(Context, Old, New, done) :-
     other_program(Context, Old, Found),
-    ( compresses(Context, Found) -> New = Found ; New = Old ).
+    (   ( compresses(Context, Found) ; explained(Found, Context.positives), of_structures(Context) )
+    ->  New = Found
+    ;   New = Old
+    ).
 
 other_program(Context, Rules0, Rules) :-
-    (   unfit(Context, Rules0)
-    ->  Budget is Context.effort // 3,
+    (   \+ described(Context.base),
+        context{recursion: Recursion, invention: Invention, paper: false} :< Context,
+        ( memberchk(true, [Recursion, Invention]) -> true ; unfit(Context, Rules0) )
+    ->  ( of_structures(Context) -> Budget is 2 * Context.effort ; Budget is Context.effort // 3 ),
         rules(Context.base, Context.concept, Saved),
         set_rules(Context.base, Context.concept, Rules0),
         synthesized(Context, Budget, short, Rules),
@@ -90,11 +95,17 @@ other_program(Context, Rules0, Rules) :-
     ;   Rules = Rules0
     ).
 
-% The search for programs reads only shared facts, and places no bound on a measurement.
+% Revision cannot look inside a list or another term, so there the search for a program is the only hope.
+of_structures(Context) :-
+    Number is lsb(Context.positives \/ Context.negatives),
+    example(Context.base, Number, _, Arguments),
+    member(Argument, Arguments),
+    compound(Argument),
+    !.
+
+% The search for programs places no bound on a measurement, so it cannot improve on a theory that does.
 unfit(Context, Rules) :-
     Context.noise =:= 0,
-    Context.paper == false,
-    \+ described(Context.base),
     \+ ( member(rule(clause(_, Body), _), Rules), member(lit(_, Arguments), Body), member(Argument, Arguments),
          ( Argument = range(Low, High) -> ( float(Low) ; float(High) ) ; float(Argument) )
        ),

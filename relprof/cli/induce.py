@@ -99,7 +99,11 @@ def induce(
     except InputError as error:
         raise InputError(f"{theory}: {error}") from None
     learner = logic.Learner(
-        read.background, theory=given, settings=settings, bias=read.bias, modes={**read.modes, **settings.modes}
+        read.background,
+        theory=given,
+        settings=settings,
+        bias=settings.bias or read.bias,
+        modes={**read.modes, **settings.modes},
     )
     _check_names(learner, read)
     only_positives = not given and all(each.positive and not each.description for each in read.examples)

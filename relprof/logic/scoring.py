@@ -47,18 +47,21 @@ def induce(
     `learner.examples` shows how far it got.
     """
     ordered = mixed(examples, seed, list(learner.settings.hierarchy(learner.given)))
-    deadline = None if seconds is None else time.monotonic() + seconds
+    deadline = None if seconds is None or math.isinf(seconds) else time.monotonic() + seconds
 
     def left() -> float | None:
         return None if deadline is None else max(0.0, deadline - time.monotonic())
 
-    shared = not learner.settings.paper and not any(each.description for each in (*ordered, *learner.examples))
-    if shared and learner.settings.bias:
+    settings = learner.settings
+    is_stepwise = (
+        settings.paper or settings.abducibles or any(each.description for each in (*ordered, *learner.examples))
+    )
+    if settings.bias and not is_stepwise:
         learner.add_examples(ordered)
         progress(len(ordered))
         return learner.simplify(seconds=left())
     revisions: list[Revision] = []
-    done, may_jump = 0, shared and not learner.settings.noise and not learner.settings.uses
+    done, may_jump = 0, not (is_stepwise or settings.noise or settings.uses)
     while done < len(ordered) and left() != 0:
         if may_jump and _is_struggling(learner, revisions, ordered[done]):
             may_jump, twin = False, copy(learner)

@@ -108,3 +108,17 @@ def test_remarks(tmp_path, capsys, facts, examples, options, told):
     (tmp_path / "exs.pl").write_text(examples)
     assert run(["induce", str(tmp_path), *options]) == 0
     assert told in capsys.readouterr().err
+
+
+def test_abduction_under_constraints(tmp_path, capsys):
+    files = {
+        "bk.pl": "car(t1, a). short(a). car(t2, b). car(t3, c). long(c).",
+        "exs.pl": "east(t1). east(t2). neg(east(t3)).",
+        "start.pl": "east(T) :- car(T, C), short(C).",
+        "never.pl": "false :- long(C), short(C).",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    options = ["--theory", str(tmp_path / "start.pl"), "--abduce", "short", "--constraints", str(tmp_path / "never.pl")]
+    assert run(["induce", str(tmp_path), *options, "--seconds", "inf"]) == 0
+    assert "Assumed for east(t2): short(b)." in capsys.readouterr().err

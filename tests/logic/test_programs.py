@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from relprof.logic import Example, Learner, Literal, Task, Term, closed_world, induce, parse_clauses, read_examples
+from relprof.logic.terms import literals_in
 
 LISTS = Path(__file__).parents[2] / "examples" / "lists"
 CHAIN = " ".join(f"parent({a}, {b})." for a, b in ["ab", "bc", "cd", "de", "ef", "bg", "gh", "xy"])
@@ -175,3 +176,11 @@ def test_a_filter_builds_in_some_calls_and_passes_on_in_the_others():
 def test_a_target_with_a_library_s_name_is_learned_not_borrowed():
     bias = ":- modeh(1, last(+l, -e)). :- modeb(1, last(+l, -e))."
     assert Learner("p(a).", bias=bias).predicates == [("p", 1)]
+
+
+@pytest.mark.parametrize("recursion", [True, False])
+def test_recursion_can_be_asked_for_or_forbidden(recursion):
+    true = descent({tuple(each) for each in ["ab", "bc", "cd", "de", "ef", "bg", "gh", "xy"]})
+    examples = pairs_of("ancestor", true, "abcdefghxy")
+    learner = learned(CHAIN, examples, recursion=recursion, noise=0.05, effort=6_000_000)
+    assert any(goal.predicate == "ancestor" for rule in learner.theory for goal in literals_in(*rule.body)) == recursion
