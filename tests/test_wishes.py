@@ -1,4 +1,6 @@
-"""More like this, and a wish in words."""
+"""More like this, a wish in words, and the to-read list."""
+
+import pickle
 
 import pytest
 
@@ -51,3 +53,23 @@ def test_a_wish_that_nothing_fits(catalog):
         Profile(catalog).recommend(about="of the")
     with pytest.raises(NotFoundError, match="no item with the id"):
         catalog.similar("gone")
+
+
+@pytest.mark.parametrize("learner", ["default", "rules"])
+def test_the_to_read_list_is_evidence_of_picks_alone(learner):
+    catalog = Catalog([Item(n, title=f"Tale{n}", authors=[f"Pen{n // 2}"], tags=[f"tag{n // 2}"]) for n in range(12)])
+    profile = Profile(catalog, learner)
+    profile.rate_many([(0, 5), (2, 1)])
+    asked = {"exclude": [1, 10]}
+    before, scores = ids(profile.recommend(**asked)), profile.score(catalog.ids).tolist()
+
+    change = profile.want([10])
+    best = profile.recommend(**asked)[0]
+    assert "picks(B) :- author(B, A), wanted_author(A)." in [each.after for each in change.revisions]
+    assert best.item.id == "11" != before[0]
+    assert "It is by Pen5, like Tale10 on your to-read list" in [part.text for part in best.explanation.parts]
+    assert profile.score(catalog.ids).tolist() == scores
+    assert pickle.loads(pickle.dumps(profile)).recommend(**asked)[0].score == pytest.approx(best.score)
+
+    profile.want([10], False)
+    assert ids(profile.recommend(**asked)) == before

@@ -71,6 +71,7 @@ class History:
     values: Floats = field(default_factory=lambda: np.zeros(0))
     liked: Flags = field(default_factory=lambda: np.zeros(0, bool))
     seconds: Floats = field(default_factory=lambda: np.zeros(0))  # NaN where a rating has no time
+    wanted: tuple[str, ...] = ()  # the to-read list
 
     def __len__(self) -> int:
         return len(self.ratings)

@@ -200,7 +200,7 @@ class Core:
         is_alike = history.scale == self._scale_for(ratings)
         if (continues or model.forgets) and is_alike and not self._finds_another_duplicate(history, ratings):
             known = history if continues else history.part(np.arange(0))
-            revisions = model.learn(known.extended(ratings[len(known) :]))
+            revisions = model.learn(replace(known, wanted=record.still_wanted).extended(ratings[len(known) :]))
             return partial(self._worked_out, revisions) if callable(revisions) else revisions
         before = steered.clauses()
         self._adopt(record)
@@ -226,6 +226,7 @@ class Core:
 
     def _replay(self, ratings: Sequence[Feedback], edits: Sequence[Edit], saved: Any = None) -> Steered:
         start = History(self.catalog, self._scale_for(ratings), self.half_life, self._crowd(ratings))
+        start = replace(start, wanted=self._record.still_wanted)
         model, history = self.learner.start(start), start.extended(ratings)
         if saved and saved["basis"] == _stamp(history):
             model.resume(history, saved["state"])

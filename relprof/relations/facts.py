@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from relprof.data.crowd import FEWEST_RATERS
-from relprof.data.history import History
+from relprof.data.history import History, Rating
 from relprof.data.index import Flags, Floats, Rows
 from relprof.data.sparse import largest, row_sum, solve, totals
 from relprof.data.stats import WORDS, catalog_stats
@@ -154,6 +154,16 @@ class Facts:
             weights = solve(times, excess[chosen], 8).clip(0)
             degrees[chosen] = weights / (weights.max(initial=0) or 1)
         return degrees * self._heard
+
+    @cached_property
+    def to_read(self) -> "Facts":
+        """Those of a reader who had picked just the items on the to-read list."""
+        picked = [Rating(item, self.history.scale.high) for item in self.history.wanted]
+        return Facts(History(self.catalog, self.history.scale).extended(picked), muted=self.muted)
+
+    def wanted(self, slot: str) -> Floats:
+        is_name = self.catalog.slots.get(slot) == "names"
+        return self.to_read.followed(slot) if is_name else self.to_read.typical(slot)
 
     def rated_terms(self, slot: str) -> Found:
         return self.remembered(slot, lambda: Matrix(self.stats.matrix(slot)).find(self.history.rows))

@@ -161,6 +161,7 @@ class Language:
             has = _SLOTS.get(slot, f"has {{}} as its {noun}")
             yield "has", declare(one, ("item", "name"), has, partial(_terms, slot=slot), inverse="belongs to {}")
             personal = partial(declare, is_personal=True)
+            yield "wanted", self._wanted(one, slot, noun)
             if kind == "tags":
                 yield "typical", self._typical(one, slot, noun)
                 continue
@@ -208,6 +209,7 @@ class Language:
             source = partial(_terms, slot=WORDS)
             yield "has", Relation("mentions", ("item", "name"), "mentions {}", source, slot=WORDS, noun="word")
             yield "typical", self._typical("word", WORDS, "word")
+            yield "wanted", self._wanted("word", WORDS, "word")
         if catalog.slots.get("series") == "names":
             follows = partial(self._shipped, "next_in_series", "series")
             comes_next = Relation("next_in_series", ("rated", "item"), "comes just before {}", rule=follows)
@@ -242,6 +244,13 @@ class Language:
         english, source = f"is typical of your {self.noun}s", partial(Facts.typical, slot=slot)
         typical = Relation(f"typical_{one}", ("name",), english, source, slot=slot, noun=noun, evidence="liked")
         return replace(typical, reason="like {books}", is_personal=True, is_searched=False)
+
+    def _wanted(self, one: str, slot: str, noun: str) -> Relation:
+        shelf = "your to-read list" if self.noun == "book" else "your wish list"
+        english = f"is {'on' if self.stats.catalog.slots.get(slot) == 'names' else 'typical of'} {shelf}"
+        source, reason = partial(Facts.wanted, slot=slot), f"{{books}} on {shelf}"
+        wanted = Relation(f"wanted_{one}", ("name",), english, source, slot=slot, noun=noun, evidence="wanted")
+        return replace(wanted, reason=reason, is_personal=True, is_searched=False)
 
     def _shipped(self, name: str, slot: str) -> Clause:
         """A rule of items.pl under this catalogue's names, with a slot in the place of `author`."""

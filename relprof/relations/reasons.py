@@ -5,7 +5,7 @@ import numpy as np
 from relprof.data.index import Floats, Rows
 from relprof.data.stats import WORDS
 from relprof.explain.explanation import Part
-from relprof.explain.wording import Cited, cite, quoted, with_ratings
+from relprof.explain.wording import Cited, cite, quoted, titles, with_ratings
 from relprof.logic.terms import Argument, AtLeast, Clause, Literal, Var, variables_in
 from relprof.relations import evaluator
 from relprof.relations.english import Reading, label
@@ -161,10 +161,11 @@ class _Proofs:
 
     def _tell_name(self, variable: Var, relation: Relation) -> None:
         """Say what makes a name, a tag or a word the reader's."""
-        history, stats, slot = self.history, self.facts.stats, relation.slot or WORDS
+        facts = self.facts.to_read if relation.evidence == "wanted" else self.facts
+        history, stats, slot = facts.history, facts.stats, relation.slot or WORDS
         named = self.table.columns[variable]
         symbols = list(dict.fromkeys((named[stats.topics(slot)[named]].tolist() or named.tolist())[: 2 * MOST_WORDS]))
-        owners, held, _ = self.facts.rated_terms(slot)
+        owners, held, _ = facts.rated_terms(slot)
         has = np.array([np.bincount(owners[held == symbol], minlength=len(history)) > 0 for symbol in symbols])
         had = has[0] & (history.rows != self.row)
         keys = (np.arange(len(history)), self.sign * history.values, has.sum(axis=0), history.liked == (self.sign > 0))
@@ -182,7 +183,14 @@ class _Proofs:
         words = distinct([spelling(self.facts.stats, slot, term, self.row) or term, *others])
         self.words += words
         self.values[variable] = label(self.language, relation, term, words)
-        self.books = cite(history, ranked[:_PROOFS] if is_name else closest)
+        books = cite(history, ranked[:_PROOFS] if is_name else closest)
+        if facts is not self.facts:  # they have no ratings to quote
+            if books or self.row in history.positions:
+                self.remarks.append(
+                    relation.reason.format(books=f"like {titles(books, _BOOKS)}" if books else "and is")
+                )
+            return
+        self.books = books
         counts = {
             "had": has[0].sum(),
             "liked": (has[0] & history.liked).sum(),

@@ -117,6 +117,7 @@ class Fitted:
         own = own[:learned]
         reserved = own[: room.clauses - room.share(picks.TUNED["starters"]).clauses]
         starters = [each for each in starters if self._has_facts(each, self.history)]
+        starters[2:2] = self.initial.wanted(self.history)  # early, to be sure of room
         kept = room.less(each.clause for each in reserved).take(starters)[0]
         clauses = picks.with_units(facts, kept, self.is_graded, picks.unrated_sample(facts))
         room = room.less(each.clause for each in kept)

@@ -96,6 +96,17 @@ class InitialTheory:
             Starter(_clause(head, self.language.literal(role, ITEM)), LIKES["acclaim"], role) for head, role in sides
         ]
 
+    def wanted(self, history: History) -> list[Starter]:
+        """A to-read list counts as the reader's liked items do, by its share of them all."""
+        share = len(history.wanted) / max(len(history.wanted) + int(history.liked.sum()), 1)
+        slots = {"followed_creator": self._people, "typical_tag": self._tags}
+        slots["typical_word"] = [WORDS] * (self._has_text and not self._tags)
+        return [
+            Starter(self._of_name("picks", "wanted", slot), PICKS[key][bool(self._tags)] * share, key)
+            for key, named in slots.items()
+            for slot in named[: bool(share)]
+        ]
+
     def forms(self, history: History, for_lists: bool) -> list[Form]:
         """Those of a reader's own conditions. What the starting clauses look at already is left to them."""
         used, relations = [each.link for each in self.likenesses], self.language.relations

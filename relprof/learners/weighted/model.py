@@ -67,7 +67,9 @@ class WeightedModel(ClauseModel):
     def usual(self, clause: Weighted) -> Weighted:
         fitted = self._fitted
         facts, initial = fitted.enjoying.facts, fitted.initial
-        if starters := [each for each in initial.picks if each.clause == clause.clause]:
+        if starters := [
+            each for each in (*initial.picks, *initial.wanted(self.history)) if each.clause == clause.clause
+        ]:
             return picks.with_units(facts, starters, fitted.is_graded, picks.unrated_sample(facts))[0]
         is_graded = fitted.is_graded and Program(facts).query(clause).is_personal
         return replace(clause, curve="sum", origin="starter") if is_graded else clause
@@ -94,6 +96,7 @@ class WeightedModel(ClauseModel):
         item = self.catalog[added.pop().item] if len(added) == 1 else None
         given = "event" if after.history.scale.has_events else "rating"
         cause = f"After {item.short_title}" if item else f"With these {given}s" if added else f"Without that {given}"
+        cause = "With this list" if before.history.ratings == after.history.ratings else cause
         gone, come = (
             [w for w in one.clauses if w.clause not in {o.clause for o in other.clauses}]
             for one, other in ((old, new), (new, old))
