@@ -98,6 +98,12 @@ def test_a_shop_hears_of_no_stars_and_no_books(learner):
     assert re.findall(r"(?i).*\b(?:stars?|books?|authors?|series|readers?|you rated?|ratings?)\b.*", text) == []
 
 
+def test_advice_names_no_series(profile):
+    with pytest.raises(InputError, match="no predicate") as error:
+        profile.add_rule("likes(B) :- serie(B, x).")
+    assert "series" not in str(error.value)
+
+
 def test_bad_events_change_nothing(profile):
     with pytest.raises(InputError, match=r"'purchse'. Did you mean 'purchase'"):
         profile.record_many([("s0", "view"), ("s1", "purchse")])

@@ -9,7 +9,7 @@ Every exported theory ends with the text below this comment.
 %!  score(?Item, -Score) is nondet.
 %!  rank_score(?Item, -Score) is nondet.
 %
-%   How much the reader would enjoy Item, and what their list is ordered by.
+%   How much this person would enjoy Item, and what their list is ordered by.
 
 score(Item, Score) :-
     total_over([likes, dislikes], Item, Score).

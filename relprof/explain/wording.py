@@ -85,6 +85,10 @@ def people(catalog: Catalog) -> str:
     return "readers" if "authors" in catalog.slots else "people"
 
 
+def no_history(catalog: Catalog) -> str:
+    return "You have rated nothing yet" if noun(catalog) == "book" else "Nothing is known of your taste yet"
+
+
 def variety_phrase(catalog: Catalog) -> str:
     """What lists do beside going by score."""
     ways = ["keep each series in order"] * ("series" in catalog.shown_slots)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -31,9 +32,10 @@ def _named(words: str) -> re.Pattern[str]:
 
 
 _PERSONAL = re.compile(
-    r"^(?:my|your|private|personal|owned)_|^(?:review|review_text|notes?|spoiler|read_count|read_status"
-    r"|(?:last_)?dates?_read|exclusive_shelf|bookshelves_with_positions)$"
+    r"(?:my|your)_\w+|(?:private|personal)_notes?|review|review_text|spoiler|read_count|read_status|owned_copies"
+    r"|(?:last_)?dates?_read|exclusive_shelf|bookshelves\w*|recommended_(?:for|by)|original_purchase_\w+"
 )
+_PERSONAL_OF_BOOKS = re.compile(rf"{_PERSONAL.pattern}|notes?|shelf|read|date_added")
 _PUBLIC = _named("publisher binding page page_count language runtime_min")  # of one person's export
 _IDS = _named(r"id uuid guid sku code key ean upc gtin mpn asin isbn\d* issn doi barcode zip phone index unnamed")
 _DATES = _named("date time timestamp at created updated modified")
@@ -67,12 +69,13 @@ def field_name(column: str) -> str:
     return re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z]{2})(?=[A-Z])", "_", column)).strip("_").lower()
 
 
-def other_fields(table: Table, used: Collection[int], taken: Collection[str]) -> dict[str, Field]:
+def other_fields(table: Table, used: Collection[int], taken: Collection[str], are_books: bool) -> dict[str, Field]:
     """The columns that are not `used`, under names that are not `taken`. One reader's notes and habits are left out."""
     is_export = bool(table.site and table.site.columns)
+    personal = _PERSONAL_OF_BOOKS if are_books else _PERSONAL
     places: dict[str, int] = {}
     for place, name in enumerate(map(field_name, table.header)):
-        if name and place not in used and not _PERSONAL.search(name) and (not is_export or _PUBLIC.search(name)):
+        if name and place not in used and not personal.fullmatch(name) and (not is_export or _PUBLIC.search(name)):
             names = (name, *(f"{name}_{n}" for n in range(2, len(table.header) + 2)))
             places[next(each for each in names if each not in taken and each not in places)] = place
     if not places:
@@ -100,13 +103,8 @@ def infer_kind(name: str, column: Sequence[str]) -> tuple[str, str]:
     if not cells:
         return "text", "empty"
     if any(isinstance(cell, ListCell) for cell in cells):
-        why = (
-            "ids"
-            if _IDS.search(name)
-            else "URLs"
-            if mostly(lambda cell: _URL.match(cell) and " " not in cell.replace("; ", ""))
-            else ""
-        )
+        is_links = mostly(lambda cell: all(map(_URL.fullmatch, split_names(cell, "tags"))))
+        why = "ids" if _IDS.search(name) else "URLs" * is_links
         return "names" if _MAKERS.search(name) else "tags", why
     if mostly(_URL.fullmatch):
         return "text", "URLs"
@@ -121,7 +119,7 @@ def infer_kind(name: str, column: Sequence[str]) -> tuple[str, str]:
     if mostly(str.isdecimal) and any(map(_LONG_CODE.fullmatch, cells)):
         return "text", "codes"
     for kind, parse in NUMERIC.items():
-        if mostly(lambda cell: _parses(parse, cell)) and (kind != YES_OR_NO or _is_two_valued(cells)):  # noqa: B023
+        if mostly(partial(_parses, parse)) and (kind != YES_OR_NO or _is_two_valued(cells)):
             return kind, "may be one reader's ratings" if _RATINGS.fullmatch(name) else ""
     if _MAKERS.search(name):
         return "names", ""

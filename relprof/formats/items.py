@@ -24,7 +24,7 @@ from relprof.formats.columns import (
     listing,
     locate,
 )
-from relprof.formats.fields import NUMERIC, YES_OR_NO, other_fields
+from relprof.formats.fields import NUMERIC, YES_OR_NO, field_name, other_fields
 from relprof.formats.markup import plain_text
 from relprof.formats.sites import known_keys, recognise
 from relprof.formats.sources import open_table
@@ -82,7 +82,7 @@ class ItemTable(Reading):
             if any(places.get(name) == places.get(slot) for slot in slots or ()):
                 places.pop(name, None)
         used = {place for found in places.values() for place in found}
-        self._others = other_fields(table, used, {*ITEM_COLUMNS, *places})
+        self._others = other_fields(table, used, {*ITEM_COLUMNS, *places}, "authors" in places)
         super().__init__(table, places | {name: [field.place] for name, field in self._others.items()}, skip_bad)
         self.is_site_export &= "id" not in chosen
         self._book = BookCells(self._places, site)
@@ -108,8 +108,13 @@ class ItemTable(Reading):
 
     def conform(self, slots: Mapping[str, str], kept: Container[str]) -> None:
         """Read columns as a catalogue has them already, whatever this file's own cells suggest."""
-        for name in (*self._others, *["year"] * ("year" in self._places)):
-            if name in slots and (self._is_inferred or name not in self.slots):
+        for ours in [name for name in self._usual if self._is_inferred and name not in slots]:
+            if (own := field_name(self.columns[ours])) in slots:  # `category`, where that is a slot of its own
+                self._places[own], self.columns[own] = self._places[ours], self.columns[ours]
+                del self._usual[ours], self.slots[ours]
+                self.slots[own] = slots[own]
+        for name in (*self._usual, *self._others, *["year"] * ("year" in self._places)):
+            if name in slots and (self._is_inferred or name in self.kept):
                 self.slots = self.slots | {name: slots[name]}
             elif name in kept and self._is_inferred:
                 self.slots = {slot: kind for slot, kind in self.slots.items() if slot != name}

@@ -9,7 +9,7 @@ import numpy as np
 from relprof.data.history import History
 from relprof.data.index import Floats, Rows
 from relprof.explain.explanation import Explanation, Part
-from relprof.explain.wording import counted, sentence
+from relprof.explain.wording import counted, no_history, sentence
 from relprof.learners.base import Model
 from relprof.learners.edits import Edit
 from relprof.relations import bans, reasons
@@ -120,7 +120,7 @@ class ClauseModel(Model):
             reason = (
                 f"No rule speaks {'for' if side > 0 else 'against'} it, and {liked}"
                 if self.history
-                else "You have rated nothing yet"
+                else no_history(self.catalog)
             )
         score = program.base + sum(part.value for part in parts)
         return Explanation(self.catalog.items[row], score, is_liked, sentence(reason), (*_distinct(parts), base))

@@ -10,7 +10,7 @@ from relprof.data.history import History
 from relprof.data.index import Floats, Rows
 from relprof.data.stats import catalog_stats
 from relprof.explain.explanation import Explanation, Part
-from relprof.explain.wording import cite, counted, quoted, sentence, term_phrase, you_gave
+from relprof.explain.wording import cite, counted, no_history, quoted, sentence, term_phrase, you_gave
 
 _TERMS_A_SIDE = 5
 _BOOKS_A_TERM = 3
@@ -54,7 +54,7 @@ def explain_terms(
     if telling:
         reason = _reason(history, telling)
     elif not history:
-        reason = "You have rated nothing yet"
+        reason = no_history(history.catalog)
     elif score > 0:
         reason = "Little in your history speaks against it"
     else:

@@ -13,7 +13,7 @@ from relprof.data.items import Item, ItemId
 from relprof.errors import InputError, check_count
 from relprof.explain.explanation import Explanation
 from relprof.explain.recommendation import Recommendation, Recommendations
-from relprof.explain.wording import variety_phrase
+from relprof.explain.wording import noun, variety_phrase
 from relprof.learners.settings import check_choice
 from relprof.profile.core import Core
 from relprof.profile.filters import Where, narrowed
@@ -57,7 +57,7 @@ class Listing(Core):
         for name, value in (("discover", discover), ("familiar", familiar), ("wanted", wanted)):
             check_choice(name, value, (True, False))
         if discover and familiar:
-            raise InputError("discover asks for new authors and familiar for known ones. Give one of them.")
+            raise InputError("discover asks for what is new and familiar for what is known. Give one of them.")
         with self._asking() as model:
             passing, test = narrowed(self.catalog, where)
             allowed = self._allowed(model, wanted) & passing
@@ -158,7 +158,7 @@ class Listing(Core):
         if (event := self._record.standing_events(self.strengths).get(item.id)) and not is_open(event, self.strengths):
             return f"You {deed(event.kind, 'it')}."
         if item.id in self._record.read:
-            return "You have read it already."
+            return f"You have {'read' if noun(self.catalog) == 'book' else 'had'} it already."
         if item.id in self._record.dismissed:
             return "You said that it is not for you."
         if why := self._set_aside().get(item.id):

@@ -154,10 +154,8 @@ class _Checker:
             raise refusal(
                 literal, f"{name} takes {takes}, and here it has {len(args)} argument{'s' * (len(args) != 1)}."
             )
-        close = suggest(name, language.relations) or suggest_term(
-            self.history.catalog, self.history.catalog.slots, name
-        )
-        known = close or f" Use a word of the catalogue, as in dragon(B), or {', '.join(language.relations)}."
+        close = suggest(name, language.shown) or suggest_term(self.history.catalog, self.history.catalog.slots, name)
+        known = close or f" Use a word of the catalogue, as in dragon(B), or {', '.join(language.shown)}."
         raise refusal(literal, f"There is no predicate {name}/{len(args)}.{known}")
 
     def _argument(self, literal: Literal, relation: Relation, arg: Argument, kind: str) -> Argument:

@@ -35,6 +35,7 @@ _OF_EVENTS = {  # true of ratings too, since a history may hold both
     "read": "you have come across",
     "well_rated": "does {} average with other ",
 }
+_OF_SERIES = ("next_in_series", "earlier_in_series", "volume", "succ", "later_volume", "boxed_set")
 _SLOTS = {"authors": "is by {}", "series": "is in {}", "tags": "is tagged {}", "year": "is from {}"}
 
 
@@ -93,6 +94,13 @@ class Language:
         if known and len(known.kinds) == len(literal.args):
             return known
         return self._word(literal.predicate, len(literal.args))
+
+    @property
+    def shown(self) -> dict[str, Relation]:
+        """The relations to offer to a person: those of series only if some item is in one."""
+        if "series" in self.stats.catalog.shown_slots:
+            return self.relations
+        return {name: each for name, each in self.relations.items() if each.slot != "series" and name not in _OF_SERIES}
 
     def find(self, role: str, slot: str | None = None) -> Relation | None:
         """A relation by its usual name, or by what it does with a slot: "has", "same", "followed" and so on."""

@@ -82,8 +82,10 @@ def _merge_events(db: Database, key: Key, given: Sequence[Event], counts: Counte
         for each in distinct
         if not provenance.overrules(each.item, each.time.timestamp() if each.time else None, "events")
     ]
-    new = list(filterfalse(set(old).__contains__, with_events(old, allowed)))
-    changed = len({event[:2] for event in old}.intersection(event[:2] for event in new))
+    known = {event[:2] for event in old}
+    news = (event for event in allowed if event.time or event[:2] not in known)
+    new = list(filterfalse(set(old).__contains__, with_events(old, news)))
+    changed = sum(event[:2] in known for event in new)
     counts.update(added=len(new) - changed, changed=changed, unchanged=len(allowed) - len(new))
     counts.update(outdated=len(distinct) - len(allowed), repeated=len(given) - len(distinct))
     if new:

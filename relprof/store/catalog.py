@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import suppress
 from itertools import chain, compress, groupby, islice
 from typing import Any, Literal, NamedTuple
 
@@ -16,6 +17,7 @@ from relprof.data.items import Item, ItemId
 from relprof.data.text import Analyzer
 from relprof.data.vocabulary import Vocabulary
 from relprof.errors import InputError
+from relprof.formats.items import USUAL_SLOTS
 from relprof.store import owners
 from relprof.store.analysis import BLOCK, Analysis
 from relprof.store.database import new_version, to_json
@@ -99,7 +101,7 @@ class StoredCatalog(CatalogMirror):
         added = corrected = 0
         with self._db.writing():
             if self._db.state["slots"] == "{}" and (first := next(stream, None)) is not None:
-                self.declare(items.slots if isinstance(items, formats.ItemTable) else Catalog().slots)
+                self.declare(_first_slots(items))
                 stream = chain([first], stream)
             may_adopt = status != "private" and not self.public.all()
             while batch := [self.normalized(given) for given in islice(stream, BLOCK)]:
@@ -247,3 +249,15 @@ class StoredCatalog(CatalogMirror):
         self._db.on_rollback(self._forget)
         self._db.set_state(corrections=self._db.state["corrections"] + 1, **state)
         self._catch_up()
+
+
+def _first_slots(items: Given | Iterable[Given]) -> dict[str, str]:
+    """The usual slots, and what a list's other fields suggest. One item, or a stream, tells too little."""
+    if isinstance(items, formats.ItemTable):
+        return items.slots
+    inferred: dict[str, str] = {}
+    if isinstance(items, Sequence) and len(items) > 1:
+        with suppress(InputError):  # what is wrong with an item is said when it is added
+            records = [given.to_dict() if isinstance(given, Item) else given for given in items]
+            inferred = {slot: kind for slot, kind in formats.read_items(records).slots.items() if slot in records[0]}
+    return Catalog(slots=USUAL_SLOTS | inferred).slots

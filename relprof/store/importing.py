@@ -36,9 +36,9 @@ def import_items(store: Store, source: Any, *, replace: bool = False, **options:
     with store.transaction():
         catalog = store.catalog
         private, known = int((~catalog.public).sum()), set(compress(catalog.ids, catalog.public))
-        table.conform(
-            catalog.slots, {name for item in islice(catalog, _SAMPLE) for name in item.fields if item.id in known}
-        )
+        if known:
+            sample = islice(compress(catalog, catalog.public), _SAMPLE)
+            table.conform(catalog.slots, {name for item in sample for name in item.fields})
         twins = _twins(catalog, table) if table.is_site_export and known else set()
         emptied = table.kept.keys() - set(DETAILS)  # an empty cell takes such a field away
 

@@ -97,7 +97,7 @@ class CatalogMirror(Catalog):
                     profile._word_recommendations()
 
     def _forget(self) -> None:
-        self._seen = None
+        self._seen, self._derived = None, (None, self._derived[1])
 
     def _look_again(self) -> None:
         with self._db.lock:

@@ -64,7 +64,8 @@ class ItemReport(_Report):
 
     def summary(self) -> Iterator[str]:
         yield from super().summary()
-        yield f"Learned from: {self._described(self.slots)}."
+        if self.slots:
+            yield f"Learned from: {self._described(self.slots)}."
         if self.kept:
             yield f"Only kept, to show and to filter on: {self._described(self.kept)}."
         others = _counts(corrected=self.corrected, unchanged=self.unchanged, already_in_the_catalogue=self.matched)
@@ -104,7 +105,7 @@ class RatingReport(_Report):
             yield f"These {'events' if self.kinds else 'ratings'} were imported before, so nothing has changed."
             return
         if self.scale_origin == "likes":
-            yield f"It has no ratings, so each row counts as a {next(iter(self.kinds), 'like')}. --event names another."
+            yield f"It has no ratings, so each row counts as the event {next(iter(self.kinds), 'like')!r}."
         elif self.scale_origin != "events":
             scales = " and ".join(f"{low:g} to {high:g}" for low, high in self.scales)
             yield f"Scale: {scales}, {_ORIGINS[self.scale_origin]}."

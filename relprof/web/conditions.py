@@ -12,7 +12,7 @@ _BLANK = "…"
 
 def conditions(language: Language) -> list[Json]:
     """One for each relation that speaks of the item judged. Those that need nobody's ratings come first."""
-    relations = sorted(language.relations.values(), key=lambda each: (each.is_personal, len(each.kinds) == 1))
+    relations = sorted(language.shown.values(), key=lambda each: (each.is_personal, len(each.kinds) == 1))
     return [
         {"relation": relation.name, "english": _worded(relation), "choices": choices}
         for relation in relations
@@ -39,7 +39,7 @@ def _choices(language: Language, relation: Relation) -> Iterator[Json]:
 
 def _narrowings(language: Language, goal: str, kind: str, noun: str, slot: str | None) -> Iterator[Json]:
     """What else can be said of the name or the rated item that a goal brings in."""
-    for other in language.relations.values():
+    for other in language.shown.values():
         if other.slot in (None, slot) and other.kinds in ((kind,), (kind, "name")):
             english, has_blank = f"{a(noun)} that {_worded(other)}", len(other.kinds) > 1
             more = f"{atom(other.name)}($X{', $VALUE' * has_blank})"

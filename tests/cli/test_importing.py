@@ -127,9 +127,9 @@ def test_fetch_mixes_no_strangers_with_a_stores_own(command, first):
 
 
 def test_an_import_names_the_columns_that_it_left_out(command, tmp_path):
-    (tmp_path / "stock.csv").write_text("id,title,Notes\n1,Fog,B\n")
-    assert "Columns left out: 'Notes'." in command("import items stock.csv")[1]
-    assert json.loads(command("import items stock.csv --json")[1])["notes"] == ["Columns left out: 'Notes'."]
+    (tmp_path / "stock.csv").write_text("id,title,Review\n1,Fog,B\n")
+    assert "Columns left out: 'Review'." in command("import items stock.csv")[1]
+    assert json.loads(command("import items stock.csv --json")[1])["notes"] == ["Columns left out: 'Review'."]
 
 
 def test_skipping_is_not_offered_when_every_row_is_bad(command, tmp_path):

@@ -68,7 +68,7 @@ def test_a_readers_own_columns_are_no_fields():
     table = read_items([book | own])
     assert list(table.slots) == ["title", "authors"]
     assert set(next(iter(table))) == {"id", "title", "authors", "goodreads_id", "publisher"}
-    assert list(read_items([{"id": 1, "title": "Emma", "my_rating": 5, "notes": "a gift"}])) == [
+    assert list(read_items([{"id": 1, "title": "Emma", "my_rating": 5, "private_notes": "a gift"}])) == [
         {"id": "1", "title": "Emma"}
     ]
 
@@ -87,3 +87,20 @@ def test_a_later_file_is_read_as_the_store_has_its_columns(shop, tmp_path):
         )
         assert "added" not in item.fields
         assert "page" not in store.catalog.slots
+
+
+def test_a_later_file_keeps_to_the_slots_that_were_chosen(shop, tmp_path):
+    with relprof.open(tmp_path / "shop.db") as store:
+        store.import_items(shop, slots={"category": "tags", "price": "number"})
+        shop.write_text(SHOP.replace("tents", "tarps"))
+        store.import_items(shop)
+        assert (store.catalog.slots, store.catalog["s1"].category) == (
+            {"category": "tags", "price": "number"},
+            ("tarps",),
+        )
+
+
+def test_a_list_gives_a_new_store_its_slots(tmp_path):
+    with relprof.open(tmp_path / "shop.db") as store:
+        store.add_items([{"id": n, "title": "Tent", "price": 9.5 * n} for n in range(3)])
+        assert store.catalog.numbers("price").tolist() == [0, 9.5, 19]
