@@ -83,7 +83,6 @@ class RatingTable(Reading):
         self._only_event = event or ("like" if likes else "purchase")
         if places.keys().isdisjoint(("rating", "event")) and not (likes or event):
             self._check_no_ratings()
-        self.given_scale = scale
         self.scale, self.scale_origin = self._find_scale(scale)
 
     def _check_columns(self) -> None:

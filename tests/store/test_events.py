@@ -6,6 +6,8 @@ import pickle
 import pytest
 
 import relprof
+from relprof.batch import recommend_all
+from relprof.batch.job import Job
 from relprof.errors import InputError
 
 ITEMS = [{"id": f"s{n}", "title": f"Model {n}", "tags": ("tents", "pans")[n % 2], "in_stock": n < 6} for n in range(8)]
@@ -107,11 +109,19 @@ def test_an_archive_carries_all_of_it(shop, tmp_path):
 
 
 def test_a_batch_of_files_is_that_of_the_store(shop, log, tmp_path):
-    from relprof.batch import recommend_all
-
     outs = tmp_path / "store.jsonl", tmp_path / "files.jsonl"
     recommend_all(shop, out=outs[0], workers=1)
     recommend_all(relprof.Catalog(ITEMS), log, out=outs[1], strengths={"share": 0.5}, workers=1)
     stored, filed = ([json.loads(line) for line in out.read_text().splitlines()] for out in outs)
     assert [(row["item_id"], row["reason"]) for row in stored] == [(row["item_id"], row["reason"]) for row in filed]
     assert {row["item_id"] for row in stored if row["user"] == "ann"} == {f"s{n}" for n in range(2, 8)}
+
+
+def test_a_batchs_progress_is_of_no_use_after_an_event_or_new_knowledge(shop):
+    def key(catalog):
+        return Job(catalog, None, None, 10, None, False).key(next(shop.saved_profiles("ann")))
+
+    keys = [key(relprof.Catalog(ITEMS, background=text)) for text in (TAXONOMY, TAXONOMY, "isa(pans, kitchen).")]
+    shop.profile("ann").record("s7", "view")
+    assert keys[0] == keys[1]
+    assert len({*keys, key(relprof.Catalog(ITEMS, background=TAXONOMY))}) == 3
