@@ -144,7 +144,7 @@ with_given(Context, Old, New, Rules) :-
             ),
             Rules, New).
 
-% Keep only those may_equal/2 goals without which an example would be judged otherwise.
+% Keep only those may_equal/2 goals without which an example would be judged otherwise, as far as time allows.
 tightened(Context, Clauses0, Rules) :-
     context{base: Base, concept: Concept, given: Given} :< Context,
     All is Context.positives \/ Context.negatives,
@@ -172,4 +172,4 @@ without(Same, N-Goal, Clauses0-Rules0, Result) :-
     nth1(N, Clauses0, clause(Head, Body0), Others),
     selectchk(Goal, Body0, Body),
     nth1(N, Clauses, clause(Head, Body), Others),
-    ( call(Same, Clauses, Rules) -> Result = Clauses-Rules ; Result = Clauses0-Rules0 ).
+    ( \+ late, call(Same, Clauses, Rules) -> Result = Clauses-Rules ; Result = Clauses0-Rules0 ).
