@@ -86,16 +86,19 @@ class Joins:
         return self._solve(table, goals, list(goals), done)
 
     def _solve(self, table: Table, scope: Sequence[Goal], left: list[Goal], done: Flags | None) -> Iterator[Table]:
-        if not left or not len(table.origins):
-            yield from [table] if len(table.origins) else []
+        while left and len(table.origins):  # a loop, since a clause may have a goal for each word of a book
+            (_, fanout), place = min((self._cost(goal, table, scope, left), n) for n, goal in enumerate(left))
+            goal, left = left[place], left[:place] + left[place + 1 :]
+            pieces = min(len(table.origins), 1 + int(len(table.origins) * fanout) // _PIECE)
+            if pieces == 1:
+                table = self._step(table, goal, scope)
+                continue
+            for start in range(pieces):
+                piece = table.take(slice(start, None, pieces))  # interleaved, so that early proofs spare later pieces
+                piece = piece if done is None or not start else piece.take(~done[piece.origins])
+                yield from self._solve(self._step(piece, goal, scope), scope, left, done)
             return
-        (_, fanout), place = min((self._cost(goal, table, scope, left), n) for n, goal in enumerate(left))
-        pieces = min(len(table.origins), 1 + int(len(table.origins) * fanout) // _PIECE)
-        for start in range(pieces):
-            piece = table.take(slice(start, None, pieces))  # interleaved, so that early proofs spare later pieces
-            piece = piece if done is None or not start else piece.take(~done[piece.origins])
-            piece = self._step(piece, left[place], scope)
-            yield from self._solve(piece, scope, left[:place] + left[place + 1 :], done)
+        yield from [table] if len(table.origins) else []
 
     def _cost(self, goal: Goal, table: Table, scope: Sequence[Goal], left: list[Goal]) -> tuple[float, float]:
         """Lowest for the goal to take next, and by how much it will multiply the rows."""

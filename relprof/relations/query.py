@@ -77,10 +77,13 @@ class Query:
         for literal in lookups(goals):
             for arg, kind in zip(literal.args, self._kinds_of(literal), strict=True):
                 terms[arg, kind] = None
+        # Words of two stems differ anyway, and a whole annotation would have thousands of such pairs.
+        stems = {each.args[-1]: self.language.stem(each) for each in lookups(goals) if self.language.stem(each)}
         differences = [
             Literal("\\=", (one, other))
             for (one, kind), (other, other_kind) in combinations(terms, 2)
             if kind == other_kind != "number" and {one, other} - set(outer) and variables_in(one, other)
+            if not (kind == "word" and one in stems and other in stems and stems[one] != stems[other])
         ]
         known = [term for term, _ in terms if isinstance(term, Var)]
         nested = [
