@@ -1,13 +1,13 @@
 """Tables 2 and 3 of Degemmis et al. (2004), by their protocol but on other readers, as theirs are not public.
 
-    python benchmarks/papers_books.py catalog.csv ratings.csv [--readers 50]
+    python benchmarks/papers_books.py catalog.csv ratings.csv [--readers 50] [--steps]
 
 Each reader gives their first 40 or 80 ratings, which are tested in ten folds. Like the paper's, these readers have
 about as many likes as dislikes.
 """
 
 import argparse
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import relprof
@@ -22,8 +22,13 @@ PAPER = {
     "rocchio": (0.762, 0.777, 0.763, 0.742),
     "bayes": (0.679, 0.675, 0.662, 0.627),
     "inthelex": (0.828, 0.400, 0.520, 0.636),
+    "inthelex:paper": (0.828, 0.400, 0.520, 0.636),
 }
-SETTINGS = {"rocchio-classic": {"idf": "ratings"}, "rocchio": {"slot_weights": {"series": 0}}}
+SETTINGS = {
+    "rocchio-classic": {"idf": "ratings"},
+    "rocchio": {"slot_weights": {"series": 0}},
+    "inthelex:paper": {"paper": True},
+}
 SIZES = 40, 80
 BALANCED = 0.35, 0.7  # the shares of likes of all but one of the paper's readers lie between these
 
@@ -52,6 +57,21 @@ def show(label, cells):
     print(f"{label:<34}" + "".join(f"{cell:>18}" for cell in cells))
 
 
+def show_steps(catalog, rows, scale):
+    """How often the printed algorithm takes each step, and whether it is right on the ratings so far after each."""
+    steps, wrong, profiles = Counter(), 0, {}
+    for reader, item, rating in rows:
+        if reader not in profiles:
+            profiles = {reader: (relprof.Profile(catalog, relprof.learner("inthelex", paper=True), scale=scale), {})}
+        profile, liked = profiles[reader]
+        steps.update(revision.step for revision in profile.rate(item, rating).revisions)
+        liked[item] = Scale(*scale).is_like(rating)
+        wrong += list(profile.predict(list(liked))) != list(liked.values())
+    print(
+        f"{len(rows):,} ratings, after {wrong} of which the theory was wrong on one so far: {dict(steps.most_common())}"
+    )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("catalog", type=Path)
@@ -59,11 +79,17 @@ def main():
     parser.add_argument("--readers", type=int, default=50)
     parser.add_argument("--learners", nargs="+", default=list(PAPER), help="rocchio is always among them")
     parser.add_argument("--workers", type=int)
+    parser.add_argument("--steps", action="store_true", help="only count the steps of INTHELEX as printed")
     args = parser.parse_args()
     catalog = relprof.Catalog.read(args.catalog, slots=["title", "authors", "annotation"])
     table = read_ratings(args.ratings)
-    learners = {name: relprof.learner(name, **SETTINGS.get(name, {})) for name in [*args.learners, "rocchio"]}
+    learners = {
+        name: relprof.learner(name.partition(":")[0], **SETTINGS.get(name, {})) for name in [*args.learners, "rocchio"]
+    }
     rows = balanced_readers(table, args.readers)
+    if args.steps:
+        show_steps(catalog, rows, table.scale)
+        return
     report = evaluate(
         catalog, rows, learners, folds=10, scale=table.scale, k=0, curves=False, community=False, workers=args.workers
     )

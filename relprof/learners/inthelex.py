@@ -31,6 +31,7 @@ from relprof.relations.program import Program, Weighted
 from relprof.relations.query import query
 
 _MOST_LITERALS = 100  # in a given clause
+_MOST_WORDED = 40  # literals in a clause that a revision puts into words; the paper's can hold a whole book
 _BASE = -0.5  # so that one clause, however weak, makes a like
 _WHY = {
     "generalize": "No rule covered {title}, so the rule for {old} was widened to {new}.",
@@ -54,6 +55,7 @@ class Inthelex(Learner):
     beam: int = 1  # unfinished clauses kept at each step
     breadth: int = 2  # words whose slot and count a search looks into
     split: bool = True  # if not, a clause that cannot be narrowed gets a negative exception, as in the paper
+    paper: bool = False  # section 3.1 as printed: a clause keeps all that its likes have in common
 
     def __post_init__(self) -> None:
         given: Any = self.theory
@@ -65,6 +67,7 @@ class Inthelex(Learner):
         check_number("beam", self.beam, 1, 1_000, whole=True)
         check_number("breadth", self.breadth, 0, 10_000, whole=True)
         check_choice("split", self.split, (True, False))
+        check_choice("paper", self.paper, (True, False))
         if self.theory:
             grammar.parse_clauses(self.theory)
 
@@ -86,6 +89,7 @@ class InthelexModel(ClauseModel):
             infer_modes=False,
             modes=dict.fromkeys(examples.numbers, ("object", "number")),
             split=settings.split,
+            paper=settings.paper,
             **bounds,
         )
         self._decoded: dict[Clause, Clause] = {}
@@ -136,6 +140,8 @@ class InthelexModel(ClauseModel):
 
     def _scope(self, clause: Clause) -> str:
         """`any book that mentions “sea”`."""
+        if len(clause.body) > _MOST_WORDED:
+            return f"any {self.language.noun} that meets all of {len(clause.body):,} conditions"
         asks = asked(self.language, clause.body, ITEM)
         return f"any {self.language.noun}" + (f" that {asks}" if asks else "")
 

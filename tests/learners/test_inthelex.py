@@ -211,3 +211,25 @@ def test_many_profiles_on_threads():
 def test_bad_settings(settings):
     with pytest.raises(InputError):
         relprof.learner("inthelex", **settings)
+
+
+@pytest.mark.parametrize("name", ["inthelex", "hybrid"])
+def test_the_paper_s_clause_is_a_whole_book_and_then_what_two_share(name):
+    filler = " ".join(f"zq{a}{b}k" for a in "bcdfghjk" for b in "bcdfghjk")
+    catalog = catalog_of(f"whale whale ship {filler}", "whale ship harbour", "garden")
+    profile = Profile(catalog, relprof.learner(name, paper=True))
+    profile.rate("0", 5)
+    assert max(len(rule.body) for rule in profile.theory) > 3 * 66
+    assert profile.explain("0").parts
+    [revision] = profile.rate("1", 5).revisions
+    assert revision.step == "generalize"
+    assert "occ(W, range(1, 2))" in revision.after.replace("W2", "W")
+    assert "zq" not in revision.after
+
+
+def test_the_paper_s_theory_is_right_on_every_rating_so_far():
+    profile, ratings = profile_of([], paper=True), noisy(1, 16)
+    for count, (item, rating) in enumerate(ratings, 1):
+        profile.rate(item, rating)
+        assert list(profile.predict([each for each, _ in ratings[:count]])) == [r == 5 for _, r in ratings[:count]]
+    assert all(rule.origin == "learned" for rule in profile.theory)
