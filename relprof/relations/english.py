@@ -120,7 +120,7 @@ class Reading:
             return self._number(template, relation, subject, other)
         if kind in ("text", "word"):
             self.met[other] = template.replace(" {}", "")
-            inner = _joined(self.about(other)) or ("anything" if kind == "text" else "")
+            inner = _joined([] if other == ANONYMOUS else self.about(other)) or ("anything" if kind == "text" else "")
             return template.replace("{}", inner).strip()
         if (
             kind == "name"

@@ -90,6 +90,7 @@ def test_a_bad_theory_to_start_from(text, message):
             "mentions “sea” and “island” and does not mention “love” or “war”",
         ),
         ("slot_title(B, T), island(T, _)", "has “island” in its title"),
+        ("slot_title(B, _), slot_annotation(B, _)", "has anything in its title and has anything in its annotation"),
         ("slot_annotation(B, T), sea(T, W), occ(W, N), N >= 2", "has “sea” at least twice in its annotation"),
         ("at_least(2, R, (same_author(B, R), loved(R)))", "shares an author with 2 or more books that you loved"),
         ("same_author(B, R), disliked(R)", "shares an author with a book that you rated 3 stars or lower"),
