@@ -63,3 +63,9 @@ def test_a_yes_or_no_slot_is_learned_from(learner):
     profile.rate_many((n, 1 if n % 3 else 5) for n in range(60))
     assert profile.predict(range(60, 90)).tolist() == [n % 3 == 0 for n in range(60, 90)]
     assert any("in_stock(" in str(rule) and "in stock" in rule.english for rule in profile.theory)
+
+
+def test_a_kept_field_narrows_a_wish_before_the_closest_are_chosen():
+    items = [{"id": n, "title": "Dome tent" + " pole" * (n == 300), "aisle": n} for n in range(301)]
+    profile = relprof.Profile(relprof.Catalog(items, ["title"]))
+    assert [each.item.id for each in profile.recommend(like=0, where="aisle > 299")] == ["300"]

@@ -73,7 +73,7 @@ class Listing(Core):
                 wishes.append(Like(model.history, row := self.catalog.row(like)))
                 choice.leave_out(row)
                 allowed[row] = False
-            wished = Wished(wishes, allowed)
+            wished = Wished(wishes, allowed, (lambda row: test(self.catalog.items[row])) if test else None)
             scores, listed = self._ranked(model, wished, choice, variety, wanted)
             rows, found = list(islice(listed, n)), Recommendations()
             for start in range(0, len(rows), PAGE):

@@ -1,9 +1,9 @@
 """What a reader asks of one list: more like an item, or something that they describe in words."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from relprof.data.text import name_key
 from relprof.errors import InputError, NotFoundError
 from relprof.explain.explanation import Explanation, Part
 from relprof.explain.wording import listing, quoted, sentence, term_phrase
+from relprof.profile.list_filter import best_first
 from relprof.relations.facts import Facts
 from relprof.relations.sharing import distinct, shared_terms, spelling
 
@@ -89,10 +90,13 @@ class About(Wish):
 class Wished:
     """The wishes lead, and the reader's taste orders the items that fit them about as well."""
 
-    def __init__(self, wishes: Sequence[Wish], allowed: Flags) -> None:
+    def __init__(self, wishes: Sequence[Wish], allowed: Flags, passes: Callable[[int], bool] | None = None) -> None:
         self._wishes, self.allowed, self._weight = wishes, allowed, 1.0
         if wishes:
             fits = np.prod([wish.fits * allowed for wish in wishes], axis=0)
+            if passes:  # a filter must choose among all that fit, and not only among the closest
+                kept = list(islice(filter(passes, best_first(fits, fits > 0)), _CLOSEST))
+                fits *= np.isin(np.arange(len(fits)), kept)
             self.allowed = fits >= fits[largest(fits, _CLOSEST)].min(initial=fits.max(initial=0) or 1)
         self._shares = [_scaled(wish.fits, wish.fits[self.allowed]) for wish in wishes]
 
