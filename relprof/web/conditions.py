@@ -29,9 +29,10 @@ def _choices(language: Language, relation: Relation) -> Iterator[Json]:
             for test, english in relation.bounds.items():
                 yield _choice(english.format(_BLANK), f"{name}(B, $X), $X {test} $VALUE", "number")
         case ("item", "name"):
-            yield _choice(f"the {relation.noun or 'one'} named {_BLANK}", f"{name}(B, $VALUE)", "name")
-            yield from _narrowings(language, f"{name}(B, $X)", "name", relation.noun or "name", relation.slot)
-        case ("item", "rated"):
+            noun = "thing" if relation.noun in ("", "name") else relation.noun
+            yield _choice(f"the {noun} named {_BLANK}", f"{name}(B, $VALUE)", "name")
+            yield from _narrowings(language, f"{name}(B, $X)", "name", noun, relation.slot)
+        case ("item", "rated" | "item"):
             yield from _narrowings(language, f"{name}(B, $X)", "rated", language.noun, None)
         case ("rated", "item"):
             yield from _narrowings(language, f"{name}($X, B)", "rated", language.noun, None)

@@ -115,6 +115,7 @@ function drawFrame() {
   fill(readerLink, avatar(reader.name), h("span", reader.name, reader.category && ` · ${reader.category}`));
   refill(tabs, Object.entries(VIEWS).map(([name, { tab }]) => tab &&
     h(`a.to-${name}`, { href: reader.link(name), "data-key": name, "aria-current": name === current ? "page" : null }, tab)));
+  searchForm.q.placeholder = searchForm.q.ariaLabel = `Search by title or ${reader.hasBooks ? "author" : "name"}`;
   if (document.activeElement !== searchForm.q) searchForm.q.value = route.query.q ?? "";
 }
 

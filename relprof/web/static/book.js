@@ -19,7 +19,7 @@ function cover({ title, authors }) {
 
 const names = (item) => h("div.names",
   h("h2", { dir: "auto" }, splitTitle(item.title)[0], STATUS[item.status] && h("span.badge", STATUS[item.status])),
-  h("p.byline", { dir: "auto" }, byline(item), item.explanation?.expected && h("span.expected", `For you, ${item.explanation.expected}`)));
+  h("p.byline", { dir: "auto" }, byline(item) && h("span.credits", byline(item)), " ", item.explanation?.expected && h("span.expected", `For you, ${item.explanation.expected}`)));
 
 /** Each button puts the item on a list, and pressed again takes it off. */
 function listButtons(reader, item) {

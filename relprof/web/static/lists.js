@@ -52,7 +52,7 @@ export async function search(reader, { query: { q = "" }, memory }) {
   };
   const list = await paged(h("ul.books", { "aria-label": "Search results" }), {
     memory, fetchPage, row: (item) => book(reader, item, memory),
-    whenEmpty: () => empty("Nothing has that title or author", "Try fewer words, or only the start of one."),
+    whenEmpty: () => empty(`Nothing has that title or ${reader.hasBooks ? "author" : "name"}`, "Try fewer words, or only the start of one."),
   });
   const lead = isGuess ? "Nothing is spelled just so. These come close." : "Rate what you know, or ask why something is not on your list.";
   return [heading(q ? `Search for “${q}”` : "The catalogue", lead), list];
