@@ -141,6 +141,36 @@ def test_for_you_parts_carrying_on_from_discovering(page, store):
     expect(page.cards.locator("h2")).to_have_text(short_titles(profile.recommend(10)))
 
 
+def test_more_like_this_and_a_wish_in_words(page, store):
+    profile = store.profile("sea-stories")
+    page.open("sea-stories/recommendations?whole=1")
+    before, best = page.titles(), profile.recommend(1)[0].item
+    page.link("More like this").first.click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(f"More like {best.short_title}")
+    assert page.titles() == short_titles(profile.recommend(10, like=best.id)) != []
+    page.link("← Back to For you").click()
+    expect(page.cards.locator("h2")).to_have_text(before)
+
+    for wish, expected in [
+        ("a detective and a murder", short_titles(profile.recommend(10, about="a detective and a murder"))),
+        ("zzyzx", []),
+    ]:
+        page.get_by_label("A wish in words").fill(wish)
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("heading", level=1)).to_contain_text(wish)
+        assert page.titles() == expected
+    expect(page.get_by_text("Nothing on offer comes close")).to_be_visible()
+
+
+def test_a_visitor_who_has_rated_nothing_gets_a_list(page, store):
+    page.open("ann")
+    page.link("See recommendations").click()
+    expect(page.get_by_role("list", name="Recommendations").locator(".book")).to_have_count(10)
+    page.button("Why?").first.click()
+    page.button("Want to read").first.click()
+    expect(page.toast).to_contain_text("as wanted")
+
+
 def test_a_reason_opens_into_its_parts_and_in_prolog_their_proofs(page, store):
     found = store.profile("sea-stories").recommend(1)[0]
     page.open("sea-stories/recommendations?whole=1")

@@ -126,7 +126,7 @@ function actions(reader, item, explanation) {
   const vetoable = reader.hasBooks ? item.authors.slice(0, MOST_VETOES) : [];
   return [
     h("div.actions",
-      explanation && action("What would change this?", askWhatWouldChange),
+      explanation && reader.profile && action("What would change this?", askWhatWouldChange),
       vetoable.map((name) => action(`Veto ${name}`, () => reader.edit("vetoes", { what: "author", name })))),
     flip,
   ];

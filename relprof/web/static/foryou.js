@@ -45,7 +45,8 @@ async function recommendations(reader, route) {
   const option = (name, text) => h("label.option", h("input", {
     type: "checkbox", checked: Boolean(query[name]), "data-key": name, onchange: ({ target }) => route.choose({ [name]: target.checked ? 1 : null }),
   }), text);
-  const lead = `From your ${counted(reader.profile?.ratings ?? 0, "rating")}. Rate any that you know, and watch your rules change.`;
+  const basis = reader.profile?.ratings ? `From your ${counted(reader.profile.ratings, "rating")}` : "The same for everyone, so far";
+  const lead = `${basis}. Rate any that you know, and watch your rules change.`;
   return [
     heading("For you", lead, reader.hasBooks && h("div.options", option("whole", "One list"), option("per_author", "One per author"))),
     wishBox(reader, route),
