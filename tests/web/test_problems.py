@@ -27,7 +27,7 @@ BAD = [
     ("GET", f"{SEA}/recommendations?n=201", "", 422, "n: Input should be less than or equal to 200"),
     ("GET", f"{SEA}/recommendations?exlude=1", "", 422, "'exlude'"),
     ("GET", f"{SEA}/recommendations?exclude=nope", "", 404, "'nope'"),
-    ("GET", f"{SEA}/recommendations?having=sea", "", 422, "tags:NAME"),
+    ("GET", f"{SEA}/recommendations?having=sea", "", 422, "Write NAME=VALUE"),
     ("GET", f"{SEA}/recommendations?without=author:Jane+Austin", "", 404, "Did you mean 'Jane Austen'"),
     ("GET", f"{SEA}/recommendations?learner=magic", "", 422, "'rocchio'"),
     ("GET", "/api/items?limit=0", "", 422, "limit"),
