@@ -122,7 +122,7 @@ def test_the_to_read_list_is_ranked_and_undoing_a_dismissal_restores_it(page, st
     page.open("sea-stories/wanted")
     assert page.titles() == short_titles(best)[::-1]
     page.get_by_label("Best for you first").check()
-    expect(page.cards.locator("h2")).to_have_text(short_titles(best))
+    expect(page.cards.locator("h2")).to_have_text(short_titles(profile.recommend(3, wanted=True, variety=False)))
     page.button("Not for me").first.click()
     page.undo()
     expect(page.toast).to_contain_text("as wanted")
