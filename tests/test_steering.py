@@ -87,7 +87,7 @@ def test_a_banned_tag_is_no_evidence_in_any_clause(books):
     ],
 )
 def test_a_ban_takes_all_that_rests_on_the_same_evidence(books, ban, gone):
-    profile = sailor(books, community=COMMUNITY)
+    profile = sailor(books, community=COMMUNITY if "crowd" in ban else None)
     before = list(map(str, profile.theory))
     profile.ban(ban)
     lost = [rule for rule in before if rule not in map(str, profile.theory)]
