@@ -27,7 +27,7 @@ def test_what_is_written_reads_back_whole(tmp_path, suffix):
     time = datetime(2021, 1, 31, 10, 0, 0, 500, UTC)
     write_table(path, [{"user": "@ann", "item_id": "007", "rating": -0.5, "time": time, "scale": "-1-1"}])
     (row,) = read_ratings(path)
-    assert (row.reader, row.item.id, *row[3:]) == ("@ann", "007", -0.5, time.timestamp(), (-1, 1))
+    assert (row.reader, row.item.id, *row[3:6]) == ("@ann", "007", -0.5, time.timestamp(), (-1, 1))
 
 
 def test_no_cell_starts_a_formula(tmp_path):

@@ -36,7 +36,12 @@ class Firefox:
 
     def press(self, name):
         xpath = f'//*[self::a or self::button][.="{name}" or starts-with(@aria-label, "{name}")]'
-        self.send("ElementClick", id=self.find(xpath))
+        while True:
+            try:
+                return self.send("ElementClick", id=self.find(xpath))
+            except AssertionError as error:  # the page may redraw between finding a button and clicking it
+                if "is stale" not in str(error):
+                    raise
 
     def type(self, xpath, text):
         self.send("ElementSendKeys", id=self.find(xpath), text=text)
