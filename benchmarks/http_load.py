@@ -109,10 +109,17 @@ def family(process):
     return [process, *process.children(recursive=True)]
 
 
+def cpu_seconds(process):
+    try:
+        return sum(process.cpu_times()[:2])
+    except psutil.NoSuchProcess:  # a worker runs short programs as it starts
+        return 0
+
+
 def wait_until_idle(process):
     """Gives the seconds for which the server and its workers went on working."""
     start, used = time.perf_counter(), -1
-    while used + 0.02 < (used := sum(sum(each.cpu_times()[:2]) for each in family(process))):
+    while used + 0.02 < (used := sum(map(cpu_seconds, family(process)))):
         time.sleep(0.25)
     return time.perf_counter() - start - 0.25
 

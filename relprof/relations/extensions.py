@@ -127,6 +127,8 @@ class Kernel(Linear):
     def block(self, firsts: Rows, seconds: Rows) -> Floats:
         if len(firsts) == 1:
             return self._times(firsts, np.ones(1))(seconds)[None]
+        if len(seconds) == 1:
+            return self.block(seconds, firsts).T
         parts = (dot_products(each.of(firsts), scaled(each.of(seconds), None, each.weights)) for each in self.features)
         return sum(parts, np.zeros((len(firsts), len(seconds))))
 
@@ -143,21 +145,40 @@ class Nearest(Pairs):
     fanout = NEIGHBOURS
 
     def __init__(self, kernel: Kernel, size: int) -> None:
-        self.kernel = kernel
-        self._known = np.zeros(size, bool)
-        self._nearest = np.zeros((size, min(NEIGHBOURS, len(kernel.rated))), np.int32)  # -1 where there are fewer
+        self.kernel, self.size = kernel, size
+        self._forget()
+
+    def _forget(self) -> None:
+        self._compared = np.zeros(self.size, np.int32)  # with how many of the rated items, from the first
+        self._nearest, self._keys = np.zeros((self.size, NEIGHBOURS), np.int32), np.zeros((self.size, NEIGHBOURS))
+
+    def take_over(self, earlier: "Nearest") -> None:
+        """If ratings have only been added since, an item need be compared with those alone."""
+        before = earlier.kernel.rated
+        if earlier.size == self.size and np.array_equal(self.kernel.rated[: len(before)], before):
+            self._compared, self._nearest, self._keys = earlier._compared, earlier._nearest, earlier._keys
+            earlier._forget()
 
     def find(self, firsts: Values, seconds: Values | None = None) -> Found:
-        rated, new = self.kernel.rated, np.unique(firsts[~self._known[firsts]])
-        for rows in np.array_split(new, 1 + len(new) * len(rated) // _BLOCK) if len(new) and len(rated) else ():
-            likeness = self.kernel.block(rows, rated).round(9) * (rows[:, None] != rated)
-            keys = likeness - 1e-15 * np.arange(len(rated))  # of equals, the one rated first
-            places = np.argpartition(-keys, self._nearest.shape[1] - 1, axis=1)[:, : self._nearest.shape[1]]
-            self._nearest[rows] = np.where(np.take_along_axis(likeness, places, 1) > 0, rated[places], -1)
-        self._known[new] = True
-        nearest = self._nearest[firsts]
-        owners, places = np.nonzero(nearest >= 0)
-        return Found(owners, nearest[owners, places], np.ones(len(owners)))
+        count = len(self.kernel.rated)
+        behind = np.unique(firsts[self._compared[firsts] < count])
+        for start in np.unique(compared := self._compared[behind]).tolist():
+            group = behind[compared == start]
+            for rows in np.array_split(group, 1 + len(group) * (count - start) // _BLOCK):
+                self._compare(rows, start)
+        owners, places = np.nonzero(self._keys[firsts] > 0)
+        return Found(owners, self._nearest[firsts[owners], places], np.ones(len(owners)))
+
+    def _compare(self, rows: Rows, start: int) -> None:
+        rated = self.kernel.rated[start:]
+        likeness = self.kernel.block(rows, rated).round(9) * (rows[:, None] != rated)
+        keys = likeness - 1e-15 * (start + np.arange(len(rated)))  # of equals, the one rated first
+        keys = np.hstack([self._keys[rows], keys])
+        others = np.hstack([self._nearest[rows], np.broadcast_to(rated.astype(np.int32), likeness.shape)])
+        places = np.argpartition(-keys, NEIGHBOURS - 1, axis=1)[:, :NEIGHBOURS]
+        places = np.take_along_axis(places, np.argsort(-np.take_along_axis(keys, places, 1), axis=1), 1)
+        self._keys[rows], self._nearest[rows] = (np.take_along_axis(each, places, 1) for each in (keys, others))
+        self._compared[rows] = len(self.kernel.rated)
 
 
 Extension: TypeAlias = Floats | Pairs

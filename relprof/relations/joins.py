@@ -168,8 +168,8 @@ class Joins:
         values, numbers = np.unique(
             np.concatenate([each.columns[goal.variable] for each in found]), return_inverse=True
         )
-        pairs = np.unique(np.concatenate([each.origins for each in found]) * len(values) + numbers)
-        return np.bincount(pairs // len(values), minlength=len(table.origins))
+        pairs = np.sort(np.concatenate([each.origins for each in found]) * len(values) + numbers)
+        return np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] // len(values), minlength=len(table.origins))
 
     def _among(self, variable: Argument, scope: Sequence[Goal]) -> Rows | None:
         """The values that a variable can have, if some goal limits it alone."""

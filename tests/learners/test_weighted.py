@@ -255,3 +255,14 @@ def test_dislikes_alone_steer_away(books):
     profile = Profile(books)
     profile.rate_many([("1", 3), ("2", 1)])
     assert not any("Jane Austen" in found.item.authors for found in profile.recommend(20))
+
+
+def test_neighbours_kept_from_rating_to_rating_are_those_found_afresh(books):
+    ratings = READERS["sea-stories"]
+    stepwise = Profile(books, "rules")
+    for count, (item, stars) in enumerate(ratings, 1):
+        stepwise.rate(item, stars)
+        asked = books.ids[count % 3 :: 3]  # so that items fall behind by different numbers of ratings
+        afresh = Profile(books, "rules")
+        afresh.rate_many(ratings[:count])
+        assert stepwise.score(asked) == pytest.approx(afresh.score(asked))

@@ -17,6 +17,7 @@ from relprof.learners.weighted import likes, picks
 from relprof.learners.weighted.budget import Budget
 from relprof.learners.weighted.initial_theory import InitialTheory, Likeness, Starter
 from relprof.learners.weighted.pooling import StartingWeights, starting_weights
+from relprof.relations.extensions import Nearest
 from relprof.relations.facts import Facts
 from relprof.relations.language import SIGNS, Language
 from relprof.relations.program import Program, Weighted
@@ -36,7 +37,13 @@ class Memory:
 
     def __init__(self) -> None:
         self.starting: StartingWeights | None = None
+        self._nearest: Nearest | None = None
         self._known: dict[Hashable, tuple[Hashable, Any]] = {}
+
+    def hand_on(self, nearest: Nearest) -> None:
+        if self._nearest:
+            nearest.take_over(self._nearest)
+        self._nearest = nearest
 
     def recall(self, name: Hashable, key: Hashable, compute: Callable[[], T]) -> T:
         if name not in self._known or self._known[name][0] != key:
@@ -63,6 +70,8 @@ class Fitted:
         history, initial, facts = self.history, self.initial, Facts(self.history)
         if not history:
             return Program(facts)
+        if not self.is_graded:
+            self.memory.hand_on(facts.of(Facts.nearest))
         room = self.budget.share(0.6 if self.is_graded else 0.75)
         checkpoint, most = (
             self._first(rounded_down(len(history), _LIKES_BITS)),
