@@ -97,7 +97,7 @@ def python(folder, learner, history, more):
     yield "rate", timed(rate, more)
     yield "recommend", timed(lambda _: profile.recommend(10), more)
     yield "explain", timed(lambda pair: profile.explain(int(pair[0]) // 2), more)
-    yield "unrate", timed(lambda pair: profile.unrate(pair[0]), more[:3])
+    yield "unrate", timed(lambda pair: (profile.unrate(pair[0]), profile.predict([pair[0]])), more[:3])
     yield "evaluate", timed(lambda _: evaluate(catalog, folder / "others.csv", [learner], k=0, community=False))
     yield "induce", timed(learn_trains)
     yield "peak MB", peak()
