@@ -189,6 +189,13 @@ def test_a_reason_opens_into_its_parts_and_in_prolog_their_proofs(page, store):
     assert set() < set(card.locator(".cited cite").all_inner_texts()) <= set(short_titles(found.explanation.books))
 
 
+def test_an_event_is_cited_as_what_it_was(page, store):
+    store.add_events(("buyer", item, "purchase") for item in store.catalog.ids[:6])
+    page.goto("/#/buyer/recommendations?started=1")
+    page.get_by_role("button", name="Why?").first.click()
+    expect(page.locator(".book .cited b").first).to_have_text("purchase")
+
+
 def test_two_learners_side_by_side(page, store):
     profile = store.profile("sea-stories")
     page.open("sea-stories/compare")

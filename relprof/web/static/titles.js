@@ -25,5 +25,5 @@ export function chips(entries, chip, most = MOST_CITED) {
   return entries.length > 0 && list;
 }
 
-export const cited = (reader, books, most) => chips(books, ({ title, rating }) =>
-  h("span.cited", { title }, h("cite", splitTitle(title)[0]), h("b", describe(rating, reader.scale))), most);
+export const cited = (reader, books, most) => chips(books, ({ title, rating, event }) =>
+  h("span.cited", { title }, h("cite", splitTitle(title)[0]), h("b", event?.replaceAll("_", " ") ?? describe(rating, reader.scale))), most);
