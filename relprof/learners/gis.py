@@ -8,13 +8,13 @@ import numpy as np
 
 from relprof.data.history import History
 from relprof.data.index import Floats, Rows
-from relprof.errors import InputError
+from relprof.errors import InputError, check_count
 from relprof.learners import as_learner
 from relprof.learners.base import Learner
 from relprof.learners.linear import TF_IDF, Generalizer, Line, LinearModel, Sample, threshold, unit
 from relprof.learners.rkef import Rkef
 from relprof.learners.rocchio_classic import RocchioClassic
-from relprof.learners.settings import check_choice, check_number
+from relprof.learners.settings import LARGEST, check_choice
 from relprof.learners.widrow_hoff import WidrowHoff
 
 
@@ -37,10 +37,10 @@ class Gis(Learner):
         if not isinstance(given, Generalizer):
             raise InputError(f"generalizer must be rocchio-classic, widrow-hoff or rkef, not {given.name}.")
         object.__setattr__(self, "generalizer", given)
-        check_number("k", self.k, 1, whole=True)
+        check_count("k", self.k, 1, LARGEST)
         check_choice("dislikes", self.dislikes, (True, False))
-        check_number("unrated", self.unrated, 0, whole=True)
-        check_number("seed", self.seed, 0, 2**32, whole=True)
+        check_count("unrated", self.unrated, 0, LARGEST)
+        check_count("seed", self.seed, 0, 2**32)
 
     def start(self, history: History) -> "GisModel":
         return GisModel(history, self)

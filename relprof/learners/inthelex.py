@@ -11,12 +11,12 @@ import numpy as np
 
 from relprof.data.history import History
 from relprof.data.index import Floats, Rows, Weighting
-from relprof.errors import InputError
+from relprof.errors import InputError, check_count
 from relprof.explain.change import Revision
 from relprof.learners.base import Learner, Model
 from relprof.learners.clauses import ClauseModel
 from relprof.learners.examples import Examples
-from relprof.learners.settings import check_choice, check_number
+from relprof.learners.settings import check_choice
 from relprof.logic import grammar
 from relprof.logic import learner as logic
 from relprof.logic.examples import Example
@@ -63,9 +63,9 @@ class Inthelex(Learner):
             if not isinstance(given, Iterable):
                 raise InputError(f"theory must be Prolog text or a profile's theory, not {given!r}.")
             object.__setattr__(self, "theory", "\n".join(map(str, given)))
-        check_number("max_length", self.max_length, 1, 50, whole=True)
-        check_number("beam", self.beam, 1, 1_000, whole=True)
-        check_number("breadth", self.breadth, 0, 10_000, whole=True)
+        check_count("max_length", self.max_length, 1, 50)
+        check_count("beam", self.beam, 1, 1_000)
+        check_count("breadth", self.breadth, 0, 10_000)
         check_choice("split", self.split, (True, False))
         check_choice("paper", self.paper, (True, False))
         if self.theory:

@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from relprof.data.history import History
 from relprof.data.index import Flags, Floats, Index, Rows, Weighting
 from relprof.data.sparse import locate, spans
+from relprof.errors import check_count
 from relprof.explain.change import Revision
 from relprof.explain.explanation import Explanation
 from relprof.learners.base import Keyword, Learner, Model
-from relprof.learners.settings import check_number
+from relprof.learners.settings import LARGEST
 from relprof.learners.term_reasons import explain_terms
 
 TF_IDF = Weighting("log", "plain", "item")  # the second paper's vectors
@@ -161,7 +162,7 @@ class LinearModel(Model):
         return [self._explain(row, recommended=True) for row in rows.tolist()]
 
     def keywords(self, count: int) -> list[Keyword]:
-        check_number("count", count, 0, whole=True)
+        check_count("count", count, 0, LARGEST)
         weights, vocabulary = self.line.weights, self.catalog.vocabulary
         heaviest = np.argsort(-np.abs(weights), kind="stable")[: min(count, np.count_nonzero(weights))]
         found = zip(self.sample.columns[heaviest].tolist(), weights[heaviest].tolist(), strict=True)

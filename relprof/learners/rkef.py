@@ -10,10 +10,10 @@ import numpy as np
 from relprof.data.catalog import Catalog
 from relprof.data.history import History
 from relprof.data.index import Flags, Floats, Rows
-from relprof.errors import InputError
+from relprof.errors import InputError, check_count
 from relprof.learners import fuzzy
 from relprof.learners.linear import TF_IDF, GeneralizedModel, Generalizer, Sample
-from relprof.learners.settings import check_number
+from relprof.learners.settings import LARGEST, check_number
 
 
 class Side(NamedTuple):
@@ -40,7 +40,7 @@ class Rkef(Generalizer):
 
     def __post_init__(self) -> None:
         if self.keywords is not None:
-            check_number("keywords", self.keywords, 1, whole=True)
+            check_count("keywords", self.keywords, 1, LARGEST)
         check_number("p", self.p, 1, above=True)
         check_number("alpha", self.alpha, 0, above=True)
         check_number("beta", self.beta, 0)
@@ -123,7 +123,7 @@ def extract_keywords(
 
     `background` is a collection of other texts, which tells the words that are common anyway.
     """
-    check_number("count", count, 1, whole=True)
+    check_count("count", count, 1, LARGEST)
     own, others = _texts("documents", documents), _texts("background", background)
     catalog = Catalog(({"id": n, "text": text} for n, text in enumerate(own + others)), {"text": "text"}, language)
     weighting = TF_IDF if others else replace(TF_IDF, idf="none")  # among so few, idf would punish what they share

@@ -7,6 +7,7 @@ import numpy as np
 
 from relprof.data.history import History
 from relprof.data.index import Flags, Floats
+from relprof.errors import check_count
 from relprof.learners.base import Model
 from relprof.learners.linear import GeneralizedModel, Generalizer, Line, Sample, unit
 from relprof.learners.settings import check_choice, check_number
@@ -29,7 +30,7 @@ class RocchioClassic(Generalizer):
     def __post_init__(self) -> None:
         check_number("beta", self.beta, 0, above=True)
         check_number("gamma", self.gamma, 0)
-        check_number("prototypes", self.prototypes, 1, 2, whole=True)
+        check_count("prototypes", self.prototypes, 1, 2)
         check_choice("idf", self.idf, ("catalog", "ratings"))
 
     def start(self, history: History) -> Model:

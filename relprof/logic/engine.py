@@ -95,9 +95,6 @@ class Cache:
         lease = self._lease
         return lease is not None and lease.worker is _worker
 
-    def invalidate(self) -> None:
-        self._lease = None
-
     @contextmanager
     def using(self, rebuild: Rebuild) -> Iterator[int]:
         """The id of a filled cache. Change Prolog's state and Python's inside the block, so they cannot drift apart."""

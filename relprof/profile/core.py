@@ -225,8 +225,8 @@ class Core:
         return replace(self.scale, has_events=any(isinstance(each, Implicit) for each in ratings))
 
     def _replay(self, ratings: Sequence[Feedback], edits: Sequence[Edit], saved: Any = None) -> Steered:
-        start = History(self.catalog, self._scale_for(ratings), self.half_life, self._crowd(ratings))
-        start = replace(start, wanted=self._record.still_wanted)
+        scale, wanted = self._scale_for(ratings), self._record.still_wanted
+        start = History(self.catalog, scale, self.half_life, self._crowd(ratings), wanted=wanted)
         model, history = self.learner.start(start), start.extended(ratings)
         if saved and saved["basis"] == _stamp(history):
             model.resume(history, saved["state"])

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from relprof.data.history import History
+from relprof.errors import check_count
 from relprof.learners.base import Learner, Model
-from relprof.learners.settings import check_number
 from relprof.learners.weighted.budget import Budget
 from relprof.learners.weighted.model import WeightedModel
 
@@ -21,9 +21,9 @@ class Default(Learner):
     max_learned: int = 100
 
     def __post_init__(self) -> None:
-        check_number("max_clauses", self.max_clauses, 1, 100, whole=True)
-        check_number("max_literals", self.max_literals, 1, 1_000, whole=True)
-        check_number("max_learned", self.max_learned, 0, 100, whole=True)
+        check_count("max_clauses", self.max_clauses, 1, 100)
+        check_count("max_literals", self.max_literals, 1, 1_000)
+        check_count("max_learned", self.max_learned, 0, 100)
 
     def start(self, history: History) -> Model:
         return WeightedModel(history, Budget(self.max_clauses, self.max_literals, self.max_learned), self.is_graded)

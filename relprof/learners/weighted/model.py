@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 
 from relprof.data.history import History
+from relprof.errors import check_count
 from relprof.explain.change import Revision, Revisions
 from relprof.learners.base import Keyword
 from relprof.learners.clauses import ClauseModel
-from relprof.learners.settings import check_number
+from relprof.learners.settings import LARGEST
 from relprof.learners.weighted import likes, picks
 from relprof.learners.weighted.budget import Budget
 from relprof.learners.weighted.fitting import Fitted, Memory
@@ -76,7 +77,7 @@ class WeightedModel(ClauseModel):
 
     def keywords(self, count: int) -> list[Keyword]:
         """The terms by which likeness to the rated items counts most."""
-        check_number("count", count, 0, whole=True)
+        check_count("count", count, 0, LARGEST)
         facts, found = self.program(for_lists=False).facts, []
         duals = np.where(self.history.liked, 1, -1) * abs(
             self.history.targets if facts.degrees is None else facts.degrees
