@@ -9,7 +9,7 @@ import relprof
 
 PACKAGE = Path(relprof.__file__).parent
 LOWEST_FIRST = [
-    *("errors", "files", "formats", "logic", "data", "sample", "explain", "relations", "learners", "profile"),
+    *("errors", "extras", "files", "formats", "logic", "data", "sample", "explain", "relations", "learners", "profile"),
     *("store", "runner", "evaluate", "sklearn", "batch", "web", "cli", "__main__"),
 ]
 

@@ -15,7 +15,7 @@ from relprof.cli.options import Db, Json, open_store, store_path
 from relprof.cli.output import Block, Line, progress, show
 from relprof.errors import RelprofError, SetupError
 
-_LIBRARIES = "numpy scipy nltk lark regex rich pyarrow narwhals python_calamine rapidfuzz stdnum".split()  # noqa: SIM905
+_LIBRARIES = "numpy scipy nltk lark regex rich narwhals python_calamine rapidfuzz stdnum".split()  # noqa: SIM905
 _EXTRAS = {"web": ("relprof serve", "fastapi", "uvicorn"), "dask": ("relprof batch --scheduler", "dask", "distributed")}
 _COLOURS = {"ok": "green", "absent": "yellow", "failed": "bold red"}
 
