@@ -7,6 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from relprof import learners as learners
+    from relprof import logic as logic
+    from relprof import sample as sample
     from relprof.data.catalog import Catalog as Catalog
     from relprof.data.community import Community as Community
     from relprof.data.items import Item as Item
@@ -26,14 +29,17 @@ _HOMES = {
     "learner": "learners",
     "open": "store",
 }
+_SUBPACKAGES = ("learners", "logic", "sample")
 __all__ = [name for name in _HOMES if name != "open"]  # a star import must not hide the built-in
 
 
 def __getattr__(name: str) -> Any:
+    if name in _SUBPACKAGES:
+        return import_module(f"relprof.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'relprof' has no attribute {name!r}")
     return getattr(import_module(f"relprof.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return list(_HOMES)
+    return [*_HOMES, *_SUBPACKAGES]

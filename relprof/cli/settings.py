@@ -92,10 +92,10 @@ def learners(as_json: Json = False) -> None:
         relprof recommend me --learner rules
         relprof settings me --learner rules
     """
-    from relprof.learners import METHODS
+    from relprof.learners import NAMES, summaries
 
-    found: list[dict[str, Any]] = [_described(name) | {"method": method} for name, method in METHODS.items()]
-    width = max(map(len, METHODS)) + 2
+    found: list[dict[str, Any]] = [_described(name) | {"method": method} for name, method in summaries().items()]
+    width = max(map(len, NAMES)) + 2
 
     def view() -> Iterator[Block]:
         for each in found:

@@ -1,71 +1,40 @@
-"""The learners by name. Each is imported when first asked for."""
+"""The learners, as classes. Each is imported when first asked for. docs/learners.md compares them."""
 
-from dataclasses import fields
-from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
-import numpy as np
+from relprof.learners.base import Keyword as Keyword
+from relprof.learners.base import Learner as Learner
+from relprof.learners.registry import NAMES as NAMES
+from relprof.learners.registry import as_learner as as_learner
+from relprof.learners.registry import class_name, learner_class
+from relprof.learners.registry import from_data as from_data
+from relprof.learners.registry import learner as learner
+from relprof.learners.registry import summaries as summaries
+from relprof.learners.registry import to_data as to_data
 
-from relprof.errors import InputError, suggest
-from relprof.learners.base import Learner
+_CLASSES = {class_name(name): name for name in NAMES}
+__all__ = ["Keyword", "Learner", "learner"]
 
-_HOMES = {
-    "default": "weighted.Default",
-    "rules": "weighted.Rules",
-    "inthelex": "inthelex.Inthelex",
-    "hybrid": "hybrid.Hybrid",
-    "rocchio": "rocchio.Rocchio",
-    "rocchio-classic": "rocchio_classic.RocchioClassic",
-    "bayes": "bayes.Bayes",
-    "widrow-hoff": "widrow_hoff.WidrowHoff",
-    "rkef": "rkef.Rkef",
-    "gis-rocchio": "gis.GisRocchio",
-    "gis-widrow-hoff": "gis.GisWidrowHoff",
-    "gis-rkef": "gis.GisRkef",
-}
-NAMES = tuple(_HOMES)
-METHODS = {
-    "default": "Rules, with evidence from words and from other readers. The one to use.",
-    "rules": "A few weighted rules, which are the whole score.",
-    "inthelex": "The exact learner: a theory that is right on every rating.",
-    "hybrid": "Rocchio selects, and the exact theory puts its items first.",
-    "rocchio": "A vector of liked words against one of disliked words, slot by slot.",
-    "rocchio-classic": "Rocchio's original, on all slots as one text.",
-    "bayes": "Naive Bayes on the words of each slot.",
-    "widrow-hoff": "A linear model, fitted a rating at a time.",
-    "rkef": "Fuzzy keyword extraction and re-weighting.",
-    "gis-rocchio": "Generalized instances: Rocchio on each cluster of likes.",
-    "gis-widrow-hoff": "Generalized instances: Widrow-Hoff on each cluster of likes.",
-    "gis-rkef": "Generalized instances: RKEF on each cluster of likes.",
-}
+if TYPE_CHECKING:
+    from relprof.learners.bayes import Bayes as Bayes
+    from relprof.learners.gis import GisRkef as GisRkef
+    from relprof.learners.gis import GisRocchio as GisRocchio
+    from relprof.learners.gis import GisWidrowHoff as GisWidrowHoff
+    from relprof.learners.hybrid import Hybrid as Hybrid
+    from relprof.learners.inthelex import Inthelex as Inthelex
+    from relprof.learners.rkef import Rkef as Rkef
+    from relprof.learners.rocchio import Rocchio as Rocchio
+    from relprof.learners.rocchio_classic import RocchioClassic as RocchioClassic
+    from relprof.learners.weighted import Default as Default
+    from relprof.learners.weighted import Rules as Rules
+    from relprof.learners.widrow_hoff import WidrowHoff as WidrowHoff
+else:  # hidden from type checkers, which would take any misspelt name for a learner
+    __all__ += _CLASSES
 
+    def __getattr__(name: str) -> type[Learner]:
+        if name not in _CLASSES:
+            raise AttributeError(f"module 'relprof.learners' has no attribute {name!r}")
+        return learner_class(_CLASSES[name])
 
-def learner(name: str, /, **settings: Any) -> Learner:
-    """A configured learner: `learner("rules", max_clauses=8)`."""
-    if not isinstance(name, str) or name not in _HOMES:
-        raise InputError(f"There is no learner {name!r}.{suggest(str(name), NAMES)} Choose from {', '.join(NAMES)}.")
-    module, _, attribute = _HOMES[name].partition(".")
-    kind = getattr(import_module(f"{__name__}.{module}"), attribute)
-    known = [field.name for field in fields(kind)]
-    for setting in settings:
-        if setting not in known:
-            raise InputError(f"{name} has no setting {setting!r}. It has {', '.join(known) or 'none'}.")
-    return kind(**settings)
-
-
-def as_learner(given: str | Learner) -> Learner:
-    return given if isinstance(given, Learner) else learner(given)
-
-
-def to_data(given: Any) -> Any:
-    """A learner and its settings as JSON data, from which `from_data` makes it again."""
-    if not isinstance(given, Learner):
-        return given.item() if isinstance(given, np.generic) else given
-    return {"learner": given.name, "settings": {f.name: to_data(getattr(given, f.name)) for f in fields(given)}}
-
-
-def from_data(data: Any) -> Any:
-    match data:
-        case {"learner": name, "settings": settings}:
-            return learner(name, **{setting: from_data(value) for setting, value in settings.items()})
-    return tuple(data) if isinstance(data, list) else data
+    def __dir__() -> list[str]:
+        return ["NAMES", *__all__]

@@ -14,7 +14,18 @@ from relprof.learners.settings import check_number
 
 @dataclass(frozen=True)
 class Bayes(Learner):
-    """`smoothing` is the count that each class is given of every word beforehand: 1 is Laplace's rule."""
+    """Naive Bayes on the words of each slot.
+
+    Args:
+        smoothing: What is added to the count of every word in each class. 1 is Laplace's rule.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog(), relprof.learners.Bayes(smoothing=0.5))
+        >>> _ = profile.rate_many(relprof.sample.ratings()["sea-stories"][:20])
+        >>> len(profile.keywords(5))
+        5
+    """
 
     name: ClassVar[str] = "bayes"
     smoothing: float = 1

@@ -10,7 +10,7 @@ from relprof.data.history import History
 from relprof.data.index import Floats, Rows
 from relprof.explain.explanation import Explanation, Part
 from relprof.explain.wording import counted, no_history, sentence
-from relprof.learners.base import Model
+from relprof.learners.base import Editable, Model
 from relprof.learners.edits import Edit
 from relprof.relations import bans, reasons
 from relprof.relations.facts import Facts
@@ -21,7 +21,7 @@ from relprof.relations.query import lookups
 _SPECIFIC = 4  # a series or an author makes a better sentence than a somewhat heavier part that any item might have
 
 
-class ClauseModel(Model):
+class ClauseModel(Model, Editable):
     def __init__(self, history: History) -> None:
         super().__init__(history)
         self._edits: Sequence[Edit] = ()

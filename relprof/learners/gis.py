@@ -9,9 +9,9 @@ import numpy as np
 from relprof.data.history import History
 from relprof.data.index import Floats, Rows
 from relprof.errors import InputError, check_count
-from relprof.learners import as_learner
 from relprof.learners.base import Learner
 from relprof.learners.linear import TF_IDF, Generalizer, Line, LinearModel, Sample, threshold, unit
+from relprof.learners.registry import as_learner
 from relprof.learners.rkef import Rkef
 from relprof.learners.rocchio_classic import RocchioClassic
 from relprof.learners.settings import LARGEST, check_choice
@@ -20,11 +20,7 @@ from relprof.learners.widrow_hoff import WidrowHoff
 
 @dataclass(frozen=True)
 class Gis(Learner):
-    """An instance is generalized from its `k` nearest items, or with `dislikes=False` from the liked ones among them.
-
-    Up to so many `unrated` items, spread over the catalogue, stand among the neighbours as items that are not liked.
-    `seed` decides which likes the clusters start from.
-    """
+    """What the three GIS learners share. They differ in their default `generalizer`."""
 
     generalizer: Generalizer
     k: int = 30
@@ -51,18 +47,69 @@ _ROCCHIO, _WIDROW_HOFF, _RKEF = RocchioClassic(beta=1, gamma=1, prototypes=1), W
 
 @dataclass(frozen=True)
 class GisRocchio(Gis):
+    """Generalized instances: Rocchio on each cluster of likes.
+
+    Args:
+        generalizer: What sums up a cluster: a `RocchioClassic`, a `WidrowHoff` or an `Rkef`.
+        k: How many nearest neighbours make a cluster.
+        dislikes: Whether disliked neighbours enter the generalizer too.
+        unrated: So many unrated items, spread over the catalogue, count as neighbours that are not liked.
+        seed: Decides which likes the clusters start from.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog(), relprof.learners.GisRocchio(k=10))
+        >>> _ = profile.rate_many(relprof.sample.ratings()["sea-stories"][:20])
+        >>> len(profile.keywords(5))
+        5
+    """
+
     name: ClassVar[str] = "gis-rocchio"
     generalizer: Generalizer = _ROCCHIO
 
 
 @dataclass(frozen=True)
 class GisWidrowHoff(Gis):
+    """Generalized instances: Widrow-Hoff on each cluster of likes.
+
+    Args:
+        generalizer: What sums up a cluster: a `RocchioClassic`, a `WidrowHoff` or an `Rkef`.
+        k: How many nearest neighbours make a cluster.
+        dislikes: Whether disliked neighbours enter the generalizer too.
+        unrated: So many unrated items, spread over the catalogue, count as neighbours that are not liked.
+        seed: Decides which likes the clusters start from.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog(), relprof.learners.GisWidrowHoff(k=10))
+        >>> _ = profile.rate_many(relprof.sample.ratings()["sea-stories"][:20])
+        >>> len(profile.keywords(5))
+        5
+    """
+
     name: ClassVar[str] = "gis-widrow-hoff"
     generalizer: Generalizer = _WIDROW_HOFF
 
 
 @dataclass(frozen=True)
 class GisRkef(Gis):
+    """Generalized instances: RKEF on each cluster of likes.
+
+    Args:
+        generalizer: What sums up a cluster: a `RocchioClassic`, a `WidrowHoff` or an `Rkef`.
+        k: How many nearest neighbours make a cluster.
+        dislikes: Whether disliked neighbours enter the generalizer too.
+        unrated: So many unrated items, spread over the catalogue, count as neighbours that are not liked.
+        seed: Decides which likes the clusters start from.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog(), relprof.learners.GisRkef(k=10))
+        >>> _ = profile.rate_many(relprof.sample.ratings()["sea-stories"][:20])
+        >>> len(profile.keywords(5))
+        5
+    """
+
     name: ClassVar[str] = "gis-rkef"
     generalizer: Generalizer = _RKEF
 

@@ -11,10 +11,10 @@ from relprof.data.index import Flags, Floats, Rows
 from relprof.errors import InputError
 from relprof.explain.change import Revisions
 from relprof.explain.explanation import Explanation, Part
-from relprof.learners import as_learner
-from relprof.learners.base import Keyword, Learner, Model
+from relprof.learners.base import Editable, HasKeywords, Keyword, Learner, Model, Resumable
 from relprof.learners.edits import Edit
 from relprof.learners.inthelex import Inthelex, InthelexModel
+from relprof.learners.registry import as_learner
 from relprof.learners.settings import check_choice
 from relprof.relations.program import Program
 
@@ -23,7 +23,25 @@ _WITH_CLAUSES = ("default", "rules", "inthelex", "hybrid")
 
 @dataclass(frozen=True)
 class Hybrid(Inthelex):
-    """`selector` is a numeric learner or its name. With `strict`, a like needs the theory's verdict as well as its."""
+    """Rocchio selects, and the exact theory puts its items first.
+
+    Args:
+        selector: The numeric learner that gives the verdicts, or its name.
+        strict: Whether a like must also be covered by the theory. Lists then hold likes only.
+        theory: As for `Inthelex`.
+        max_length: As for `Inthelex`.
+        beam: As for `Inthelex`.
+        breadth: As for `Inthelex`.
+        split: As for `Inthelex`.
+        paper: As for `Inthelex`.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog(), relprof.learners.Hybrid("bayes", strict=True))
+        >>> _ = profile.rate_many(relprof.sample.ratings()["sea-stories"][:20])
+        >>> all(each.score > 0 for each in profile.recommend(5))
+        True
+    """
 
     name: ClassVar[str] = "hybrid"
     selector: str | Learner = "rocchio"
@@ -41,7 +59,7 @@ class Hybrid(Inthelex):
         return HybridModel(history, as_learner(self.selector).start(history), InthelexModel(history, self), self.strict)
 
 
-class HybridModel(Model):
+class HybridModel(Model, Editable, Resumable, HasKeywords):
     """The selector's score s becomes s / (1 + |s|), which keeps its order and its sign and lies between -1 and 1.
 
     An item that both accept then gains 1, which puts it above all others. With `strict` every item loses 1.
@@ -58,11 +76,11 @@ class HybridModel(Model):
         return self._rules.learn(history)
 
     def state(self) -> Any:
-        return {"selector": self._selector.state(), "theory": self._rules.state()}
+        return {"theory": self._rules.state()}
 
     def resume(self, history: History, state: Any) -> None:
         self.history = history
-        self._selector.resume(history, state["selector"])
+        self._selector.learn(history)
         self._rules.resume(history, state["theory"])
 
     def score(self, rows: Rows) -> Floats:
@@ -94,7 +112,7 @@ class HybridModel(Model):
         return self._rules.program()
 
     def keywords(self, count: int) -> list[Keyword]:
-        return self._selector.keywords(count)
+        return self._selector.keywords(count) if isinstance(self._selector, HasKeywords) else []
 
     def steer(self, edits: Sequence[Edit]) -> None:
         self._rules.steer(edits)

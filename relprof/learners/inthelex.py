@@ -13,7 +13,7 @@ from relprof.data.history import History
 from relprof.data.index import Floats, Rows, Weighting
 from relprof.errors import InputError, check_count
 from relprof.explain.change import Revision
-from relprof.learners.base import Learner, Model
+from relprof.learners.base import BreaksTies, Learner, Model, Resumable
 from relprof.learners.clauses import ClauseModel
 from relprof.learners.examples import Examples
 from relprof.learners.settings import check_choice
@@ -47,15 +47,31 @@ _WHY = {
 
 @dataclass(frozen=True, kw_only=True)
 class Inthelex(Learner):
-    """`theory` is Prolog text, or another profile's theory, to start from. The others bound the search."""
+    """The exact learner: a theory that is right on every rating.
+
+    Args:
+        theory: Clauses for `likes(B)` to start from, as Prolog text or as another profile's theory.
+        max_length: The most literals and bounds in a clause, from 1 to 50.
+        beam: How many unfinished clauses a search keeps at each step.
+        breadth: For how many words a search also tries their slot and their count.
+        split: Whether a clause that cannot be specialized is split. If not, it gets an exception, as in the paper.
+        paper: Follow section 3.1 as printed, where a clause keeps all that its likes have in common.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog(), relprof.learners.Inthelex(max_length=4))
+        >>> _ = profile.rate_many(relprof.sample.ratings()["sea-stories"][:20])
+        >>> profile.predict(profile.ratings).tolist() == [stars > 3 for stars in profile.ratings.values()]
+        True
+    """
 
     name: ClassVar[str] = "inthelex"
     theory: str = ""
-    max_length: int = 6  # literals and bounds in a clause
-    beam: int = 1  # unfinished clauses kept at each step
-    breadth: int = 2  # words whose slot and count a search looks into
-    split: bool = True  # if not, a clause that cannot be narrowed gets a negative exception, as in the paper
-    paper: bool = False  # section 3.1 as printed: a clause keeps all that its likes have in common
+    max_length: int = 6
+    beam: int = 1
+    breadth: int = 2
+    split: bool = True
+    paper: bool = False
 
     def __post_init__(self) -> None:
         given: Any = self.theory
@@ -75,7 +91,7 @@ class Inthelex(Learner):
         return InthelexModel(history, self)
 
 
-class InthelexModel(ClauseModel):
+class InthelexModel(ClauseModel, Resumable, BreaksTies):
     """Each clause that covers an item adds the number of liked items that it covers to the score, and at least 1."""
 
     def __init__(self, history: History, settings: Inthelex) -> None:

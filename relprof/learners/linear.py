@@ -15,7 +15,7 @@ from relprof.data.sparse import locate, spans
 from relprof.errors import check_count
 from relprof.explain.change import Revision
 from relprof.explain.explanation import Explanation
-from relprof.learners.base import Keyword, Learner, Model
+from relprof.learners.base import HasKeywords, Keyword, Learner, Model
 from relprof.learners.settings import LARGEST
 from relprof.learners.term_reasons import explain_terms
 
@@ -119,7 +119,7 @@ class Line(NamedTuple):
     base: float = 0.0
 
 
-class LinearModel(Model):
+class LinearModel(Model, HasKeywords):
     """An item's score is its vector times the words' weights, plus a base. They are fitted when first asked for."""
 
     weighting = TF_IDF

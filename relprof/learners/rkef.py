@@ -26,10 +26,21 @@ class Side(NamedTuple):
 
 @dataclass(frozen=True)
 class Rkef(Generalizer):
-    """The keywords of the likes, times `alpha`, less those of the dislikes, times `beta`.
+    """Fuzzy keyword extraction and re-weighting.
 
-    Each side's initial keywords are expanded to so many `keywords`, or by default to all its terms.
-    The smaller `p` is, the more a term loses for not occurring as often as the initial keywords do.
+    Args:
+        keywords: How many keywords to keep of the likes, and of the dislikes; by default all their words. Each item's
+            most important word, an initial keyword, is always kept.
+        p: Above 1. The smaller it is, the more a word loses for not occurring as often as the initial keywords.
+        alpha: The weight of the likes' keywords.
+        beta: The weight of the dislikes' keywords, which are subtracted.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog(), relprof.learners.Rkef(keywords=25, beta=0))
+        >>> _ = profile.rate_many(relprof.sample.ratings()["sea-stories"][:20])
+        >>> len(profile.keywords(100))
+        25
     """
 
     name: ClassVar[str] = "rkef"
@@ -121,7 +132,16 @@ def extract_keywords(
 ) -> dict[str, float]:
     """The words that best represent a few texts, with their weights, heaviest first.
 
-    `background` is a collection of other texts, which tells the words that are common anyway.
+    Args:
+        documents: The texts.
+        count: The most words to return.
+        background: Other texts, which show what words are common anyway.
+        language: The language whose stemmer and stop words are used, or None for neither.
+
+    Example:
+        >>> import relprof
+        >>> list(relprof.extract_keywords(["tin prices fell", "tin miners struck", "smelters bought tin"], 1))
+        ['tin']
     """
     check_count("count", count, 1, LARGEST)
     own, others = _texts("documents", documents), _texts("background", background)

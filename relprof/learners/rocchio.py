@@ -19,7 +19,18 @@ _BY_KIND = {"names": 0.4, "text": 0.1, "tags": 0.4, "number": 0, "yes-or-no": 0}
 
 @dataclass(frozen=True)
 class Rocchio(Learner):
-    """`slot_weights` are Eq. 6's alphas, for the slots whose defaults you want to change."""
+    """A vector of liked words against one of disliked words, slot by slot.
+
+    Args:
+        slot_weights: How much each slot counts (the alphas of Eq. 6), for those whose default you want to change.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog(), relprof.learners.Rocchio({"title": 0}))
+        >>> _ = profile.rate_many(relprof.sample.ratings()["sea-stories"][:20])
+        >>> "title" in {keyword.slot for keyword in profile.keywords()}
+        False
+    """
 
     name: ClassVar[str] = "rocchio"
     slot_weights: Mapping[str, float] | None = field(default=None, hash=False)

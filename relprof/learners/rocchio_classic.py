@@ -15,10 +15,21 @@ from relprof.learners.settings import check_choice, check_number
 
 @dataclass(frozen=True)
 class RocchioClassic(Generalizer):
-    """A prototype is `beta` times the mean of its own class less `gamma` times the mean of the other.
+    """Rocchio's original, on all slots as one text.
 
-    With two `prototypes`, an item goes to the closer. One, of the likes, loses its negative weights.
-    `idf` is taken over the "catalog" or over the "ratings".
+    Args:
+        beta: The weight, in a class's prototype, of the mean of that class.
+        gamma: The weight of the mean of the other class, which is subtracted.
+        prototypes: With 2, an item goes to the closer one. With 1 there is only that of the likes, without its
+            negative weights.
+        idf: What document frequencies are counted over: "catalog" or "ratings".
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog(), relprof.learners.RocchioClassic(prototypes=1))
+        >>> _ = profile.rate_many(relprof.sample.ratings()["sea-stories"][:20])
+        >>> all(keyword.weight > 0 for keyword in profile.keywords())
+        True
     """
 
     name: ClassVar[str] = "rocchio-classic"

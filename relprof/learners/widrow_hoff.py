@@ -13,7 +13,18 @@ from relprof.learners.settings import check_number
 
 @dataclass(frozen=True)
 class WidrowHoff(Generalizer):
-    """`eta` is the learning rate. Above 1, the steps would grow without end."""
+    """A linear model, fitted a rating at a time.
+
+    Args:
+        eta: The learning rate, above 0 and at most 1. Above 1 the steps would grow without end.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog(), relprof.learners.WidrowHoff(eta=0.1))
+        >>> _ = profile.rate_many(relprof.sample.ratings()["sea-stories"][:20])
+        >>> len(profile.keywords(5))
+        5
+    """
 
     name: ClassVar[str] = "widrow-hoff"
     eta: float = 0.25

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from relprof.logic.scoring import score as score
     from relprof.logic.settings import Abstraction as Abstraction
     from relprof.logic.settings import Settings as Settings
+    from relprof.logic.steps import Step as Step
     from relprof.logic.task import Task as Task
     from relprof.logic.terms import Clause as Clause
     from relprof.logic.terms import Interval as Interval
@@ -43,6 +44,7 @@ _NAMES = {
     "scoring": ("closed_world", "cross_validate", "induce", "score"),
     "task": ("Task",),
     "settings": ("Abstraction", "Settings"),
+    "steps": ("Step",),
     "terms": ("Clause", "Interval", "Literal", "Term", "Var"),
     "theory": ("Proof", "Revision", "Rule", "Theory", "Verdict"),
 }

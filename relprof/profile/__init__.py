@@ -84,7 +84,7 @@ class Profile(Listing, ReadingLists, Recording):
     def keywords(self, count: int = 20) -> list[Keyword]:
         """A numeric learner's profile as its heaviest words, for and against."""
         with self._asking() as model:
-            return model.model.keywords(count)
+            return model.keywords(count)
 
     def score(self, items: Items) -> Floats:
         with self._asking() as model:

@@ -34,7 +34,7 @@ from relprof.errors import InputError, RelprofError
 from relprof.explain.change import Change, Revision, Revisions, difference
 from relprof.explain.recommendation import Recommendation
 from relprof.learners import as_learner
-from relprof.learners.base import Learner
+from relprof.learners.base import Learner, Resumable, Unlearning
 from relprof.learners.edits import Edit
 from relprof.profile.list_filter import Had
 from relprof.profile.user_rules import Steered
@@ -198,9 +198,10 @@ class Core:
             return difference(before, steered.clauses(), "You asked for it.")
         continues = ratings[: len(history)] == history.ratings
         is_alike = history.scale == self._scale_for(ratings)
-        if (continues or model.forgets) and is_alike and not self._finds_another_duplicate(history, ratings):
+        move = model.learn if continues else model.unlearn if isinstance(model, Unlearning) else None
+        if move and is_alike and not self._finds_another_duplicate(history, ratings):
             known = history if continues else history.part(np.arange(0))
-            revisions = model.learn(replace(known, wanted=record.still_wanted).extended(ratings[len(known) :]))
+            revisions = move(replace(known, wanted=record.still_wanted).extended(ratings[len(known) :]))
             return partial(self._worked_out, revisions) if callable(revisions) else revisions
         before = steered.clauses()
         self._adopt(record)
@@ -228,7 +229,7 @@ class Core:
         scale, wanted = self._scale_for(ratings), self._record.still_wanted
         start = History(self.catalog, scale, self.half_life, self._crowd(ratings), wanted=wanted)
         model, history = self.learner.start(start), start.extended(ratings)
-        if saved and saved["basis"] == _stamp(history):
+        if isinstance(model, Resumable) and saved and saved["basis"] == _stamp(history):
             model.resume(history, saved["state"])
         else:
             model.learn(history)
@@ -238,8 +239,8 @@ class Core:
         """What has been learned, as JSON data. It is used again only on the same catalogue and community."""
         if self._learned is None:
             return self._saved
-        model = self._model()
-        return {"basis": _stamp(model.history), "state": model.model.state()}
+        model = self._model().model
+        return {"basis": _stamp(model.history), "state": model.state() if isinstance(model, Resumable) else None}
 
     def _crowd(self, ratings: Sequence[Feedback]) -> Crowd | None:
         if not self.community:

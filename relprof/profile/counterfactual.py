@@ -100,7 +100,7 @@ def what_would_change(
             return Counterfactual(item, liked, f"Without {what} {titles(books, most)}, {flipped}", books)
     learned = (
         {str(each.clause): each.clause for each in program.clauses if each.clause.body}
-        if (program := model.model.program())
+        if (program := model.learned())
         else {}
     )
     heaviest = [text for text in backing if text in learned]

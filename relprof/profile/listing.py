@@ -14,6 +14,7 @@ from relprof.errors import InputError, check_count
 from relprof.explain.explanation import Explanation
 from relprof.explain.recommendation import Recommendation, Recommendations
 from relprof.explain.wording import noun, variety_phrase
+from relprof.learners.base import BreaksTies
 from relprof.learners.settings import check_choice
 from relprof.profile.core import Core
 from relprof.profile.filters import Where, narrowed
@@ -106,7 +107,8 @@ class Listing(Core):
         allowed, asked_for = scores > (-np.inf if even_dislikes else model.model.lowest_listed), model.outright(1)
         scores[rows] = wished.added(scores[rows])
         order = scores.round(9)
-        order[rows] += 1e-6 * model.model.tie_breaks(rows)
+        if isinstance(model.model, BreaksTies):
+            order[rows] += 1e-6 * model.model.tie_breaks(rows)
         tiers = allowed & asked_for, allowed & ~asked_for
         return scores, choice.varied(order, tiers) if variety else choice.plain(order, allowed)
 

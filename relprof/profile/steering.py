@@ -76,7 +76,7 @@ def _clause(model: Steered, text: str) -> Clause:
 
 
 def _learned(model: Steered) -> Program:
-    if (program := model.model.program()) is None:
+    if (program := model.learned()) is None:
         raise InputError("This learner has no clauses to ban or turn. Use default, rules or inthelex.")
     return program
 

@@ -12,7 +12,7 @@ from relprof.errors import InputError
 from relprof.explain.explanation import Explanation, Part
 from relprof.explain.theory import Rule, Theory
 from relprof.explain.wording import sentence
-from relprof.learners.base import Model
+from relprof.learners.base import Editable, HasKeywords, Keyword, Model, PredictsRatings
 from relprof.learners.edits import Edit
 from relprof.relations import evaluator, export, reasons
 from relprof.relations.english import reading
@@ -44,7 +44,8 @@ class Steered:
         return self.model.history
 
     def steer(self, edits: Sequence[Edit]) -> None:
-        self.model.steer(edits)
+        if isinstance(self.model, Editable):
+            self.model.steer(edits)
         self.edits = [edit for edit in edits if edit.kind in ("add", "veto")]
         self._in_force: tuple[object, _InForce] | None = None
 
@@ -56,7 +57,7 @@ class Steered:
         return self._in_force[1]
 
     def _judge(self) -> _InForce:
-        facts = program.facts if (program := self.model.program()) else Facts(self.history)
+        facts = program.facts if (program := self.learned()) else Facts(self.history)
         language = Language.of(self.catalog, self.history.scale)
         everything, weights = np.arange(facts.size), {edit.clause(language): edit.weight for edit in self.edits}
         outright = [clause for clause, weight in weights.items() if weight is None]
@@ -127,19 +128,27 @@ class Steered:
             found = replace(found, liked=enjoyment > 0)
         if telling := [part for part in counted if (part.value > 0) == (found.liked or for_lists)]:
             found = replace(found, reason=sentence(telling[0].text))
-        if (rating := self.model.expected_rating(enjoyment)) is None or not self.history.is_rated.any():
+        if not isinstance(self.model, PredictsRatings) or not self.history.is_rated.any():
             return found
+        rating = self.model.expected_rating(enjoyment)
         return replace(found, expected_rating=rating, expected=f"about {self.history.scale.describe(round(rating, 1))}")
+
+    def keywords(self, count: int) -> list[Keyword]:
+        return self.model.keywords(count) if isinstance(self.model, HasKeywords) else []
 
     # The theory
 
+    def learned(self) -> Program | None:
+        """The model's clauses, if it has any, without the reader's own."""
+        return self.model.program() if isinstance(self.model, Editable) else None
+
     def program(self) -> Program | None:
-        learned = self.model.program()
+        learned = self.learned()
         return learned.extended(self.own.program.clauses) if learned and self.edits else learned
 
     def clauses(self) -> list[str]:
         """Those in force, as text, without judging the reader's own."""
-        learned, language = self.model.program(), Language.of(self.catalog, self.history.scale)
+        learned, language = self.learned(), Language.of(self.catalog, self.history.scale)
         clauses = (
             [*(edit.clause(language) for edit in self.edits), *(each.clause for each in learned.clauses)]
             if learned

@@ -9,7 +9,7 @@ from fastapi import APIRouter, HTTPException, Query, Request
 
 from relprof.data.items import Item, as_id
 from relprof.errors import InputError
-from relprof.learners import METHODS, NAMES
+from relprof.learners import NAMES, summaries
 from relprof.store import Store
 from relprof.web import answers, bodies, limits
 from relprof.web.routing import Json, Limit, Name, Offset, Search, TheStore, credited, page
@@ -25,7 +25,7 @@ Owner = Annotated[str | None, Query(description="The reader whose private items 
 @in_turn
 def describe_store(store: TheStore, request: Request) -> Json:
     choices = {"slots": store.catalog.shown_slots, "learners": NAMES, "scale": store.defaults["scale"]}
-    about = {"learner_notes": METHODS, "upload_bytes": limits.UPLOAD_BYTES, "demo": request.app.state.demo}
+    about = {"learner_notes": summaries(), "upload_bytes": limits.UPLOAD_BYTES, "demo": request.app.state.demo}
     return store.totals()._asdict() | choices | about
 
 

@@ -1,5 +1,6 @@
 """What every learner must do, whatever its method."""
 
+import inspect
 import json
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -96,6 +97,17 @@ def test_settings_are_frozen_json_data(name):
     for field in fields(learner):
         with pytest.raises(FrozenInstanceError):
             setattr(learner, field.name, None)
+
+
+def test_a_learner_is_a_class_that_documents_each_setting(name):
+    kind = type(relprof.learner(name))
+    assert getattr(relprof.learners, kind.__name__) is kind
+    assert kind.__name__ in dir(relprof.learners)
+    assert f"import {kind.__name__} as {kind.__name__}" in inspect.getsource(relprof.learners)  # for type checkers
+    assert set(inspect.signature(kind).parameters) == {field.name for field in fields(kind)}
+    assert [field.name for field in fields(kind) if f" {field.name}: " not in kind.__doc__] == []
+    with pytest.raises(InputError, match=f"{name} has no setting 'colour'. It has {fields(kind)[0].name}"):
+        kind(colour=1)
 
 
 def test_a_setting_of_the_wrong_kind_is_refused(name):

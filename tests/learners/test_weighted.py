@@ -170,9 +170,8 @@ def test_every_kind_of_revision_is_reported():
         "add clause",
         "drop clause",
         "generalize",
-        "specialize",
-        "add positive literals",
-        "add negated literal",
+        "add literals",
+        "add negation",
     }
 
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from relprof.learners import METHODS
+from relprof.learners import summaries
 
 PROLOG = re.compile(r":-|\\\+|\w\([A-Z'a-z0-9]|[a-z]_[a-z]|private:")
 
@@ -23,7 +23,7 @@ def test_the_theory_has_two_questions_and_a_chart_for_each_own_clause(page, stor
             [100 * rule.share, 100 * rule.catalogue_share], abs=0.5
         )
     page.get_by_text("What each learner is").click()
-    expect(page.locator("#theory dd")).to_have_text(list(METHODS.values()))
+    expect(page.locator("#theory dd")).to_have_text(list(summaries().values()))
 
 
 def test_turning_a_clause_up_down_or_off_moves_the_list_at_once(page, store):

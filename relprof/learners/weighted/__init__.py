@@ -12,7 +12,23 @@ from relprof.learners.weighted.model import WeightedModel
 
 @dataclass(frozen=True)
 class Default(Learner):
-    """Graded clauses, of which at most `max_learned` are particular to the reader. Rules that they write are free."""
+    """Rules, with evidence from words and from other readers. The one to use.
+
+    Its clauses are graded: one adds more to an item's score the stronger its proofs are.
+
+    Args:
+        max_clauses: The most clauses in the theory, from 1 to 100. The reader's own rules do not count.
+        max_literals: The most literals in all those clauses together, from 1 to 1,000.
+        max_learned: The most clauses that are searched out for this reader, from 0 to 100. The others are the
+            initial theory's, of which only the weights are learned.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog(), relprof.learners.Default(max_clauses=10))
+        >>> _ = profile.rate_many(relprof.sample.ratings()["sea-stories"][:20])
+        >>> 0 < len(profile.theory) <= 10
+        True
+    """
 
     name: ClassVar[str] = "default"
     is_graded: ClassVar[bool] = True
@@ -31,7 +47,23 @@ class Default(Learner):
 
 @dataclass(frozen=True)
 class Rules(Default):
-    """The same learner, with clauses that simply hold or not."""
+    """A few weighted rules, which are the whole score.
+
+    This is `Default` with clauses that simply hold or not, so that a score can be checked by hand.
+
+    Args:
+        max_clauses: The most clauses in the theory, from 1 to 100. The reader's own rules do not count.
+        max_literals: The most literals in all those clauses together, from 1 to 1,000.
+        max_learned: The most clauses that are searched out for this reader, from 0 to 100. The others are the
+            initial theory's, of which only the weights are learned.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog(), relprof.learners.Rules(max_clauses=10))
+        >>> _ = profile.rate_many(relprof.sample.ratings()["sea-stories"][:20])
+        >>> 0 < len(profile.theory) <= 10
+        True
+    """
 
     name: ClassVar[str] = "rules"
     is_graded: ClassVar[bool] = False

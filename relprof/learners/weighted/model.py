@@ -11,13 +11,14 @@ import numpy as np
 from relprof.data.history import History
 from relprof.errors import check_count
 from relprof.explain.change import Revision, Revisions
-from relprof.learners.base import Keyword
+from relprof.learners.base import HasKeywords, Keyword, PredictsRatings, Resumable, Unlearning
 from relprof.learners.clauses import ClauseModel
 from relprof.learners.settings import LARGEST
 from relprof.learners.weighted import likes, picks
 from relprof.learners.weighted.budget import Budget
 from relprof.learners.weighted.fitting import Fitted, Memory
 from relprof.learners.weighted.pooling import StartingWeights
+from relprof.logic.steps import Step
 from relprof.logic.terms import Not
 from relprof.relations import bans
 from relprof.relations.english import reading
@@ -25,18 +26,15 @@ from relprof.relations.facts import Facts
 from relprof.relations.program import Program, Weighted
 
 _EFFECTS = {
-    "add clause": "there is a new rule",
-    "generalize": "a rule is made wider",
-    "specialize": "a rule is made narrower",
-    "add positive literals": "a rule asks for more",
-    "add negated literal": "a rule has an exception",
-    "drop clause": "a rule is dropped",
+    Step.ADD_CLAUSE: "there is a new rule",
+    Step.GENERALIZE: "a rule is made wider",
+    Step.ADD_LITERALS: "a rule asks for more",
+    Step.ADD_NEGATION: "a rule has an exception",
+    Step.DROP_CLAUSE: "a rule is dropped",
 }
 
 
-class WeightedModel(ClauseModel):
-    forgets = True
-
+class WeightedModel(ClauseModel, Unlearning, Resumable, HasKeywords, PredictsRatings):
     def __init__(self, history: History, budget: Budget, is_graded: bool) -> None:
         super().__init__(history)
         self._memory = Memory()
@@ -46,6 +44,9 @@ class WeightedModel(ClauseModel):
     def learn(self, history: History) -> Revisions:
         before, self._fitted, self.history = self._fitted, self._fit(history), history
         return partial(self._revisions, before, self._fitted, self._edits)
+
+    def unlearn(self, history: History) -> Revisions:
+        return self.learn(history)
 
     def learned(self, for_lists: bool) -> Program:
         self._fitted = self._current(self._fitted)
@@ -105,30 +106,30 @@ class WeightedModel(ClauseModel):
         for weighted in come:
             earlier = next((each for each in gone if self._step(new, each, weighted)), None)
             gone = [each for each in gone if each is not earlier]
-            step = self._step(new, earlier, weighted) if earlier else "add clause"
+            step = (earlier and self._step(new, earlier, weighted)) or Step.ADD_CLAUSE
             why = f"{cause} {_EFFECTS[step]}: {self._reading(weighted)}"
             yield Revision(
                 step, str(earlier.clause) if earlier else None, str(weighted.clause), why, item.id if item else None
             )
         for weighted in gone:
-            why = f"{cause} {_EFFECTS['drop clause']}: {self._reading(weighted)}"
-            yield Revision("drop clause", str(weighted.clause), None, why, item.id if item else None)
+            why = f"{cause} {_EFFECTS[Step.DROP_CLAUSE]}: {self._reading(weighted)}"
+            yield Revision(Step.DROP_CLAUSE, str(weighted.clause), None, why, item.id if item else None)
 
     def _reading(self, weighted: Weighted) -> str:
         return reading(self.language, weighted.clause, "learned" if weighted.origin == "learned" else "start")
 
-    def _step(self, program: Program, old: Weighted, new: Weighted) -> str:
-        """How one of the reader's clauses became another. Empty if they are not related."""
+    def _step(self, program: Program, old: Weighted, new: Weighted) -> Step | None:
+        """How one of the reader's clauses became another. None if they are not related."""
         if old.origin != "learned" or new.origin != "learned" or old.clause.head != new.clause.head:
-            return ""
+            return None
         is_narrower, is_wider = (bans.covers(self.language, a.clause, b.clause) for a, b in ((old, new), (new, old)))
         if is_narrower and is_wider:  # a bound has moved
             sizes = [program.strength(each, program.facts.stats.sample).sum() for each in (old, new)]
-            return "generalize" if sizes[1] > sizes[0] else "specialize"
+            return Step.GENERALIZE if sizes[1] > sizes[0] else Step.ADD_LITERALS
         if is_narrower:
             is_negated = any(isinstance(goal, Not) and goal not in old.clause.body for goal in new.clause.body)
-            return "add negated literal" if is_negated else "add positive literals"
-        return "generalize" if is_wider else ""
+            return Step.ADD_NEGATION if is_negated else Step.ADD_LITERALS
+        return Step.GENERALIZE if is_wider else None
 
 
 def _keyword(facts: Facts, slot: str, symbol: int, weight: float) -> Keyword:
