@@ -21,6 +21,14 @@ EXTRAS = {
 }
 
 
+def is_installed(extra: str) -> bool:
+    try:
+        require(extra)
+    except SetupError:
+        return False
+    return True
+
+
 def require(extra: str) -> None:
     """Import an extra's libraries, or raise a SetupError that says how to install them."""
     modules, purpose = EXTRAS[extra]

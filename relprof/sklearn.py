@@ -11,16 +11,16 @@ from relprof.data.community import Community
 from relprof.data.index import Floats
 from relprof.data.items import ItemId
 from relprof.data.scale import Scale
-from relprof.errors import InputError, SetupError
+from relprof.errors import InputError
+from relprof.extras import require
 from relprof.learners import as_learner
 from relprof.learners.base import Learner
 from relprof.profile import Profile
 
-try:
-    from sklearn.base import BaseEstimator, ClassifierMixin
-    from sklearn.utils.validation import check_is_fitted
-except ImportError:
-    raise SetupError("relprof.sklearn needs scikit-learn: pip install scikit-learn") from None
+require("sklearn")
+
+from sklearn.base import BaseEstimator, ClassifierMixin  # noqa: E402
+from sklearn.utils.validation import check_is_fitted  # noqa: E402
 
 _SETTING = "learner__"
 

@@ -5,47 +5,54 @@ from typing import Annotated
 
 import typer
 
-from relprof.cli import many_readers as many
-from relprof.cli.exits import Exit
+from relprof.cli import job_options as job
+from relprof.cli.exit_codes import Exit
 from relprof.cli.options import Db, Json
 from relprof.cli.output import note, show
 from relprof.errors import InputError
+from relprof.extras import is_installed
 
 
 def batch(
     out: Annotated[
-        Path, typer.Option("--out", "-o", metavar="FILE", help="A .parquet, .csv, .tsv or .jsonl file.")
-    ] = Path("recommendations.parquet"),
-    n: Annotated[int, typer.Option("-n", min=1, metavar="N", help="Recommendations for each reader.")] = 10,
+        Path | None,
+        typer.Option(
+            "--out",
+            "-o",
+            metavar="FILE",
+            help="A .parquet, .csv, .tsv or .jsonl file. Default: recommendations.parquet, or .csv without pyarrow.",
+        ),
+    ] = None,
+    n: Annotated[int, typer.Option("-n", min=1, metavar="N", help="Recommendations for each user.")] = 10,
     learner: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Or NAME:SETTING=VALUE,... Default: each reader's own.")
+        str | None, typer.Option(metavar="NAME", help="Or NAME:SETTING=VALUE,... Default: each user's own.")
     ] = None,
     per_author: Annotated[int | None, typer.Option(min=1, metavar="N", help="At most so many by one author.")] = None,
     restart: Annotated[bool, typer.Option("--restart", help="Start over, not where an interrupted run was.")] = False,
     user: Annotated[str | None, typer.Option(metavar="NAME", help="Whose --ratings are, if they name nobody.")] = None,
-    community: many.UseCommunity = True,
-    community_size: many.CommunitySize = None,
-    workers: many.Workers = None,
-    scheduler: many.Scheduler = None,
+    community: job.UseCommunity = True,
+    community_size: job.CommunitySize = None,
+    workers: job.Workers = None,
+    scheduler: job.Scheduler = None,
     db: Db = None,
-    sample: many.Sample = False,
-    items: many.Items = None,
-    ratings: many.RatingsFile = None,
-    slots: many.Slots = None,
-    language: many.Language = "english",
-    item_columns: many.ItemColumns = None,
-    columns: many.Columns = None,
-    scale: many.Scale = None,
-    like_from: many.LikeFrom = None,
-    likes: many.Likes = False,
-    dates: many.Dates = None,
-    encoding: many.Encoding = None,
-    sheet: many.Sheet = None,
-    skip_bad: many.SkipBad = False,
-    quiet: many.Quiet = False,
+    sample: job.Sample = False,
+    items: job.Items = None,
+    ratings: job.RatingsFile = None,
+    slots: job.Slots = None,
+    language: job.Language = "english",
+    item_columns: job.ItemColumns = None,
+    columns: job.Columns = None,
+    scale: job.Scale = None,
+    like_from: job.LikeFrom = None,
+    likes: job.Likes = False,
+    dates: job.Dates = None,
+    encoding: job.Encoding = None,
+    sheet: job.Sheet = None,
+    skip_bad: job.SkipBad = False,
+    quiet: job.Quiet = False,
     as_json: Json = False,
 ) -> None:
-    """Learn every reader's profile, and write everyone's recommendations with their explanations.
+    """Learn every user's profile, and write everyone's recommendations with their explanations.
 
     After an interruption, run the same command again and it goes on from where it was.
 
@@ -58,12 +65,13 @@ def batch(
     from relprof.formats.writers import FORMATS
     from relprof.runner.output import check_output
 
+    out = out or Path("recommendations.parquet" if is_installed("parquet") else "recommendations.csv")
     check_output(out, FORMATS, items, ratings)
-    chosen = None if learner is None else many.parse_learner(learner)
-    files = many.Files(
+    chosen = None if learner is None else job.parse_learner(learner)
+    files = job.Files(
         items, ratings, slots, language, item_columns, columns, scale, likes, dates, encoding, sheet, skip_bad
     )
-    with many.opened(db, sample, files, user) as (source, table):
+    with job.opened(db, sample, files, user) as (source, table):
         if user and (table is None or "user" in table.columns):
             raise InputError("--user is for ratings that name no reader. For one reader's list, use relprof recommend.")
         try:

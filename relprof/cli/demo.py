@@ -43,7 +43,7 @@ def demo(
     ratings: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A table of ratings, or a book site's export.")
     ] = None,
-    user: Annotated[str | None, typer.Option(metavar="ID", help="The reader to follow. Default: the first.")] = None,
+    user: Annotated[str | None, typer.Option(metavar="ID", help="The user to follow. Default: the first.")] = None,
     scale: Annotated[
         str | None, typer.Option(metavar="LOW-HIGH", help="The ratings' scale, if it is in doubt.")
     ] = None,

@@ -3,20 +3,20 @@
 import os
 import platform
 from collections.abc import Callable, Iterator
-from importlib import import_module, metadata
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal, NamedTuple
 
 import typer
 
-from relprof.cli.exits import Exit
+from relprof.cli.exit_codes import Exit
 from relprof.cli.options import Db, Json, open_store, store_path
 from relprof.cli.output import Block, Line, progress, show
 from relprof.errors import RelprofError, SetupError
+from relprof.extras import EXTRAS, require
 
 _LIBRARIES = "numpy scipy nltk lark regex rich narwhals python_calamine rapidfuzz stdnum".split()  # noqa: SIM905
-_EXTRAS = {"web": ("relprof serve", "fastapi", "uvicorn"), "dask": ("relprof batch --scheduler", "dask", "distributed")}
 _COLOURS = {"ok": "green", "absent": "yellow", "failed": "bold red"}
 
 
@@ -41,7 +41,7 @@ def doctor(db: Db = None, as_json: Json = False) -> None:
         "Store": lambda: _store(db),
     }
     with progress("Checking"):
-        found = [_attempt(name, check) for name, check in needed.items()] + [*map(_extra, _EXTRAS)]
+        found = [_attempt(name, check) for name, check in needed.items()] + [*map(_extra, EXTRAS)]
     failed = [each.check for each in found if each.status == "failed"]
 
     def view() -> Iterator[Block]:
@@ -65,11 +65,15 @@ def _attempt(name: str, check: Callable[[], str]) -> Finding:
 
 
 def _python() -> str:
+    from importlib import metadata
+
     system = f"{platform.system()} {platform.machine()}"
     return f"{metadata.version('relprof')}, on Python {platform.python_version()}, {system}"
 
 
 def _libraries() -> str:
+    from importlib import metadata
+
     for name in _LIBRARIES:
         import_module(name)
     return ", ".join(f"{name} {metadata.version(name)}" for name in ("numpy", "scipy", "nltk", "lark", "pyswip"))
@@ -126,8 +130,10 @@ def _store(db: Path | None) -> str:
 
 
 def _extra(extra: str) -> Finding:
-    command, *packages = _EXTRAS[extra]
     try:
-        return Finding(extra, "ok", ", ".join(f"{name} {metadata.version(name)}" for name in packages))
-    except metadata.PackageNotFoundError:
-        return Finding(extra, "absent", f"only `{command}` needs it: pip install 'relprof[{extra}]'")
+        require(extra)
+    except SetupError as error:
+        return Finding(extra, "absent", str(error))
+    return Finding(
+        extra, "ok", ", ".join(f"{name} {import_module(name).__version__}" for name in EXTRAS[extra].modules)
+    )

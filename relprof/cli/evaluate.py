@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from relprof.cli import many_readers as many
+from relprof.cli import job_options as job
 from relprof.cli.options import Db, Json, store_path
 from relprof.cli.output import note, show
 from relprof.errors import InputError
@@ -35,34 +35,34 @@ def evaluate(
     warm_up: Annotated[int, typer.Option(min=0, metavar="N", help="For test-then-learn: ratings not tested.")] = 5,
     k: Annotated[int, typer.Option("-k", min=0, metavar="N", help="The length of the judged lists; 0 for none.")] = 10,
     curves: Annotated[bool, typer.Option("--curves", help="Measure learning curves, as an HTML report does.")] = False,
-    readers: Annotated[int | None, typer.Option(min=1, metavar="N", help="Draw so many readers at random.")] = None,
-    user: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Test this reader. Repeatable.")] = None,
-    min_ratings: Annotated[int, typer.Option(min=0, metavar="N", help="Leave out readers with fewer.")] = 0,
-    max_ratings: Annotated[int | None, typer.Option(min=1, metavar="N", help="Use each reader's first N.")] = None,
-    seed: Annotated[int, typer.Option(min=0, metavar="N", help="For the folds and the draw of readers.")] = 0,
-    community: many.UseCommunity = True,
-    community_size: many.CommunitySize = None,
-    workers: many.Workers = None,
-    scheduler: many.Scheduler = None,
+    readers: Annotated[int | None, typer.Option(min=1, metavar="N", help="Draw so many users at random.")] = None,
+    user: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Test this user. Repeatable.")] = None,
+    min_ratings: Annotated[int, typer.Option(min=0, metavar="N", help="Leave out users with fewer.")] = 0,
+    max_ratings: Annotated[int | None, typer.Option(min=1, metavar="N", help="Use each user's first N.")] = None,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="For the folds and the draw of users.")] = 0,
+    community: job.UseCommunity = True,
+    community_size: job.CommunitySize = None,
+    workers: job.Workers = None,
+    scheduler: job.Scheduler = None,
     db: Db = None,
-    sample: many.Sample = False,
-    items: many.Items = None,
-    ratings: many.RatingsFile = None,
-    slots: many.Slots = None,
-    language: many.Language = "english",
-    item_columns: many.ItemColumns = None,
-    columns: many.Columns = None,
-    scale: many.Scale = None,
-    like_from: many.LikeFrom = None,
-    likes: many.Likes = False,
-    dates: many.Dates = None,
-    encoding: many.Encoding = None,
-    sheet: many.Sheet = None,
-    skip_bad: many.SkipBad = False,
-    quiet: many.Quiet = False,
+    sample: job.Sample = False,
+    items: job.Items = None,
+    ratings: job.RatingsFile = None,
+    slots: job.Slots = None,
+    language: job.Language = "english",
+    item_columns: job.ItemColumns = None,
+    columns: job.Columns = None,
+    scale: job.Scale = None,
+    like_from: job.LikeFrom = None,
+    likes: job.Likes = False,
+    dates: job.Dates = None,
+    encoding: job.Encoding = None,
+    sheet: job.Sheet = None,
+    skip_bad: job.SkipBad = False,
+    quiet: job.Quiet = False,
     as_json: Json = False,
 ) -> None:
-    """Compare learners on each reader's own ratings, beside a majority baseline, and test the differences.
+    """Compare learners on each user's own ratings, beside a majority baseline, and test the differences.
 
     It reads the store, or your files, or the bundled sample, and changes none of them.
 
@@ -82,10 +82,10 @@ def evaluate(
     if not (sample or items or ratings or db or os.environ.get("RELPROF_DB") or store_path(None).exists()):
         note("There is no store yet, so this uses the bundled sample.")
         sample = True
-    files = many.Files(
+    files = job.Files(
         items, ratings, slots, language, item_columns, columns, scale, likes, dates, encoding, sheet, skip_bad
     )
-    with many.opened(db, sample, files, user[0] if user else None) as (source, table):
+    with job.opened(db, sample, files, user[0] if user else None) as (source, table):
         found = evaluation.evaluate(
             source,
             table,
@@ -117,4 +117,4 @@ def evaluate(
 
 def _learners(texts: list[str]) -> list["str | Learner"]:
     each = [part.strip() for text in texts for part in ([text] if ":" in text else text.split(","))]
-    return [text if text in ("all", "majority") else many.parse_learner(text) for text in each]
+    return [text if text in ("all", "majority") else job.parse_learner(text) for text in each]

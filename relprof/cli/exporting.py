@@ -11,12 +11,13 @@ import typer
 from relprof.cli.options import Category, Db, Json, User, open_store, store_path
 from relprof.cli.output import note, progress, show
 from relprof.errors import InputError, NotFoundError
+from relprof.extras import require
 
 if TYPE_CHECKING:
     from relprof.store import Contents, SavedProfile, Store
 
 TableFile = Annotated[Path, typer.Argument(metavar="FILE", help="A .csv, .tsv, .jsonl or .parquet file.")]
-OneUser = Annotated[str | None, typer.Option("--user", metavar="NAME", help="Only this reader. Default: all.")]
+OneUser = Annotated[str | None, typer.Option("--user", metavar="NAME", help="Only this user. Default: all.")]
 Force = Annotated[bool, typer.Option("--force", help="Overwrite the file if it exists.")]
 
 _RATING_COLUMNS = {
@@ -37,7 +38,7 @@ def archive(
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """Write everything, or all of one reader, to a plain file that `relprof import archive` brings back whole.
+    """Write everything, or all of one user, to a plain file that `relprof import archive` brings back whole.
 
     It has the items, ratings, settings, edits and history.
 
@@ -136,7 +137,7 @@ def prolog(
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """Write a reader's theory and some items' facts as a program that plain swipl loads. Then ask likes(Book).
+    """Write a user's theory and some items' facts as a program that plain swipl loads. Then ask likes(Book).
 
     Examples:
         relprof export prolog me Kidnapped Emma --out me.pl
@@ -164,6 +165,8 @@ def check_target(file: Path, db: Path | None, force: bool) -> None:
     target, store = file.expanduser().resolve(), store_path(db).resolve()
     if str(target) in (f"{store}{suffix}" for suffix in ("", "-wal", "-shm")):
         raise InputError(f"{file} is the store itself. Export to another file.")
+    if file.suffix.lower() == ".parquet":
+        require("parquet")
     if target.is_file() and not force:
         raise InputError(f"{file} exists. Choose another name, or add --force to overwrite it.")
 

@@ -3,16 +3,17 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from relprof.cli.options import Category, Db, Json, Strength, open_store, pairs, strengths
 from relprof.cli.output import note, progress, show
 from relprof.errors import InputError, RelprofError
-from relprof.formats import BadRowError, ItemTable, RatingTable, read_items, read_ratings, slot_kinds
-from relprof.formats.goodbooks import ADDRESS, LICENCE, fetch_goodbooks, fetch_ratings
-from relprof.formats.table import Progress
+
+if TYPE_CHECKING:
+    from relprof.formats import ItemTable, RatingTable
+    from relprof.formats.table import Progress
 
 File = Annotated[
     Path, typer.Argument(metavar="FILE", help="CSV, TSV, JSON Lines, Parquet or Excel.", show_default=False)
@@ -58,6 +59,7 @@ def items(
         relprof import items stock.xlsx --column id=Code --column annotation="Back cover"
         relprof import items films.parquet --slot title --slot plot --slot directors=names
     """
+    from relprof.formats import read_items, slot_kinds
     from relprof.store.importing import import_items
 
     kinds: dict[str, str] = {}
@@ -78,7 +80,7 @@ def ratings(
     file: File,
     user: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Whose ratings these are or, if the file names readers, whose to take."),
+        typer.Option(metavar="NAME", help="Whose ratings these are or, if the file names users, whose to take."),
     ] = None,
     scale: Annotated[
         str | None, typer.Option(metavar="LOW-HIGH", help="Such as 1-10. Default: from the format or the ratings.")
@@ -100,8 +102,8 @@ def ratings(
     """Add a table of ratings, a log of events, or the export of a site such as Goodreads or Letterboxd.
 
     Rows are matched to the catalogue by id, ISBN, or title and author. A rated book that the catalogue lacks is
-    learned from, and private to its reader. Either the whole file is imported or nothing is. Importing it again
-    changes nothing, and no undated or older row undoes what a reader did by hand.
+    learned from, and private to its user. Either the whole file is imported or nothing is. Importing it again
+    changes nothing, and no undated or older row undoes what a user did by hand.
 
     Examples:
         relprof import ratings goodreads_library_export.csv --user me
@@ -109,6 +111,7 @@ def ratings(
         relprof import events log.csv --strength share=0.5
         relprof import ratings orders.xlsx --column user=Account --column item=Code
     """
+    from relprof.formats import read_ratings
     from relprof.store.importing import import_ratings
 
     _refuse_archive(file)
@@ -132,7 +135,7 @@ def ratings(
 
 def goodbooks(
     with_ratings: Annotated[
-        bool, typer.Option("--ratings", help="Make the 53,424 raters readers of the store, named by number.")
+        bool, typer.Option("--ratings", help="Make the 53,424 raters users of the store, named by number.")
     ] = False,
     books_only: Annotated[bool, typer.Option("--books-only", help="Leave out the ratings (69 MB).")] = False,
     source: Annotated[
@@ -148,7 +151,7 @@ def goodbooks(
 ) -> None:
     """Download goodbooks-10k, 10,000 books with descriptions and tags, and import it.
 
-    Its six million ratings become the community, which improves every reader's list. The data is from
+    Its six million ratings become the community, which improves every user's list. The data is from
     github.com/zygmuntz/goodbooks-10k, under CC BY-SA 4.0. Each file is checked against its git blob id, and is
     downloaded only once.
 
@@ -157,6 +160,8 @@ def goodbooks(
         relprof fetch goodbooks --books-only
         relprof fetch goodbooks --from ~/goodbooks-10k
     """
+    from relprof.formats import read_items, read_ratings
+    from relprof.formats.goodbooks import ADDRESS, LICENCE, fetch_goodbooks, fetch_ratings
     from relprof.store.identity import IdTakenError
     from relprof.store.importing import import_items, import_ratings
 
@@ -198,7 +203,9 @@ def _refuse_archive(file: Path) -> None:
 
 
 @contextmanager
-def _following(table: ItemTable | RatingTable) -> Iterator[None]:
+def _following(table: "ItemTable | RatingTable") -> Iterator[None]:
+    from relprof.formats import BadRowError
+
     try:
         with _stages() as table.progress:
             yield
@@ -208,7 +215,7 @@ def _following(table: ItemTable | RatingTable) -> Iterator[None]:
 
 
 @contextmanager
-def _stages() -> Iterator[Progress]:
+def _stages() -> Iterator["Progress"]:
     """One bar at a time: each stage's takes the place of the last."""
     with ExitStack() as bar:
         updates: dict[str, Callable[..., None]] = {}

@@ -69,10 +69,10 @@ def induce(
     sandbox, where they can reach no file, process or network.
 
     Examples:
-      relprof induce examples/trains --out theory.pl
-      relprof induce examples/family --uses grandfather=father --uses aunt=sibling
-      relprof induce examples/loans --target repaid
-      relprof induce molecules --noise 0.1 --folds 10
+        relprof induce examples/trains --out theory.pl
+        relprof induce examples/family --uses grandfather=father --uses aunt=sibling
+        relprof induce examples/loans --target repaid
+        relprof induce molecules --noise 0.1 --folds 10
     """
     start = time.monotonic()
     from relprof import logic

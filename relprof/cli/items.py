@@ -19,9 +19,7 @@ Fields = Annotated[
     list[str], typer.Argument(metavar="FIELD=VALUE...", help="Such as title=Emma. Put | between names or tags.")
 ]
 
-Owner = Annotated[
-    str | None, typer.Option("--user", metavar="NAME", help="Also look among this reader's private items.")
-]
+Owner = Annotated[str | None, typer.Option("--user", metavar="NAME", help="Also look among this user's private items.")]
 
 _BESIDE_SLOTS = ("title", "authors", "year", "isbn", "goodreads_id")
 
@@ -32,7 +30,7 @@ def similar(
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """List the items most like one, for nobody in particular. For a reader, use `recommend --like`.
+    """List the items most like one, for nobody in particular. For a user, use `recommend --like`.
 
     Examples:
         relprof similar Dracula -n 5
@@ -128,7 +126,7 @@ def withdraw(items: ItemNames, db: Db = None, as_json: Json = False) -> None:
 
 
 def offer(items: ItemNames, user: Owner = None, db: Db = None, as_json: Json = False) -> None:
-    """Recommend items again that were withdrawn, or make a reader's private items public.
+    """Recommend items again that were withdrawn, or make a user's private items public.
 
     Examples:
         relprof item offer Dracula

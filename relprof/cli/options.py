@@ -115,15 +115,15 @@ Db = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-User = Annotated[str, typer.Argument(metavar="USER", help="The reader's name.", autocompletion=_complete_reader)]
+User = Annotated[str, typer.Argument(metavar="USER", help="The user's name.", autocompletion=_complete_reader)]
 AnyUser = Annotated[
     str | None,
-    typer.Argument(metavar="[USER]", help="The reader. Default: the whole store.", autocompletion=_complete_reader),
+    typer.Argument(metavar="[USER]", help="The user. Default: the whole store.", autocompletion=_complete_reader),
 ]
 ItemName = Annotated[str, typer.Argument(metavar="ITEM", help="An id or a title. id:17 is only an id.")]
 ItemNames = Annotated[list[str], typer.Argument(metavar="ITEM...", help="Ids or titles.")]
 Category = Annotated[
-    str | None, typer.Option("--category", "-c", metavar="NAME", help="Use the reader's profile for this category.")
+    str | None, typer.Option("--category", "-c", metavar="NAME", help="Use the user's profile for this category.")
 ]
 LearnerName = Annotated[
     str | None,

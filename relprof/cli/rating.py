@@ -37,13 +37,13 @@ def any_profile(store: "Store", user: str, category: str | None) -> Iterator["St
 def rate(
     user: User,
     item: ItemName,
-    rating: Annotated[float, typer.Argument(metavar="RATING", help="On the reader's scale, which starts as 1 to 5.")],
+    rating: Annotated[float, typer.Argument(metavar="RATING", help="On the user's scale, which starts as 1 to 5.")],
     when: Annotated[str | None, typer.Option(metavar="DATE", help="When it was given. Default: now.")] = None,
     category: Category = None,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """Rate an item, or rate it anew, and see what that changed in the rules. A reader who is new is created.
+    """Rate an item, or rate it anew, and see what that changed in the rules. A user who is new is created.
 
     Examples:
         relprof rate me "Treasure Island" 5
@@ -74,7 +74,7 @@ def ratings(
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """List a reader's ratings, latest first.
+    """List a user's ratings, latest first.
 
     Examples:
         relprof ratings me -n 20
@@ -95,7 +95,7 @@ def history(
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """Show what a reader did and how the rules changed for it, latest first. Imported ratings leave no entries.
+    """Show what a user did and how the rules changed for it, latest first. Imported ratings leave no entries.
 
     Examples:
         relprof history me

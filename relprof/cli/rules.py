@@ -48,7 +48,7 @@ def rules(
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """Show a reader's rules and edits, or change them. Several edits are made together or not at all.
+    """Show a user's rules and edits, or change them. Several edits are made together or not at all.
 
     A learner that has no rules shows its heaviest words. With --learner, another learner answers this once.
 

@@ -2,7 +2,6 @@
 
 import gc
 import signal
-import webbrowser
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -34,13 +33,15 @@ def serve(
     browse: Annotated[bool, typer.Option("--open", help="Open the page in your browser.")] = False,
     db: Db = None,
 ) -> None:
-    """Serve the page, where a reader watches their rules form, and the HTTP API, until Ctrl-C.
+    """Serve the page, where a user watches their rules form, and the HTTP API, until Ctrl-C.
 
     Examples:
         relprof serve --demo --open
         relprof serve --port 8080 --workers 8
         RELPROF_TOKEN=$(cat token.txt) relprof serve --host 0.0.0.0
     """
+    import webbrowser
+
     from relprof.web import Server
 
     gc.freeze()  # or each full collection walks all that was imported, in the middle of some request

@@ -41,9 +41,9 @@ def settings(
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """Show a reader's settings, or choose them.
+    """Show a user's settings, or choose them.
 
-    Without USER, these are the store's: the learner and half-life of all who chose none, and the scale of new readers.
+    Without USER, these are the store's: the learner and half-life of all who chose none, and the scale of new users.
 
     Examples:
         relprof settings me

@@ -7,26 +7,15 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
-from relprof.errors import InputError, RelprofError, SetupError, check_count
+from relprof.errors import InputError, check_count
+from relprof.extras import require
+from relprof.runner.pool import Pool
+from relprof.runner.pool import WorkerError as WorkerError
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-
-
-class WorkerError(RelprofError, RuntimeError):
-    """The workers could not be reached, or died."""
-
-
-class Pool(Protocol):
-    def share(self, packed: bytes) -> None:
-        """Give every worker, present and future, the pickled function that it is to call on tasks."""
-
-    def submit(self, task: Any) -> Future[Any]: ...
-
-    def size(self) -> int:
-        """How many tasks can run at once."""
 
 
 class Runner:
@@ -67,10 +56,9 @@ def start(workers: int | None = None, scheduler: Any = None, most: int | None = 
     if scheduler is not None:
         if workers is not None:
             raise InputError("A scheduler brings its own workers. Give a scheduler or a number of workers, not both.")
-        try:
-            from relprof.runner.cluster import cluster
-        except ImportError:
-            raise SetupError("A scheduler needs Dask: pip install 'relprof[dask]'") from None
+        require("dask")
+        from relprof.runner.cluster import cluster
+
         with cluster(scheduler) as remote:
             yield Runner(remote)
         return

@@ -17,7 +17,7 @@ from distributed.client import ClosedClientError
 from distributed.comm.core import CommClosedError
 
 from relprof.errors import InputError, SetupError
-from relprof.runner import WorkerError
+from relprof.runner.pool import WorkerError
 
 _CONNECT_SECONDS = 10
 _EMPTY_SECONDS = 120  # how long a cluster may have no worker

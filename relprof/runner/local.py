@@ -21,7 +21,7 @@ from typing import Any
 
 from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 
-from relprof.runner import WorkerError
+from relprof.runner.pool import WorkerError
 
 __all__ = ["cpu_count", "processes"]
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from relprof.errors import InputError
+from relprof.extras import require
 from relprof.store import Store
 
 
@@ -13,6 +14,8 @@ def check_output(path: str | os.PathLike[str], suffixes: Collection[str], *input
     """The file that `path` stands for. It must not be one of `inputs`, which may be paths, stores or anything else."""
     if not isinstance(path, str | os.PathLike) or Path(path).suffix.lower() not in suffixes:
         raise InputError(f"Cannot tell which format to write {path} in. End its name in {', '.join(suffixes)}.")
+    if Path(path).suffix.lower() == ".parquet":
+        require("parquet")
     target = Path(path).expanduser().resolve()
     try:
         if target.exists() and not target.is_file():

@@ -10,6 +10,7 @@ import pytest
 import relprof
 from relprof import sample
 from relprof.cli.app import run
+from relprof.cli.commands import app
 
 
 class Result(NamedTuple):
@@ -48,6 +49,7 @@ class Shell:
 @pytest.fixture(autouse=True)
 def _away_from_the_real_store(tmp_path, monkeypatch):
     monkeypatch.setenv("RELPROF_DB", str(tmp_path / "relprof.db"))
+    monkeypatch.setenv("COLUMNS", "200")  # so that the help does not wrap its examples
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
 
 
@@ -59,6 +61,15 @@ def _sample_store(tmp_path_factory):
         store.add_ratings((reader, *row) for reader, rows in sample.ratings().items() for row in rows)
         assert store.profile("sea-stories").theory  # learned once, for all tests
     return path
+
+
+@pytest.fixture(scope="session")
+def commands():
+    """Such as "rate" and "item show"."""
+    nested = [
+        (group.name, each.name) for group in app.registered_groups for each in group.typer_instance.registered_commands
+    ]
+    return [each.name for each in app.registered_commands] + [" ".join(names) for names in nested]
 
 
 @pytest.fixture

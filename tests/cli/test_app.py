@@ -8,16 +8,8 @@ from pathlib import Path
 import pytest
 
 import relprof
-from relprof.cli.commands import SECTIONS
-from relprof.cli.exits import Exit, exit_code
+from relprof.cli.exit_codes import Exit, exit_code
 from relprof.store import BusyError, StoredProfile
-
-COMMANDS = [
-    f"{name} {part}".strip()
-    for section in SECTIONS.values()
-    for name, entry in section.items()
-    for part in (entry.home if isinstance(entry.home, dict) else [""])
-]
 
 
 def process(*args, **options):
@@ -30,16 +22,16 @@ def imported_by(*args):
     return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_every_command_has_help_with_examples(bare, command):
-    usage, _, examples = bare(f"{command} --help").partition("\nExamples:\n")
-    assert usage.startswith(f"Usage: relprof {command} ")
-    assert f"relprof {command}" in examples
-    assert command == "serve" or "--json" in usage
+def test_every_command_has_help_with_examples(bare, commands):
+    for command in commands:
+        usage, _, examples = bare(f"{command} --help").partition("Examples:")
+        assert usage.strip().startswith(f"Usage: relprof {command} ")
+        assert f"relprof {command}" in examples
+        assert command == "serve" or "--json" in usage
 
 
-def test_help_loads_nothing_heavy():
-    assert not imported_by("--help") & {"numpy", "nltk", "pyswip", "rich", "sqlite3", "relprof.cli.asking"}
+def test_importing_every_command_loads_nothing_heavy():
+    assert not imported_by("--version") & {"numpy", "nltk", "pyswip", "rich", "sqlite3", "pydantic", "relprof.formats"}
 
 
 def test_recommending_into_a_pipe_loads_only_what_it_uses(shell):
@@ -126,11 +118,9 @@ def test_an_ascii_terminal_still_gets_an_answer(shell):
         ("--db missing.db recommend s", []),
     ],
 )
-def test_completion(shell, monkeypatch, capsys, typed, offered):
+def test_completion(shell, monkeypatch, typed, offered):
     shell(["rate", "s$(date)", "1", "5"])
     monkeypatch.setenv("_RELPROF_COMPLETE", "complete_bash")
     monkeypatch.setenv("COMP_WORDS", f"relprof {typed}")
     monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
-    with pytest.raises(SystemExit):
-        shell("")
-    assert capsys.readouterr().out.split() == offered
+    assert shell("").split() == offered

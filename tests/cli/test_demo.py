@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from relprof import sample
-from relprof.cli.exits import Exit
+from relprof.cli.exit_codes import Exit
 
 
 @pytest.mark.parametrize("learner", ["default", "inthelex"])

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from relprof.cli.exits import Exit
+from relprof.cli.exit_codes import Exit
 
 
 def statuses(out):

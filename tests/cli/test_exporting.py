@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from relprof.cli.exits import Exit
+from relprof.cli.exit_codes import Exit
 
 
 def test_an_archive_comes_back_whole(shell):

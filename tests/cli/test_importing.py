@@ -5,7 +5,7 @@ import pytest
 
 import relprof
 from relprof.cli.app import run
-from relprof.cli.exits import Exit
+from relprof.cli.exit_codes import Exit
 
 FILES = {
     "books.csv": "id,title,authors,description\n1,Salt Road,Ann Lee,A storm.\n2,Fog,Bo Ray,A ferry.\n",

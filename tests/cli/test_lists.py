@@ -1,6 +1,6 @@
 import pytest
 
-from relprof.cli.exits import Exit
+from relprof.cli.exit_codes import Exit
 
 
 @pytest.mark.parametrize(("command", "name"), [("want", "wanted"), ("read", "read"), ("dismiss", "dismissed")])

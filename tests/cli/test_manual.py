@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 from relprof import sample
-from relprof.cli.commands import SECTIONS
-from relprof.cli.exits import Exit
+from relprof.cli.commands import app
+from relprof.cli.exit_codes import Exit
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "cli.md").read_text()
-ENTRIES = {name: entry for section in SECTIONS.values() for name, entry in section.items()}
+NAMES = [each.name for each in (*app.registered_commands, *app.registered_groups)]
 NEED_OTHER_FILES = ("fetch", "import", "evaluate", "induce", "batch", "serve")
 
 
@@ -35,20 +35,19 @@ def test_the_manuals_commands_print_what_it_says(bare):
         assert not expected or re.fullmatch(pattern, " ".join((out + err).split())), f"{line}\n{out}{err}"
 
 
-def test_the_manual_names_every_command_and_exit_code():
-    for name, entry in ENTRIES.items():
-        for part in entry.home if isinstance(entry.home, dict) else [""]:
-            assert re.search(rf"(relprof |`){f'{name} {part}'.strip()}\b", MANUAL), (name, part)
+def test_the_manual_names_every_command_and_exit_code(commands):
+    assert [command for command in commands if not re.search(rf"(relprof |`){command}\b", MANUAL)] == []
     assert [int(code) for code in re.findall(r"^\| (\d+) \|", MANUAL, re.MULTILINE)] == list(Exit)
 
 
 @pytest.mark.usefixtures("_sample_files")
-@pytest.mark.parametrize("name", [name for name in ENTRIES if name not in NEED_OTHER_FILES])
-def test_the_helps_examples_run(shell, name):
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in NEED_OTHER_FILES])
+def test_the_helps_examples_run(shell, commands, name):
     for line in ("me 'Treasure Island' 5", "me 'Moby-Dick' 5", "me Persuasion 1", "me 1 2", "me 163 4 -c bedtime"):
         shell(f"rate {line}")
     shell("record me Dracula view")
-    parts = ENTRIES[name].home
-    for part in parts if isinstance(parts, dict) else [""]:
-        for example in shell(f"{name} {part} --help").partition("\nExamples:\n")[2].splitlines():
-            shell(example.strip().removeprefix("relprof "))
+    for command in (each for each in commands if each.split()[0] == name):
+        examples = re.findall(r"^ *relprof (.*)", shell(f"{command} --help").partition("Examples:")[2], re.MULTILINE)
+        assert examples
+        for example in examples:
+            shell(example)

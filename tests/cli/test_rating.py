@@ -1,7 +1,7 @@
 import pytest
 
 import relprof
-from relprof.cli.exits import Exit
+from relprof.cli.exit_codes import Exit
 
 
 def rated(shell, reader):

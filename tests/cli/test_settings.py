@@ -1,6 +1,6 @@
 import pytest
 
-from relprof.cli.exits import Exit
+from relprof.cli.exit_codes import Exit
 from relprof.learners import NAMES
 
 

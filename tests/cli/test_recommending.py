@@ -4,7 +4,7 @@ import pytest
 
 import relprof
 from relprof import sample
-from relprof.cli.exits import Exit
+from relprof.cli.exit_codes import Exit
 
 READER = "sea-stories"
 

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from relprof.cli import views
+from relprof.cli.exit_codes import Exit
 from relprof.cli.options import Db, Json, Offset, User, open_store
 from relprof.cli.output import Table, note, progress, show
 from relprof.errors import InputError
@@ -18,7 +19,7 @@ def readers(
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """List the readers, with their numbers of ratings and their categories.
+    """List the users, with their numbers of ratings and their categories.
 
     Examples:
         relprof readers
@@ -40,7 +41,7 @@ def delete(
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """Erase a reader from the store's file: their ratings, rules and history, and their private items.
+    """Erase a user from the store's file: their ratings, rules and history, and their private items.
 
     This cannot be undone. `relprof export archive FILE --user USER` keeps a copy.
 
@@ -58,9 +59,9 @@ def delete(
         what = f"{f'the category {category!r} of ' * bool(category)}{user!r}, with {counted(size, 'rating')}"
         if not yes and not sys.stdin.isatty():
             raise InputError(f"This would erase {what}, for good. Add --yes to go ahead.")
-        if not yes and not typer.confirm(f"Erase {what}, for good?", err=True):
+        if not yes and not _confirmed(f"Erase {what}, for good?"):
             note("Nothing was erased.")
-            raise typer.Exit(1)
+            raise typer.Exit(Exit.FAILED)
         with progress("Erasing"):
             store.delete_reader(user, category)
     show({"reader": user, "category": category, "ratings": size}, as_json, [f"Erased {what}."])
@@ -90,9 +91,9 @@ def status(db: Db = None, as_json: Json = False) -> None:
 
 
 def refresh(db: Db = None, as_json: Json = False) -> None:
-    """Bring the community, each reader's view of the others' ratings, up to date.
+    """Bring the community, each user's view of the others' ratings, up to date.
 
-    It is a snapshot, so that one reader's rating does not shift everyone's rules. An import refreshes it, and so do
+    It is a snapshot, so that one user's rating does not shift everyone's rules. An import refreshes it, and so do
     single ratings once there are enough of them.
 
     Examples:
@@ -123,6 +124,13 @@ def compact(db: Db = None, as_json: Json = False) -> None:
         as_json,
         [f"The store went from {_megabytes(before)} to {_megabytes(after)}."],
     )
+
+
+def _confirmed(question: str) -> bool:
+    try:
+        return typer.confirm(question, err=True)
+    except typer.Abort:  # Ctrl-C, which typer would report as a plain failure
+        raise typer.Exit(Exit.INTERRUPTED) from None
 
 
 def _megabytes(size: int) -> str:

@@ -47,7 +47,7 @@ def recommend(
     per_author: Annotated[int | None, typer.Option(min=1, metavar="N", help="At most so many by one author.")] = None,
     like: Annotated[str | None, typer.Option(metavar="ITEM", help="More like this item.")] = None,
     about: Annotated[str | None, typer.Option(metavar="WORDS", help="A wish in words.")] = None,
-    discover: Annotated[bool, typer.Option("--discover", help="Only by authors that are new to the reader.")] = False,
+    discover: Annotated[bool, typer.Option("--discover", help="Only by authors that are new to the user.")] = False,
     variety: Annotated[
         bool, typer.Option(help="Vary the authors and keep series in order, or go by score alone.")
     ] = True,
@@ -56,7 +56,7 @@ def recommend(
     db: Db = None,
     as_json: Json = False,
 ) -> None:
-    """List what a reader would like next, each with its reason. Nothing that they have had, in any edition.
+    """List what a user would like next, each with its reason. Nothing that they have had, in any edition.
 
     Filters may be repeated. An item must have one of the authors, one of the tags, and so on. With --learner, another
     learner answers this once.

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from relprof import sample
-from relprof.cli.exits import Exit
+from relprof.cli.exit_codes import Exit
 
 
 class Keyboard(io.StringIO):
