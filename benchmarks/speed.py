@@ -9,14 +9,13 @@ is that process's peak memory. Times are medians in ms. The peers need the `peer
 import argparse
 import json
 import os
-import re
 import resource
 import subprocess
 import sys
 import time
 import warnings
 from concurrent.futures import ProcessPoolExecutor
-from functools import cache
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -24,6 +23,8 @@ from tempfile import TemporaryDirectory
 import made_up
 import numpy as np
 from induce import random_trains
+from readers import items, labels, read_histories
+from tables import print_table, rounded
 
 import relprof
 from relprof.formats import write_table
@@ -54,8 +55,8 @@ def peak(who=resource.RUSAGE_SELF):
 
 def prepare(folder, real, size):
     real = relprof.Catalog.read(real)
-    items, ratings, readers, trains = SIZES[size]
-    write_table(folder / "items.csv", made_up.items(real, items))
+    count, ratings, readers, trains = SIZES[size]
+    write_table(folder / "items.csv", made_up.items(real, count))
     catalog = relprof.Catalog.read(folder / "items.csv")
     history = made_up.history(catalog, ratings + REPEATS)
     (folder / "history.json").write_text(json.dumps([history[:ratings], history[ratings:]]))
@@ -63,7 +64,7 @@ def prepare(folder, real, size):
         folder / "mine.csv", ({"user": "me", "item": item, "rating": stars} for item, stars in history[:ratings])
     )
     others = ((n, *pair) for n in range(1, readers + 1) for pair in made_up.history(catalog, EVALUATED_RATINGS, n))
-    write_table(folder / "others.csv", ({"user": n, "item": item, "rating": stars} for n, item, stars in others))
+    write_table(folder / "others.csv", ({"user_id": n, "item_id": item, "rating": stars} for n, item, stars in others))
     facts, labelled = random_trains(trains)
     (folder / "trains").mkdir()
     (folder / "trains/bk.pl").write_text(facts)
@@ -138,94 +139,46 @@ def http(folder, learner, history, more):
     yield "peak MB", peak(resource.RUSAGE_CHILDREN)
 
 
-def vectors(folder):
-    import pandas as pd
-    from nltk.stem.snowball import SnowballStemmer
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
-
-    stem = cache(SnowballStemmer("english").stem)
-
-    def stems(text):
-        return [stem(word) for word in re.findall(r"\w\w+", text.lower()) if word not in ENGLISH_STOP_WORDS]
-
-    def read():
-        table = pd.read_csv(folder / "items.csv", dtype=str).fillna("")
-        texts = table["title"] + " " + table["authors"] + " " + table["annotation"] + " " + table["tags"]
-        return TfidfVectorizer(analyzer=stems, sublinear_tf=True).fit_transform(texts)
-
-    return read
-
-
-def examples(matrix, pairs):
-    """The rated rows over the columns that at least two of them hold, and their labels. An id is its row."""
-    rated = matrix[[int(item) for item, _ in pairs]]
-    seen = np.flatnonzero(np.bincount(rated.indices) >= 2)
-    return rated[:, seen], np.array([stars > 3 for _, stars in pairs], int), seen
-
-
 def scikit_learn(folder, learner, history, more):
     """Logistic regression, which must fit again for each change."""
-    import pandas as pd
+    from peers import Features, Logistic  # here, so that scikit-learn adds nothing to the other columns' memory
     from sklearn.linear_model import LogisticRegression
     from sklearn.model_selection import cross_val_score
 
-    def fit(pairs):
-        rated, liked, seen = examples(matrix, pairs)
-        weights = np.zeros(matrix.shape[1])
-        weights[seen] = LogisticRegression(C=3).fit(rated, liked).coef_[0]
-        return weights
-
     def evaluate(_):
-        for _, rows in pd.read_csv(folder / "others.csv").groupby("user"):
-            rated, liked, _ = examples(matrix, list(zip(rows["item"], rows["rating"], strict=True)))
-            cross_val_score(LogisticRegression(C=3), rated, liked, scoring="roc_auc")
+        for ratings in read_histories(folder / "others.csv").values():
+            rated = features.matrix[features.rows(items(ratings))]
+            cross_val_score(
+                LogisticRegression(C=3), rated[:, np.unique(rated.indices)], labels(ratings), scoring="roc_auc"
+            )
 
-    read, made = vectors(folder), []
-    yield "import", timed(lambda _: made.append(read()))
-    matrix = made[0]
-    weights = fit(history)
-    yield "learn", timed(lambda _: fit(history), more)
-    yield "rate", timed(lambda pair: fit([*history, pair]), more)
-    yield "unrate", timed(lambda _: fit(history[1:]), more)
-    yield "recommend", timed(lambda _: np.argpartition(-(matrix @ weights), 10)[:10], more)
+    made = []
+    yield "import", timed(lambda _: made.append(Features(folder / "items.csv")))
+    peer = Logistic(features := made[0])
+    yield "learn", timed(lambda _: peer.rate_many(history), more)
+    yield "rate", timed(lambda pair: peer.rate(*pair), more)
+    yield "recommend", timed(lambda _: peer.recommend(10), more)
+    yield "unrate", timed(lambda pair: peer.unrate(pair[0]), more)
     yield "evaluate", timed(evaluate)
     yield "peak MB", peak()
 
 
-def rule_learner(fit):
+def rule_learner(name, folder, learner, history, more):
     """A batch rule learner, for which learning, rating and unrating are all one fit."""
+    from peers import PEERS, Features
 
-    def column(folder, learner, history, more):
-        import pandas as pd
-
-        rated, liked, seen = examples(vectors(folder)(), history)
-        frame = pd.DataFrame(rated.toarray() > 0, columns=[f"w{column}" for column in seen])
-        fit(frame.iloc[:, :5], liked)  # loads the library
-        spent = timed(lambda _: fit(frame, liked))
-        yield from {"learn": spent, "rate": spent, "unrate": spent, "peak MB": peak()}.items()
-
-    return column
-
-
-@rule_learner
-def ripper(frame, liked):
-    from wittgenstein import RIPPER
-
-    RIPPER(random_state=0).fit(frame, liked, pos_class=1)
-
-
-@rule_learner
-def figs(frame, liked):
-    from imodels import FIGSClassifier
-
-    FIGSClassifier(max_rules=12).fit(frame * 1, liked)
+    peer = PEERS[name](Features(folder / "items.csv"))
+    peer.rate_many(history[:20])  # loads the library
+    spent = timed(lambda _: peer.rate_many(history))
+    yield from {"learn": spent, "rate": spent, "unrate": spent, "peak MB": peak()}.items()
 
 
 def river(folder, learner, history, more):
     """Online logistic regression. It cannot unrate, and scores items one at a time."""
+    from peers import Features
     from river.linear_model import LogisticRegression
 
-    matrix, model = vectors(folder)(), LogisticRegression()
+    matrix, model = Features(folder / "items.csv").matrix, LogisticRegression()
 
     def features(row):
         entries = slice(*matrix.indptr[row : row + 2])
@@ -245,14 +198,10 @@ COLUMNS = {
     "Command line": command_line,
     "HTTP": http,
     "scikit-learn": scikit_learn,
-    "RIPPER": ripper,
-    "FIGS": figs,
+    "RIPPER": partial(rule_learner, "ripper"),
+    "FIGS": partial(rule_learner, "figs"),
     "river": river,
 }
-
-
-def cell(value):
-    return "" if value is None else f"{value:,.0f}" if value >= 20 else f"{value:.2g}"
 
 
 def main():
@@ -276,10 +225,8 @@ def main():
                 apart.submit(prepare, Path(folder), given.catalog, size).result()
             commands = ([sys.executable, *sys.argv, "--column", name, folder] for name in names)
             columns = [json.loads(subprocess.check_output(command)) for command in commands]
-        print("\n{:,} items, {:,} ratings, {:,} readers evaluated, {:,} trains\n".format(*SIZES[size]))
-        print(f"| | {' | '.join(names)} |\n|---|{'--:|' * len(names)}")
-        for job in JOBS:
-            print(f"| {job} | {' | '.join(cell(column.get(job)) for column in columns)} |", flush=True)
+        print("{:,} items, {:,} ratings, {:,} readers evaluated, {:,} trains:\n".format(*SIZES[size]))
+        print_table(["", *names], [[job, *(rounded(column.get(job)) for column in columns)] for job in JOBS])
 
 
 if __name__ == "__main__":

@@ -9,22 +9,19 @@
 """
 
 import argparse
-import csv
-from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
+from experiment import Condition, Experiment, top_ten
+from readers import add_arguments, hold_out, items, labels, liked_items
 
 import relprof
 from relprof.data.history import History, Rating
 from relprof.data.scale import Scale
-from relprof.evaluate.metrics import ndcg_at
+from relprof.evaluate.metrics import auc, ndcg_at
 from relprof.learners.weighted import initial_theory, likes, picks, pooling
 from relprof.relations import facts
 from relprof.relations.language import Language
 
-REPORTED = 150
 TABLES = {
     "facts": facts.TUNED,
     "likes": likes.TUNED,
@@ -37,34 +34,19 @@ TABLES = {
 
 def read(args):
     """A catalogue, the tuning readers, and a community of the others: all new, so that nothing is remembered."""
-    histories = defaultdict(list)
-    with args.ratings.open(newline="", encoding="utf-8") as file:
-        for row in csv.DictReader(file):
-            histories[row["user_id"]].append((row["item_id"], float(row["rating"])))
-    fit = [name for name, each in histories.items() if 20 <= sum(stars >= 4 for _, stars in each) <= len(each) - 20]
-    reported = fit[:: max(1, len(fit) // REPORTED)][:REPORTED]
-    rest = [name for name in fit if name not in reported]
-    readers = {name: histories[name] for name in rest[:: max(1, len(rest) // args.readers)][: args.readers]}
-    catalog = relprof.Catalog.read(
-        args.catalog, slots=["title", "authors", "annotation", *["tags", "year"] * args.tags]
-    )
-    others = ((name, *rating) for name, each in histories.items() if name not in readers for rating in each)
-    return catalog, list(readers.values()), relprof.Community(others) if args.community else None
+    experiment = Experiment(args.catalog, args.ratings, args.readers, tune=True)
+    catalog = experiment.catalog(Condition(args.tags, args.community))
+    return catalog, list(experiment.readers.values()), experiment.community if args.community else None
 
 
 def accuracy(catalog, readers, community, learner):
     """Mean AUC and nDCG@10, on the last fifth of each reader's ratings."""
     figures = []
-    for ratings in readers:
-        cut = int(0.8 * len(ratings))
+    for train, test in map(hold_out, readers):
         profile = relprof.Profile(catalog, learner, community=community)
-        profile.rate_many(ratings[:cut])
-        items, liked = [item for item, _ in ratings[cut:]], np.array([stars >= 4 for _, stars in ratings[cut:]])
-        if 0 < liked.sum() < len(liked):
-            listed = [found.item.id for found in profile.recommend(variety=False)]
-            figures.append(
-                (roc_auc_score(liked, profile.score(items)), ndcg_at(listed, set(np.array(items)[liked]), 10))
-            )
+        profile.rate_many(train)
+        if 0 < len(liked := liked_items(test)) < len(test):
+            figures.append((auc(labels(test), profile.score(items(test))), ndcg_at(top_ten(profile), liked, 10)))
     return "AUC {:.4f}  nDCG@10 {:.4f}".format(*np.mean(figures, axis=0))
 
 
@@ -93,9 +75,7 @@ def flicker(catalog, readers, community, learner):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("catalog", type=Path)
-    parser.add_argument("ratings", type=Path)
-    parser.add_argument("--readers", type=int, default=150)
+    add_arguments(parser)
     parser.add_argument("--learner", default="default")
     for flag in ("--tags", "--community", "--weights", "--flicker"):
         parser.add_argument(flag, action="store_true")
