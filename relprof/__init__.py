@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from relprof import errors as errors
     from relprof import learners as learners
     from relprof import logic as logic
     from relprof import sample as sample
@@ -29,12 +30,12 @@ _HOMES = {
     "learner": "learners",
     "open": "store",
 }
-_SUBPACKAGES = ("learners", "logic", "sample")
+_MODULES = ("errors", "learners", "logic", "sample")
 __all__ = [name for name in _HOMES if name != "open"]  # a star import must not hide the built-in
 
 
 def __getattr__(name: str) -> Any:
-    if name in _SUBPACKAGES:
+    if name in _MODULES:
         return import_module(f"relprof.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'relprof' has no attribute {name!r}")
@@ -42,4 +43,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*_HOMES, *_SUBPACKAGES]
+    return [*_HOMES, *_MODULES]

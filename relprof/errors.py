@@ -7,21 +7,55 @@ from numbers import Integral
 
 
 class RelprofError(Exception):
-    """The base of every error below."""
+    """The base of every error that relprof raises on purpose. Its message is fit to show a user.
+
+    Example:
+        >>> import relprof
+        >>> try:
+        ...     relprof.learner("rulez")
+        ... except relprof.RelprofError as error:
+        ...     print(error)
+        There is no learner 'rulez'. Did you mean 'rules'? ...
+    """
 
 
 class InputError(RelprofError, ValueError):
-    """A value, setting, rule or file that cannot be used."""
+    """A value, setting, rule or file that cannot be used. It is also a `ValueError`.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog())
+        >>> profile.rate("62", 6)
+        Traceback (most recent call last):
+        relprof.errors.InputError: ...
+    """
 
 
 class NotFoundError(RelprofError, KeyError):
-    """An item, reader or rule that does not exist."""
+    """An item, reader or rule that does not exist. It is also a `KeyError`.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog())
+        >>> profile.unrate("62")
+        Traceback (most recent call last):
+        relprof.errors.NotFoundError: 'Treasure Island' has no rating to remove.
+    """
 
     __str__ = Exception.__str__  # KeyError would quote the message
 
 
 class SetupError(RelprofError, RuntimeError):
-    """Something that must be installed is missing."""
+    """Something that must be installed is missing, such as SWI-Prolog or an extra. It is also a `RuntimeError`.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog())
+        >>> try:
+        ...     table = profile.recommend(3).to_frame()
+        ... except relprof.errors.SetupError as error:
+        ...     print(error)  # without pandas, it says how to install that
+    """
 
 
 def suggest(given: str, known: Iterable[str]) -> str:

@@ -26,7 +26,19 @@ def signed(value: float) -> str:
 
 
 class Displayed(ABC):
-    """A subclass gives its data as a dict, and as a caption over flat records."""
+    """The views that theories, changes, explanations and lists share. They also print, and are tables in Jupyter.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog())
+        >>> change = profile.dismiss(["3"])
+        >>> change.to_dict()
+        {'summary': 'Dismissed Emma.', 'revisions': []}
+        >>> change.to_json()
+        '{"summary": "Dismissed Emma.", "revisions": []}'
+        >>> profile.recommend(3).to_frame().columns.tolist()
+        ['id', 'title', 'score', 'reason']
+    """
 
     @abstractmethod
     def to_dict(self) -> dict[str, Any]: ...
@@ -35,10 +47,11 @@ class Displayed(ABC):
     def table(self) -> tuple[str, list[dict[str, Any]]]: ...
 
     def to_json(self) -> str:
+        """`to_dict()` as JSON text."""
         return json.dumps(self.to_dict(), ensure_ascii=False)
 
     def to_frame(self) -> Any:
-        """A pandas DataFrame."""
+        """A pandas DataFrame, with a row for each rule, revision, part or recommendation."""
         try:
             import pandas as pd
         except ImportError:

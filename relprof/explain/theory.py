@@ -17,7 +17,21 @@ QUESTIONS = {"likes": "What you enjoy", "picks": "What you pick up"}
 
 
 class Fact(NamedTuple):
-    """One of the reader's own facts that a clause draws on, such as `followed_author(jane_austen)`."""
+    """One of the reader's own facts that a clause draws on, such as `followed_author(jane_austen)`.
+
+    Attributes:
+        text: The fact in Prolog.
+        name: Its title, name or word, as people write it.
+        degree: How strongly it holds.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog())
+        >>> change = profile.rate("3", 5)
+        >>> change = profile.add_rule("likes(B) :- author(B, A), favourite_author(A).")
+        >>> [(fact.text, fact.name) for fact in profile.theory[0].facts]
+        [('favourite_author(jane_austen)', 'Jane Austen')]
+    """
 
     text: str
     name: str  # the title, name or word, as people write it
@@ -26,7 +40,34 @@ class Fact(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Rule(BareRule):
-    """A clause of a theory. `right` and `wrong` are the rated items that it covers; `str()` is its Prolog text."""
+    """A clause of a reader's theory, with its weight and its evidence. `str()` gives its Prolog text.
+
+    Attributes:
+        clause: The parsed clause, whose parts are also `head` and `body`.
+        english: The clause as a sentence.
+        origin: "starter" for a starting clause, "learned" for one found in this reader's ratings, "reader" for one
+            that they wrote, and "exception" for a fact about a single item.
+        weight: What it adds to a score, negative for `dislikes` and `skips`.
+        right: The ratings that it covers and agrees with, each a `Cited`.
+        wrong: Those that it covers and does not agree with.
+        record: How it fares on the ratings, in words: `31% of your books, and 4% of the catalogue`.
+        facts: The reader's facts that it draws on, the strongest first.
+        share: The share of the rated items that it covers.
+        catalogue_share: The share of the catalogue that it covers.
+        curve: What multiplies its weight: 1 for "once", its support for "sum", log(1 + support / unit) for "log".
+        unit: The scale of the "log" curve.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog())
+        >>> change = profile.rate_many({"72": 5, "68": 5})
+        >>> change = profile.add_rule("likes(B) :- tag(B, pirates).", weight=2)
+        >>> rule = profile.theory[0]
+        >>> rule, rule.weight, rule.origin
+        (likes(B) :- tag(B, pirates)., 2.0, 'reader')
+        >>> sorted(cited.item.title for cited in rule.right)
+        ['Captain Blood', 'The Coral Island']
+    """
 
     english: str
     origin: Origin = "learned"
@@ -42,7 +83,7 @@ class Rule(BareRule):
 
     @property
     def question(self) -> str:
-        """A key of `QUESTIONS`."""
+        """ "likes" if it bears on how much the reader would enjoy an item, and "picks" if it only orders lists."""
         return "picks" if self.head.predicate in PICKING else "likes"
 
     def strongest_facts(self, most: int = 5) -> str:
@@ -67,7 +108,26 @@ class Rule(BareRule):
 
 @dataclass(frozen=True, repr=False)
 class Theory(Rules[Rule], Displayed):
-    """The reader's own rules, and then the learned ones by question. `str()` is a program that parses back to them."""
+    """A sequence of `Rule`s: the reader's own, then those on what they enjoy, then those on what they pick up.
+
+    `str()` gives Prolog text, with each rule's weight, English and record as comments.
+
+    Attributes:
+        rules: The rules, as a tuple.
+        base: The score of an item of which no rule holds.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog())
+        >>> change = profile.rate_many(relprof.sample.ratings()["sea-stories"])
+        >>> change = profile.add_rule("dislikes(B) :- tag(B, horror).", weight=2)
+        >>> print(profile.theory)
+        %% Your own rules
+        <BLANKLINE>
+        % -2.00 ...
+        dislikes(B) :- tag(B, horror).
+        ...
+    """
 
     base: float | None = None  # the score of an item of which no rule holds
 

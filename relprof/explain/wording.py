@@ -13,7 +13,22 @@ from relprof.data.items import Item
 
 @dataclass(frozen=True)
 class Cited:
-    """One of the reader's own ratings or events, given as evidence."""
+    """One of the reader's own ratings or events, given as evidence.
+
+    Attributes:
+        item: The `Item`.
+        rating: Its rating, or None for an event.
+        wording: Such as "4 stars", or "you bought it".
+        event: The kind of event, or None for a rating.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog())
+        >>> change = profile.rate("62", 5)
+        >>> change = profile.add_rule("likes(B) :- tag(B, pirates).")
+        >>> [(cited.item.title, cited.wording) for cited in profile.theory[0].right]
+        [('Treasure Island', '5 stars')]
+    """
 
     item: Item
     rating: float | None  # None for an event

@@ -12,24 +12,36 @@ from relprof.profile.listing import Items
 class ReadingLists(Core):
     @property
     def wanted(self) -> tuple[str, ...]:
-        """The to-read list, oldest first. An item leaves it while it is rated or read."""
+        """The ids on the to-read list, oldest first. An item leaves it while it is rated or read."""
         with self._reading():
             return self._record.still_wanted
 
     @property
     def read(self) -> tuple[str, ...]:
-        """The items that are marked as read, by id."""
+        """The ids of the items that are marked as read, sorted."""
         with self._reading():
             return tuple(sorted(self._record.read))
 
     @property
     def dismissed(self) -> tuple[str, ...]:
-        """Oldest first."""
+        """The ids of the dismissed items, oldest first."""
         with self._reading():
             return self._record.dismissed
 
     def want(self, items: Items, wanted: bool = True) -> Change:
-        """Put items on the to-read list, even if they were dismissed, or with `wanted=False` take them off."""
+        """Put items on the to-read list, even if they were dismissed.
+
+        Args:
+            items: Ids or `Item`s of the catalogue.
+            wanted: False takes them off it.
+
+        Example:
+            >>> import relprof
+            >>> profile = relprof.Profile(relprof.sample.catalog())
+            >>> change = profile.want(["62", "9"])
+            >>> profile.wanted
+            ('62', '9')
+        """
         with self._writing():
             ids, old = self._ids(items), self._record
             new = replace(old, wanted=_without(old.wanted, ids))
@@ -41,7 +53,18 @@ class ReadingLists(Core):
             return self._change(new, summary)
 
     def dismiss(self, items: Items, dismissed: bool = True) -> Change:
-        """Keep items out of recommendations and off the to-read list, or with `dismissed=False` let them back."""
+        """Keep items out of recommendations and off the to-read list.
+
+        Args:
+            items: Ids or `Item`s of the catalogue.
+            dismissed: False lets them back.
+
+        Example:
+            >>> import relprof
+            >>> profile = relprof.Profile(relprof.sample.catalog())
+            >>> profile.dismiss(["3"]).summary
+            'Dismissed Emma.'
+        """
         with self._writing():
             ids, old = self._ids(items), self._record
             new = replace(old, dismissed=_without(old.dismissed, ids))
@@ -50,7 +73,18 @@ class ReadingLists(Core):
             return self._change(new, f"{'Dismissed' if dismissed else 'Brought back'} {self._named(ids)}.")
 
     def mark_read(self, items: Items, read: bool = True) -> Change:
-        """Keep items out of recommendations without rating them, or with `read=False` let them back."""
+        """Keep items, in any edition, out of recommendations without rating them.
+
+        Args:
+            items: Ids or `Item`s of the catalogue.
+            read: False lets them back.
+
+        Example:
+            >>> import relprof
+            >>> profile = relprof.Profile(relprof.sample.catalog())
+            >>> profile.mark_read(["3"]).summary
+            'Marked Emma as read.'
+        """
         with self._writing():
             ids, old = self._ids(items), self._record
             new = replace(old, read=old.read.union(ids) if read else old.read.difference(ids))

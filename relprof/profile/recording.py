@@ -16,16 +16,39 @@ from relprof.profile.core import Core
 class Recording(Core):
     @property
     def events(self) -> tuple[Event, ...]:
-        """In order of arrival. Of one kind on one item, only the latest is kept."""
+        """The recorded events, in order of arrival. Of one kind on one item, only the latest is kept."""
         with self._reading():
             return self._record.events
 
     def record(self, item: ItemId | Item, event: str, time: Time | None = None) -> Change:
-        """Note a "view", "click", "cart", "purchase", "return", "like", or any kind that is among `strengths`."""
+        """Record what the reader did with an item. It counts as implicit feedback until they rate the item.
+
+        Args:
+            item: An id or an `Item` of the catalogue.
+            event: "view", "click", "cart", "purchase", "return", "like", or a kind that `strengths` declares.
+            time: When it was: a datetime, a date, ISO text or seconds since 1970.
+
+        Example:
+            >>> import relprof
+            >>> profile = relprof.Profile(relprof.sample.catalog())
+            >>> profile.record("62", "purchase").summary
+            'You bought Treasure Island.'
+        """
         return self.record_many([(item, event, time)])
 
     def record_many(self, events: Iterable[Sequence[Any]]) -> Change:
-        """Take (item, event) or (item, event, time) rows in order: all of them, or on an error none."""
+        """Record several events, in order.
+
+        Args:
+            events: (item, event) or (item, event, time) rows.
+
+        Example:
+            >>> import relprof
+            >>> profile = relprof.Profile(relprof.sample.catalog())
+            >>> change = profile.record_many([("62", "view"), ("62", "add to cart", "2024-03-31")])
+            >>> [event.kind for event in profile.events]
+            ['view', 'cart']
+        """
         with self._writing():
             given = list(map(self._checked_event, events))
             check_kinds({event.kind for event in given}, self.strengths)
@@ -35,7 +58,18 @@ class Recording(Core):
             return self._change(replace(self._record, events=with_events(self._record.events, given)), summary)
 
     def forget(self, item: ItemId | Item) -> Change:
-        """Take back all events on an item. The profile becomes what it would have been without them."""
+        """Take back all events on an item. The profile becomes what it would have been without them.
+
+        Args:
+            item: An item that has events.
+
+        Example:
+            >>> import relprof
+            >>> profile = relprof.Profile(relprof.sample.catalog())
+            >>> change = profile.record("62", "view")
+            >>> profile.forget("62").summary
+            'Forgot what you did with Treasure Island.'
+        """
         with self._writing():
             found = self.catalog.items[self.catalog.row(item)]
             rest = tuple(event for event in self._record.events if event.item != found.id)

@@ -12,14 +12,26 @@ RATINGS = Path(__file__).with_name("ratings.csv")
 
 
 def catalog() -> "Catalog":
-    """The sample books, as a new catalogue."""
+    """The sample books, as a new `Catalog`.
+
+    Example:
+        >>> import relprof
+        >>> relprof.sample.catalog()["62"].title
+        'Treasure Island'
+    """
     from relprof.data.catalog import Catalog
 
     return Catalog.read(CATALOG)
 
 
 def ratings() -> dict[str, list[tuple[str, int]]]:
-    """Each reader's (item id, rating) pairs, oldest first, on a scale of 1 to 5."""
+    """Each made-up reader's (item id, rating) pairs, oldest first, on a scale of 1 to 5.
+
+    Example:
+        >>> import relprof
+        >>> relprof.sample.ratings()["sea-stories"][:2]
+        [('57', 4), ('45', 2)]
+    """
     readers: dict[str, list[tuple[str, int]]] = {}
     with RATINGS.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
