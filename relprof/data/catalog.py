@@ -270,7 +270,7 @@ def _slot_value(value: Any, kind: str) -> str | tuple[str, ...] | float | None:
         return "" if value is None else str(value)
     if isinstance(value, str):
         return formats.split_names(value, kind)
-    return tuple(dict.fromkeys(filter(None, (str(name).strip() for name in value or ()))))
+    return tuple(dict.fromkeys(filter(None, map(str.strip, map(str, value or ())))))
 
 
 def _table(items: Any, slots: Slots | None) -> Iterable[Given]:

@@ -17,7 +17,8 @@ LANGUAGES = (
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
 _LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]"
-_RUN = regex.compile(rf"([{UNSPACED}]+)|({_LETTER}+(?:['’]{_LETTER}+)*)", regex.V1)
+_RUN = regex.compile(rf"\n|{_LETTER}++(?:'{_LETTER}++)*+|[{UNSPACED}]+", regex.V1)
+_UNSPACED = regex.compile(rf"[{UNSPACED}]")
 _NAME_PART = regex.compile(r"[\p{L}\p{M}\p{N}+#]+")
 _ACCENT = regex.compile(r"[\u0300-\u036f'’ʼʻ`]+")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ı": "i"})
@@ -54,20 +55,25 @@ class Analyzer:
 
     def words(self, text: str) -> Iterator[str]:
         """The words of a text as written, less stop words and lone letters."""
+        return filter(None, self.words_by_line(text))
+
+    def words_by_line(self, text: str) -> Iterator[str]:
+        """The same words, with an empty one for each line break, so that many texts can be analysed as one."""
         stop = stop_words(self.language)
-        for unspaced, word in _RUN.findall(normalized("NFKC", text)):
-            if unspaced:  # no spaces mark these scripts' words, and pairs of characters stand in well
-                yield from (unspaced[n : n + 2] for n in range(max(1, len(unspaced) - 1)))
-            elif (word := word.replace("’", "'")).lower() not in stop:
-                for part in word.split("'"):
+        for run in _RUN.findall(normalized("NFKC", text).replace("’", "'")):
+            if run == "\n":
+                yield ""
+            elif not run.isascii() and _UNSPACED.match(run):  # pairs of characters stand in for unmarked words
+                yield from (run[n : n + 2] for n in range(max(1, len(run) - 1)))
+            elif run.lower() not in stop:
+                for part in run.split("'"):
                     if (len(part) > 1 or part > "\u0900") and part.lower() not in stop:  # a syllable can be a word
                         yield part
 
     def stem(self, word: str) -> str:
-        word = word.lower()
-        if word not in self.stems:
-            self.stems[word] = (_stemmer(self.language)(word) or word) if self.language else word
-        return self.stems[word]
+        if (stem := self.stems.get(word := word.lower())) is None:
+            stem = self.stems[word] = (_stemmer(self.language)(word) or word) if self.language else word
+        return stem
 
 
 def singular(slot: str) -> str:

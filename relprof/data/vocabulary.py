@@ -1,11 +1,12 @@
 """The numbering of terms. One column stands for one stem or name in one slot."""
 
 from array import array
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain, takewhile
+from itertools import compress, count, repeat, takewhile
 from operator import eq
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,16 +16,57 @@ from relprof.data.items import Item
 from relprof.data.text import Analyzer, name_key
 from relprof.formats.fields import NUMERIC
 
+_Ints = NDArray[np.intp]
 
-class _Memo(dict[str, tuple[int, ...]]):
-    """The columns of each piece of text. A hit costs no Python call, which is what makes analysis quick."""
 
-    def __init__(self, find: Callable[[str], tuple[int, ...]]) -> None:
-        self._find = find
+class _SlotTerms(NamedTuple):
+    """What some items hold in one slot."""
 
-    def __missing__(self, piece: str) -> tuple[int, ...]:
-        self[piece] = columns = self._find(piece)
-        return columns
+    terms: list[str]  # in order of arrival
+    labels: list[str]
+    rows: _Ints  # for each occurrence of a term, its item
+    places: _Ints  # and its place in `terms`
+
+
+def _factorized(groups: Iterable[Sequence[str]]) -> tuple[list[str], _Ints, _Ints]:
+    """The distinct strings in order of arrival, and for each occurrence its group and its place among them."""
+    numbers = defaultdict[str, int](count().__next__)  # numbering a string costs no Python call
+    places: list[int] = []
+    sizes = []
+    for group in groups:
+        places += map(numbers.__getitem__, group)
+        sizes.append(len(group))
+    return list(numbers), np.repeat(np.arange(len(sizes)), sizes), np.fromiter(places, np.intp, len(places))
+
+
+def _labels(forms: Sequence[str], terms: _Ints, *precedence: _Ints) -> list[str]:
+    """For each term, the form of it that sorts first. The last key of `precedence` decides first."""
+    order = np.lexsort((*precedence, terms))
+    return [forms[form] for form in order[np.diff(terms[order], prepend=-1) > 0].tolist()]
+
+
+def _name_terms(values: Iterable[Sequence[str]]) -> _SlotTerms:
+    names, rows, places = _factorized(values)
+    keys, _, key_of = _factorized([list(map(name_key, names))])
+    return _SlotTerms(keys, _labels(names, key_of), rows, key_of[places])
+
+
+def _word_terms(texts: Iterable[str], analyzer: Analyzer) -> _SlotTerms:
+    """Each distinct token, as spaces part them, is searched for words once, and each distinct word is stemmed once."""
+    tokens, rows, token_at = _factorized(map(str.split, texts))
+    (_, *words), _, found = _factorized([["", *map(str.lower, analyzer.words_by_line("\n".join(tokens)))]])
+    ends = np.flatnonzero(np.append(found, 0) == 0) - np.arange(max(len(tokens), 1) + 1)  # of each token's words
+    found = found[found > 0] - 1
+    stems, _, stem_of = _factorized([list(map(analyzer.stem, words))])
+
+    # A stem goes by the form that most tokens have, "murder" and not "murderously", or else by the first to get there.
+    last_seen = np.zeros(len(words), np.intp)
+    np.maximum.at(last_seen, found, np.arange(len(found)))
+    labels = _labels(words, stem_of, last_seen, -np.bincount(found))
+
+    sizes = np.diff(ends)[token_at]
+    positions = np.repeat(ends[1:][token_at] - sizes.cumsum(), sizes) + np.arange(sizes.sum())
+    return _SlotTerms(stems, labels, np.repeat(rows, sizes), stem_of[found][positions])
 
 
 @lru_cache(maxsize=64)
@@ -84,19 +126,18 @@ class Vocabulary:
 
     def count(self, items: Sequence[Item], public: bool = True) -> csr_array:
         """Analyse items into one row of term counts each, numbering the terms that are new."""
-        with_terms = {slot: kind for slot, kind in self.slots.items() if kind not in NUMERIC}
-        memos = [(slot, kind == "text", self._memo(slot, public).__getitem__) for slot, kind in with_terms.items()]
-        columns: list[int] = []
-        ends = [0]
-        for item in items:
-            for slot, is_text, find in memos:
-                value = item.values(slot)
-                columns += chain.from_iterable(map(find, value.split() if is_text else value))
-            ends.append(len(columns))
-        parts = np.ones(len(columns), np.int32), np.array(columns, np.int32), np.array(ends, np.int32)
-        counts = csr_array(parts, shape=(len(items), len(self)))
-        counts.sum_duplicates()
-        return counts
+        found = {}
+        for number, (slot, kind) in enumerate(self.slots.items()):
+            if kind not in NUMERIC and any(values := [item.values(slot) for item in items]):
+                found[number] = _word_terms(values, self.analyzer) if kind == "text" else _name_terms(values)
+        self._enter(found, public)
+        rows, columns = [np.zeros(0, np.int32)], [np.zeros(0, np.int32)]
+        for number, each in found.items():
+            known = self._columns[self.slot_names[number]]
+            rows.append(each.rows.astype(np.int32))
+            columns.append(np.fromiter(map(known.__getitem__, each.terms), np.int32)[each.places])
+        entries = np.concatenate(rows), np.concatenate(columns)
+        return csr_array((np.ones(len(entries[0]), np.int32), entries), shape=(len(items), len(self)))
 
     def written(self, item: Item, column: int) -> str:
         """A term as this item spells it."""
@@ -118,28 +159,20 @@ class Vocabulary:
         self.private.discard(column)
         self.labels[column] = label
 
-    def _memo(self, slot: str, public: bool) -> _Memo:
-        number, columns = self.slot_names.index(slot), self._columns[slot]
-        new, met = set[int](), Counter[str]()
-
-        def enter(term: str, written: str) -> int:
-            if (column := columns.get(term)) is None:
-                new.add(column := len(self))
-                self.extend([number], [term], [written])
-                if not public:
-                    self.private.add(column)
-            elif public and column in self.private:
-                new.add(column)
-                self.publish(column, written)
-            return column
-
-        def of_word(word: str) -> int:
-            column = enter(self.analyzer.stem(word), word)
-            met[word] += 1
-            if column in new and met[word] > met[self.labels[column]]:
-                self.labels[column] = word  # a stem goes by its commonest form: "murder", not "murderously"
-            return column
-
-        if self.slots[slot] == "text":
-            return _Memo(lambda piece: tuple([of_word(word.lower()) for word in self.analyzer.words(piece)]))
-        return _Memo(lambda name: (enter(name_key(name), name),))
+    def _enter(self, found: Mapping[int, _SlotTerms], public: bool) -> None:
+        """Number the new terms item by item, so that the numbers do not depend on how many items come at once."""
+        first_rows: list[int] = []
+        new: list[list[Any]] = [[], [], []]  # slots' numbers, terms and labels
+        for number, (terms, labels, rows, places) in found.items():
+            known = self._columns[self.slot_names[number]]
+            for term, label in zip(terms, labels, strict=True) if public and self.private else ():
+                if known.get(term) in self.private:
+                    self.publish(known[term], label)
+            is_new = [term not in known for term in terms]
+            first_rows += rows[np.maximum.accumulate(places).searchsorted(np.flatnonzero(is_new))].tolist()
+            for part, more in zip(new, (repeat(number), terms, labels), strict=True):
+                part.extend(compress(more, is_new))
+        order = np.argsort(first_rows, kind="stable").tolist()
+        if not public:
+            self.private.update(range(len(self), len(self) + len(order)))
+        self.extend(*([part[place] for place in order] for part in new))

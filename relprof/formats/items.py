@@ -1,6 +1,7 @@
 """Read a catalogue: one plain dict per item."""
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from relprof.errors import InputError
@@ -169,8 +170,8 @@ class ItemTable(Reading):
             elif kind in NUMERIC:
                 item[slot] = self._number(cells, slot, kind)
             elif kind != "text":
-                names = (name for place in self._places[slot] for name in split_names(cells[place], kind))
-                item[slot] = tuple(dict.fromkeys(names))
+                parts = [split_names(cells[place], kind) for place in self._places[slot]]
+                item[slot] = tuple(dict.fromkeys(chain(*parts)))
             elif slot != "title":
                 item[slot] = _text(book.cell(cells, slot))
         return item

@@ -38,7 +38,7 @@ class Fields(NamedTuple):
 
 def words_of(text: str) -> list[str]:
     """Without case, accents or punctuation. Where a script has no spaces, each character is a word."""
-    return _WORD.findall(unaccented(text))
+    return _WORD.findall(unaccented(text)) if text else []
 
 
 def title_key(title: str) -> str:
@@ -81,7 +81,7 @@ def index(db: Database, item_numbers: Iterable[int]) -> None:
     numbers = to_json(list(item_numbers))
     db.run(f"INSERT OR REPLACE INTO search (rowid, words) SELECT number, search_key {public}", numbers)
     words = words_in(db.column(f"SELECT title_key || ' ' || search_key {public}", numbers))
-    rows = sorted((len(word), word, word[::-1]) for word in words if not word.isdigit())
+    rows = ((len(word), word, word[::-1]) for word in sorted(sorted(words), key=len) if not word.isdigit())
     db.run_many("INSERT OR IGNORE INTO spellings VALUES (?, ?, ?)", rows)
 
 
