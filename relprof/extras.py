@@ -21,19 +21,18 @@ EXTRAS = {
 }
 
 
-def is_installed(extra: str) -> bool:
-    try:
-        require(extra)
-    except SetupError:
-        return False
-    return True
-
-
-def require(extra: str) -> None:
-    """Import an extra's libraries, or raise a SetupError that says how to install them."""
+def why_missing(extra: str) -> str:
+    """Import an extra's libraries. If one is missing, gives a sentence that says how to install it."""
     modules, purpose = EXTRAS[extra]
     for module in modules:
         try:
             import_module(module)
-        except ImportError as error:
-            raise SetupError(f"{purpose} needs {module}: pip install 'relprof[{extra}]'") from error
+        except ImportError:
+            return f"{purpose} needs {module}: pip install 'relprof[{extra}]'"
+    return ""
+
+
+def require(extra: str) -> None:
+    """Import an extra's libraries, or raise a SetupError that says how to install them."""
+    if missing := why_missing(extra):
+        raise SetupError(missing)

@@ -15,7 +15,7 @@ from relprof.data.community import Community
 from relprof.errors import InputError
 from relprof.formats.fields import NUMERIC
 from relprof.learners.base import Learner
-from relprof.runner.population import name_of, within
+from relprof.runner.dataset import name_of, restricted_to
 from relprof.store import SavedProfile, StoredCatalog
 from relprof.store.records import worth_saving
 
@@ -55,7 +55,7 @@ class Job:
     def __call__(self, task: Task) -> Done:
         done = Done(task.number, [], [], {})
         for given in task.profiles:
-            saved = within(given, self.catalog)
+            saved = restricted_to(given, self.catalog)
             try:
                 rows, model = self._recommend(saved)
             except InputError as error:  # one reader's trouble must not cost everyone else their list

@@ -19,9 +19,10 @@ from relprof.explain.wording import counted
 from relprof.formats.writers import FORMATS
 from relprof.learners import as_learner
 from relprof.learners.base import Learner
+from relprof.runner.dataset import Dataset
 from relprof.runner.output import check_output
-from relprof.runner.population import Population, population
 from relprof.runner.progress import progress as show_progress
+from relprof.runner.sources import open_dataset
 from relprof.store import StoreError
 
 _TASKS = 100  # enough that no worker idles long at the end
@@ -87,19 +88,19 @@ def recommend_all(
         check_count("per_author", per_author, 1)
     target = check_output(out, FORMATS, source, ratings)
     chosen = None if learner is None else as_learner(learner)
-    people = population(source, ratings, scale, like_from, strengths)
-    if not (total := len(people.sizes)):
+    dataset = open_dataset(source, ratings, scale, like_from, strengths)
+    if not (total := len(dataset.sizes)):
         raise InputError("There are no readers to recommend to.")
-    as_stored = people.store is not None and chosen is None and community is True
-    summary = Summary(str(out), notes=list(people.remarks))
+    as_stored = dataset.store is not None and chosen is None and community is True
+    summary = Summary(str(out), notes=list(dataset.notes))
     size = min(max(total // _TASKS, _READERS_A_TASK[0]), _READERS_A_TASK[1])
     with (
         runner.start(workers, scheduler, most=-(-total // size)) as run,
         checkpoint(target, resume) as kept,
         show_progress("Recommending", total, progress) as advance,
     ):
-        job = Job(people.catalog, people.community(community), chosen, n, per_author, returns_models=as_stored)
-        rows = _Batch(people, job, kept, summary, advance).rows(run, size)
+        job = Job(dataset.catalog, dataset.community(community), chosen, n, per_author, returns_models=as_stored)
+        rows = _Batch(dataset, job, kept, summary, advance).rows(run, size)
         write = partial(formats.write_table, kept.draft, columns=COLUMNS, format=FORMATS[Path(out).suffix.lower()])
         # A trial with one row loads the writer's libraries while the workers are busy, not before or after.
         write(first := list(islice(rows, 1)))
@@ -111,10 +112,10 @@ class _Batch:
     """Tasks end in any order. Their rows wait in the checkpoint, and go out by reader while later tasks still run."""
 
     def __init__(
-        self, people: Population, job: Job, kept: Checkpoint, summary: Summary, advance: Callable[[int], None]
+        self, dataset: Dataset, job: Job, kept: Checkpoint, summary: Summary, advance: Callable[[int], None]
     ) -> None:
-        self._people, self._job, self._kept, self._summary, self._advance = people, job, kept, summary, advance
-        self._keeper, self._defaults = people.store, people.store and people.store.defaults
+        self._dataset, self._job, self._kept, self._summary, self._advance = dataset, job, kept, summary, advance
+        self._model_store, self._defaults = dataset.store, dataset.store and dataset.store.defaults
         self._unwritten: dict[int, list[bytes]] = {}  # by task, the keys of all its readers
         self._running: dict[int, list[bytes]] = {}  # and of those whom a worker has
         self._written = 0
@@ -129,7 +130,7 @@ class _Batch:
             raise InputError(f"The batch failed on every reader. {next(iter(failed.values()))}")
 
     def _tasks(self, size: int) -> Iterator[Task]:
-        for number, profiles in enumerate(runner.chunks(self._people.profiles(), size)):
+        for number, profiles in enumerate(runner.chunks(self._dataset.profiles(), size)):
             keyed = {self._job.key(saved): saved for saved in profiles}
             left = {key: saved for key, saved in keyed.items() if key not in self._kept}
             self._unwritten[number] = list(keyed)
@@ -140,14 +141,14 @@ class _Batch:
                 yield Task(number, list(left.values()))
 
     def _keep(self, done: Done) -> None:
-        if done.models and (store := self._keeper):
+        if done.models and (store := self._model_store):
             try:
                 with store.transaction():
                     if store.defaults == self._defaults:
                         store.keep_models(done.models)
             except StoreError as error:  # they are only a cache, and the store may be read-only or busy for long
                 self._summary.notes.append(f"The store did not keep what was learned. {error}")
-                self._keeper = None
+                self._model_store = None
         keyed = zip(self._running.pop(done.number), done.rows, strict=True)
         self._kept.save((key, rows) for key, rows in keyed if rows is not None)
         self._summary.failed |= done.failed

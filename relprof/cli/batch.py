@@ -10,7 +10,7 @@ from relprof.cli.exit_codes import Exit
 from relprof.cli.options import Db, Json
 from relprof.cli.output import note, show
 from relprof.errors import InputError
-from relprof.extras import is_installed
+from relprof.extras import why_missing
 
 
 def batch(
@@ -65,7 +65,7 @@ def batch(
     from relprof.formats.writers import FORMATS
     from relprof.runner.output import check_output
 
-    out = out or Path("recommendations.parquet" if is_installed("parquet") else "recommendations.csv")
+    out = out or Path("recommendations.csv" if why_missing("parquet") else "recommendations.parquet")
     check_output(out, FORMATS, items, ratings)
     chosen = None if learner is None else job.parse_learner(learner)
     files = job.Files(

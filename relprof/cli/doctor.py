@@ -14,7 +14,7 @@ from relprof.cli.exit_codes import Exit
 from relprof.cli.options import Db, Json, open_store, store_path
 from relprof.cli.output import Block, Line, progress, show
 from relprof.errors import RelprofError, SetupError
-from relprof.extras import EXTRAS, require
+from relprof.extras import EXTRAS, why_missing
 
 _LIBRARIES = "numpy scipy nltk lark regex rich narwhals python_calamine rapidfuzz stdnum".split()  # noqa: SIM905
 _COLOURS = {"ok": "green", "absent": "yellow", "failed": "bold red"}
@@ -130,10 +130,8 @@ def _store(db: Path | None) -> str:
 
 
 def _extra(extra: str) -> Finding:
-    try:
-        require(extra)
-    except SetupError as error:
-        return Finding(extra, "absent", str(error))
+    if missing := why_missing(extra):
+        return Finding(extra, "absent", missing)
     return Finding(
         extra, "ok", ", ".join(f"{name} {import_module(name).__version__}" for name in EXTRAS[extra].modules)
     )

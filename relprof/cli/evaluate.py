@@ -10,6 +10,7 @@ from relprof.cli import job_options as job
 from relprof.cli.options import Db, Json, store_path
 from relprof.cli.output import note, show
 from relprof.errors import InputError
+from relprof.extras import why_missing
 
 if TYPE_CHECKING:
     from relprof.learners.base import Learner
@@ -35,6 +36,7 @@ def evaluate(
     warm_up: Annotated[int, typer.Option(min=0, metavar="N", help="For test-then-learn: ratings not tested.")] = 5,
     k: Annotated[int, typer.Option("-k", min=0, metavar="N", help="The length of the judged lists; 0 for none.")] = 10,
     curves: Annotated[bool, typer.Option("--curves", help="Measure learning curves, as an HTML report does.")] = False,
+    sizes: Annotated[bool, typer.Option("--sizes", help="Measure the theories' sizes even with -k 0.")] = False,
     readers: Annotated[int | None, typer.Option(min=1, metavar="N", help="Draw so many users at random.")] = None,
     user: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Test this user. Repeatable.")] = None,
     min_ratings: Annotated[int, typer.Option(min=0, metavar="N", help="Leave out users with fewer.")] = 0,
@@ -76,9 +78,12 @@ def evaluate(
 
     if readers and user:
         raise InputError("Give --readers or --user, not both.")
-    chosen = _learners([*(learners or ()), *(more_learners or ())]) or evaluation.USUAL
+    chosen = _learners([*(learners or ()), *(more_learners or ())]) or evaluation.DEFAULT_LEARNERS
     for path in out or ():
         check_output(path, report.SUFFIXES, items, ratings, store_path(db))
+    is_page = any(path.suffix.lower() == ".html" for path in out or ())
+    if is_page and (missing := why_missing("plots")):
+        note(f"The page will have no plots. {missing}")
     if not (sample or items or ratings or db or os.environ.get("RELPROF_DB") or store_path(None).exists()):
         note("There is no store yet, so this uses the bundled sample.")
         sample = True
@@ -95,7 +100,8 @@ def evaluate(
             test_share=test_share,
             warm_up=warm_up,
             k=k,
-            curves=curves or any(path.suffix.lower() == ".html" for path in out or ()),
+            curves=curves or is_page,
+            sizes=sizes or is_page or None,
             readers=user or readers,
             min_ratings=min_ratings,
             max_ratings=max_ratings,

@@ -17,16 +17,16 @@ class Majority(Learner):
     """Gives the reader's commoner answer, on a tie a like, and recommends what most other readers have rated."""
 
     name = "majority"
-    raters: Floats | None = None  # by catalogue row
+    popularity: Floats | None = None  # the number of raters, by catalogue row
 
     def start(self, history: History) -> Model:
-        return _Model(history, self.raters)
+        return _Model(history, self.popularity)
 
 
 class _Model(Model):
-    def __init__(self, history: History, raters: Floats | None) -> None:
+    def __init__(self, history: History, popularity: Floats | None) -> None:
         super().__init__(history)
-        self._raters = raters
+        self._popularity = popularity
 
     def learn(self, history: History) -> Sequence[Revision]:
         self.history = history
@@ -39,7 +39,7 @@ class _Model(Model):
         return np.full(len(rows), self._likes_most)
 
     def rank_scores(self, rows: Rows) -> Floats:
-        return np.full(len(rows), -np.inf) if self._raters is None else self._raters[rows]
+        return np.full(len(rows), -np.inf) if self._popularity is None else self._popularity[rows]
 
     def explain(self, row: int) -> Explanation:
         return Explanation(self.catalog.items[row], 0, self._likes_most, "It is your commoner answer.")

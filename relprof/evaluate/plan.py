@@ -29,6 +29,7 @@ class Plan:
     min_ratings: int
     max_ratings: int | None
     curves: bool
+    sizes: bool
     seed: int
 
     def __post_init__(self) -> None:

@@ -13,8 +13,8 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import NullFormatter, StrMethodFormatter
 
 from relprof.evaluate.baseline import Majority
+from relprof.evaluate.figures import Figures
 from relprof.evaluate.metrics import RECALL_LEVELS
-from relprof.evaluate.report import Report
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers. Markers and dashes tell more learners apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222222")
@@ -37,13 +37,13 @@ class Plot(NamedTuple):
     svg: bytes
 
 
-def plots(report: Report) -> list[Plot]:
+def plots(report: Figures) -> list[Plot]:
     with style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         return [*_learning_curves(report), *_precision_recall(report), *_size(report)]
 
 
-def _learning_curves(report: Report) -> Iterator[Plot]:
+def _learning_curves(report: Figures) -> Iterator[Plot]:
     for metric in ("auc", "accuracy"):
         if report.plan.curves and report.ranked(metric):
             axes = _axes("Ratings learned from (mean over readers)", report.title(metric))
@@ -60,7 +60,7 @@ def _learning_curves(report: Report) -> Iterator[Plot]:
             yield Plot(f"Learning curve: {report.title(metric)}", caption, _svg(axes, report))
 
 
-def _precision_recall(report: Report) -> Iterator[Plot]:
+def _precision_recall(report: Figures) -> Iterator[Plot]:
     if report.ranked("ap11"):
         axes = _axes("Recall", "Interpolated precision")
         for name in report.learners:
@@ -69,7 +69,7 @@ def _precision_recall(report: Report) -> Iterator[Plot]:
         yield Plot("Precision against recall", caption, _svg(axes, report))
 
 
-def _size(report: Report) -> Iterator[Plot]:
+def _size(report: Figures) -> Iterator[Plot]:
     if not report.ranked("clauses"):
         return
     axes = _axes("Theory size (literals and facts, mean over readers)", "Accuracy")
@@ -87,7 +87,7 @@ def _size(report: Report) -> Iterator[Plot]:
     yield Plot("Accuracy against theory size", caption, _svg(axes, report))
 
 
-def _look(report: Report, name: str) -> dict[str, Any]:
+def _look(report: Figures, name: str) -> dict[str, Any]:
     if name == Majority.name:
         return {"color": "#888888", "linestyle": ":"}
     turn, colour = divmod(number := list(report.learners).index(name), len(_COLOURS))
@@ -99,7 +99,7 @@ def _axes(x: str, y: str) -> Axes:
     return Figure(figsize=(5.6, 3.7)).add_subplot(xlabel=x, ylabel=y)
 
 
-def _svg(axes: Axes, report: Report) -> bytes:
+def _svg(axes: Axes, report: Figures) -> bytes:
     columns = min(max(50 // (max(map(len, report.learners)) + 5), 1), 4)
     keys = [Line2D([], [], **_look(report, name)) for name in report.learners]
     axes.legend(

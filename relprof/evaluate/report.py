@@ -1,204 +1,48 @@
-"""The figures of an evaluation, with what is needed to trust them."""
+"""An evaluation's figures with their views: text, HTML and files."""
 
 import json
-import math
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
-from functools import cached_property
-from itertools import combinations
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import numpy as np
 
 from relprof import formats
-from relprof.errors import NotFoundError
-from relprof.evaluate import metrics
-from relprof.evaluate.plan import Plan
-from relprof.evaluate.significance import LEVEL, holm, wilcoxon
-from relprof.evaluate.trial import CurvePoint, Result, mean_curve
-from relprof.explain.display import Displayed
-from relprof.explain.wording import counted, listing
+from relprof.evaluate.figures import METRICS, Figures
+from relprof.evaluate.text import as_text
 from relprof.formats.writers import FORMATS
-from relprof.learners import to_data
-from relprof.learners.base import Learner
 from relprof.runner.output import check_output
 
-VERDICTS = {
-    "auc": "AUC",
-    "accuracy": "Accuracy",
-    "precision": "Precision",
-    "recall": "Recall",
-    "f1": "F1",
-    "ap11": "11-pt AP",
-}
-LISTS = {"ndcg_at_k": "nDCG@{k}", "recall_at_k": "Recall@{k}"}
-SIZES = {"clauses": "Clauses", "literals": "Literals", "facts": "Facts"}
-TIMES = {"learn_ms": "Learn ms", "recommend_ms": "Top {k} ms"}
-QUALITY = VERDICTS | LISTS
-METRICS = QUALITY | SIZES | TIMES
 SUFFIXES = (".html", ".json", *FORMATS)
 
-_FEWEST_FOR_A_TEST = 6  # readers; with five, the least two-sided p is 1/16
 
+class Report(Figures):
+    """What `evaluate` found. Printed, it is a table of means and the main significance tests.
 
-class Comparison(NamedTuple):
-    """Wilcoxon's signed-rank test over readers. `first` is ahead, and the counts and mean difference are its own."""
+    Means are over readers, who count alike however much they have rated. What is undefined is NaN, in JSON null.
 
-    metric: str
-    first: str
-    second: str
-    wins: int
-    ties: int
-    losses: int
-    difference: float
-    p: float
-    p_holm: float  # corrected for the number of pairs compared on this metric
+    Attributes:
+        plan: The protocol and its settings.
+        learners: The learners by label, with the baseline `majority` last.
+        too_few: The readers who were left out, with their numbers of ratings.
+        items: The size of the catalogue.
+        community: How many readers' ratings the learners could consult.
 
-    @property
-    def significant(self) -> bool:
-        return self.p_holm < LEVEL
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Report(Displayed):
-    """Means are over readers, who count alike however much they have rated. What is undefined is NaN, in JSON null."""
-
-    plan: Plan
-    learners: Mapping[str, Learner]
-    results: Sequence[Result]
-    too_few: Mapping[str, int]  # the readers left out, with their numbers of ratings
-    items: int
-    community: int  # how many readers' ratings the learners could consult
-    remarks: Sequence[str] = ()
-
-    @property
-    def readers(self) -> list[str]:
-        return list(dict.fromkeys(result.reader for result in self.results))
-
-    def by_reader(self, learner: str, metric: str) -> dict[str, float]:
-        for given, known, noun in (learner, self.learners, "learner"), (metric, METRICS, "metric"):
-            if given not in known:
-                raise NotFoundError(f"This report has no {noun} {given!r}. It has {', '.join(known)}.")
-        return {result.reader: result.figures.get(metric, math.nan) for result in self._of[learner]}
-
-    @cached_property
-    def means(self) -> dict[str, dict[str, float]]:
-        """`means[learner][metric]`, over the readers for whom it is defined."""
-        return {name: {metric: metrics.mean(self._defined(name, metric)) for metric in METRICS} for name in self._of}
-
-    @cached_property
-    def counts(self) -> dict[str, dict[str, int]]:
-        """How many readers each mean rests on."""
-        return {name: {metric: len(self._defined(name, metric)) for metric in METRICS} for name in self._of}
-
-    def standard_error(self, learner: str, metric: str) -> float:
-        values = self._defined(learner, metric)
-        return float(np.std(values, ddof=1)) / math.sqrt(len(values)) if len(values) > 1 else math.nan
-
-    def curve(self, learner: str) -> tuple[CurvePoint, ...]:
-        """Accuracy and AUC as the ratings to learn from grow."""
-        return mean_curve([result.curve for result in self._of[learner]])
-
-    def precisions(self, learner: str) -> list[float]:
-        """Interpolated precision at a recall of 0, 0.1, ... 1."""
-        return list(map(metrics.mean, zip(*(result.precisions for result in self._of[learner]), strict=True)))
-
-    @cached_property
-    def comparisons(self) -> list[Comparison]:
-        """Every pair of learners, on every measure of quality."""
-        found = []
-        for metric in QUALITY:
-            columns = {name: list(self.by_reader(name, metric).values()) for name in self.ranked(metric)}
-            tests = {}
-            for first, second in combinations(columns, 2):
-                test = wilcoxon(columns[first], columns[second])
-                if test.first_ahead or not test.wins + test.losses:
-                    tests[first, second] = test
-                else:
-                    tests[second, first] = test._replace(
-                        wins=test.losses, losses=test.wins, difference=-test.difference
-                    )
-            for (pair, test), corrected in zip(tests.items(), holm([test.p for test in tests.values()]), strict=True):
-                if not math.isnan(test.p):
-                    counts = test.wins, test.ties, test.losses
-                    found.append(Comparison(metric, *pair, *counts, test.difference, test.p, corrected))
-        return found
-
-    def ranked(self, metric: str) -> list[str]:
-        """The learners for which a metric is defined, highest mean first."""
-        defined = [name for name in self.learners if self.counts[name][metric]]
-        return sorted(defined, key=lambda name: -self.means[name][metric])
-
-    def title(self, metric: str) -> str:
-        return METRICS[metric].format(k=self.plan.k)
-
-    @property
-    def testable(self) -> bool:
-        return len(self.readers) >= _FEWEST_FOR_A_TEST
-
-    @property
-    def caption(self) -> str:
-        ratings = sum(result.ratings for result in self.results) // len(self.learners)
-        data = f"{counted(len(self.readers), 'reader')}, {counted(ratings, 'rating')}, {counted(self.items, 'item')}"
-        others = f"Community of {counted(self.community, 'reader')}" if self.community > 1 else "No community"
-        return f"{self.plan}. {data}. {others}."
-
-    @property
-    def notes(self) -> list[str]:
-        """All that was left out, and why."""
-        notes = list(self.remarks)
-        if self.too_few:
-            notes.append(
-                f"Left out {counted(len(self.too_few), 'reader')} with fewer than {self.plan.fewest_ratings} ratings: "
-                f"{listing(list(self.too_few))}."
-            )
-        if pairs := math.comb(len(self.learners), 2):
-            needed = math.ceil(math.log2(2 * pairs / LEVEL))  # winning on all of n readers has p = 2 / 2**n
-            if len(self.readers) < needed:
-                notes.append(
-                    f"With {len(self.learners)} learners, no difference can be significant "
-                    f"on fewer than {needed} readers."
-                )
-        return notes
+    Example:
+        >>> from relprof import sample
+        >>> from relprof.evaluate import evaluate
+        >>> report = evaluate(sample.catalog(), sample.RATINGS, "rocchio", folds=2)
+        >>> report.ranked("auc")
+        ['rocchio', 'majority']
+        >>> report.by_reader("majority", "auc")["sea-stories"]
+        0.5
+        >>> report.counts["rocchio"]["auc"] == len(report.readers) == 8
+        True
+        >>> report.write("figures.csv")
+    """
 
     def __str__(self) -> str:
-        from relprof.evaluate.text import as_text
-
         return as_text(self)
 
-    def table(self) -> tuple[str, list[dict[str, Any]]]:
-        return self.caption, [{"learner": name, **means} for name, means in self.means.items()]
-
-    def rows(self) -> list[dict[str, Any]]:
-        """One record for each reader and learner."""
-        return [
-            {"user": result.reader, "learner": result.learner, "ratings": result.ratings}
-            | {metric: _without_nan(result.figures.get(metric)) for metric in METRICS}
-            for result in self.results
-        ]
-
-    def to_dict(self) -> dict[str, Any]:
-        learners = {
-            name: {
-                "settings": to_data(learner)["settings"] if name != "majority" else {},
-                "means": self.means[name],
-                "standard_errors": {metric: self.standard_error(name, metric) for metric in METRICS},
-                "readers_counted": self.counts[name],
-                "precision_at_recall": self.precisions(name),
-                "learning_curve": [point._asdict() for point in self.curve(name)],
-            }
-            for name, learner in self.learners.items()
-        }
-        comparisons = [each._asdict() | {"significant": each.significant} for each in self.comparisons]
-        data = {"readers": len(self.readers), "items": self.items, "community": self.community}
-        left_out = {"too_few_ratings": dict(self.too_few), "notes": self.notes}
-        figures = {"learners": learners, "comparisons": comparisons, "by_reader": self.rows()}
-        return _without_nan({"plan": asdict(self.plan)} | data | left_out | figures)
-
     def to_html(self) -> str:
-        """A whole page, which needs no other file."""
+        """A whole page, which needs no other file. Without the `plots` extra it says so in place of its plots."""
         from relprof.evaluate.page import as_page
 
         return as_page(self)
@@ -209,7 +53,11 @@ class Report(Displayed):
         return as_fragment(self)
 
     def write(self, path: str | PathLike[str]) -> None:
-        """Write the page to .html, everything to .json, or `rows()` to .csv, .tsv, .jsonl or .parquet."""
+        """Write the page to .html, everything to .json, or `rows()` to .csv, .tsv, .jsonl or .parquet.
+
+        Args:
+            path: The file, which is replaced whole or not at all. Its ending gives the format.
+        """
         check_output(path, SUFFIXES)
         suffix = Path(path).suffix.lower()
         if suffix in FORMATS:
@@ -219,21 +67,3 @@ class Report(Displayed):
         text = self.to_html() if suffix == ".html" else json.dumps(self.to_dict(), ensure_ascii=False, indent=1)
         with formats.replacing(path) as draft:
             draft.write_text(text, encoding="utf-8")
-
-    @cached_property
-    def _of(self) -> dict[str, list[Result]]:
-        return {name: [result for result in self.results if result.learner == name] for name in self.learners}
-
-    def _defined(self, learner: str, metric: str) -> list[float]:
-        return [value for value in self.by_reader(learner, metric).values() if not math.isnan(value)]
-
-
-def _without_nan(data: Any) -> Any:
-    match data:
-        case dict():
-            return {key: _without_nan(value) for key, value in data.items()}
-        case list():
-            return [_without_nan(value) for value in data]
-        case float() if math.isnan(data):
-            return None
-    return data.item() if isinstance(data, np.generic) else data

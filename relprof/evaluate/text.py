@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from textwrap import fill
 
-from relprof.evaluate.report import LISTS, QUALITY, SIZES, TIMES, VERDICTS, Comparison, Report
+from relprof.evaluate.figures import LISTS, QUALITY, SIZES, TIMES, VERDICTS, Comparison, Figures
 from relprof.evaluate.significance import LEVEL
 from relprof.explain.display import plain
 
@@ -14,7 +14,7 @@ PARTIAL = "Undefined for some readers, who are left out of that mean"
 _WIDTH = 100
 
 
-def figure(report: Report, learner: str, metric: str) -> str:
+def figure(report: Figures, learner: str, metric: str) -> str:
     value = report.means[learner][metric]
     return "-" if math.isnan(value) else f"{value:.3f}" if metric in QUALITY else f"{value:,.1f}"
 
@@ -23,15 +23,15 @@ def p_value(p: float) -> str:
     return "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def shown(report: Report, metrics: Iterable[str]) -> list[str]:
+def shown(report: Figures, metrics: Iterable[str]) -> list[str]:
     return [metric for metric in metrics if report.ranked(metric)]
 
 
-def is_partial(report: Report, learner: str, metric: str) -> bool:
+def is_partial(report: Figures, learner: str, metric: str) -> bool:
     return metric in QUALITY and 0 < report.counts[learner][metric] < len(report.readers)
 
 
-def partial_means(report: Report) -> list[str]:
+def partial_means(report: Figures) -> list[str]:
     """For each metric, how many readers the starred means rest on."""
     notes = []
     for metric in QUALITY:
@@ -44,7 +44,7 @@ def partial_means(report: Report) -> list[str]:
     return [f"* {PARTIAL}. Readers counted: {'; '.join(notes)}."] if notes else []
 
 
-def as_text(report: Report) -> str:
+def as_text(report: Figures) -> str:
     blocks = [fill(plain(report.caption), _WIDTH), _means(report, VERDICTS), _means(report, LISTS | SIZES | TIMES)]
     if report.testable and (rows := [_test(report, each) for each in report.comparisons if _leads(report, each)]):
         heading = (
@@ -55,7 +55,7 @@ def as_text(report: Report) -> str:
     return "\n\n".join(filter(None, [*blocks, "\n".join(fill(plain(note), _WIDTH) for note in notes)]))
 
 
-def _means(report: Report, metrics: Iterable[str]) -> str:
+def _means(report: Figures, metrics: Iterable[str]) -> str:
     metrics = shown(report, metrics)
     rows = [
         [name, *(figure(report, name, metric) + " *"[is_partial(report, name, metric)] for metric in metrics)]
@@ -64,11 +64,11 @@ def _means(report: Report, metrics: Iterable[str]) -> str:
     return _columns([["", *(f"{report.title(metric)} " for metric in metrics)], *rows], left=1)
 
 
-def _leads(report: Report, test: Comparison) -> bool:
+def _leads(report: Figures, test: Comparison) -> bool:
     return test.metric in HEADLINES and report.ranked(test.metric)[0] in (test.first, test.second)
 
 
-def _test(report: Report, test: Comparison) -> list[str]:
+def _test(report: Figures, test: Comparison) -> list[str]:
     pair = f"{test.first} {'>' if test.significant else 'vs'} {test.second}"
     record = f"{test.wins}-{test.ties}-{test.losses}"
     verdict = "significant" if test.significant else ""

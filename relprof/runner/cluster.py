@@ -41,7 +41,7 @@ class _Work(WorkerPlugin):
         return self._work(task)
 
 
-class _Janitor(SchedulerPlugin):
+class _Cleanup(SchedulerPlugin):
     """Frees the cluster's copies of the work if its coordinator vanishes."""
 
     def __init__(self, client: str, work: str) -> None:
@@ -59,11 +59,11 @@ class _Cluster:
         self._client, self._cleanup = client, cleanup
         self._executor = client.get_executor(pure=False)
         self._name = ""
-        self._threads, self._counted, self._staffed = 0, -float("inf"), time.monotonic()
+        self._threads, self._counted, self._had_workers = 0, -float("inf"), time.monotonic()
 
     def share(self, packed: bytes) -> None:
         self._name = f"relprof-{uuid4().hex}"
-        self._client.register_plugin(_Janitor(self._client.id, self._name), name=self._name)
+        self._client.register_plugin(_Cleanup(self._client.id, self._name), name=self._name)
         self._client.register_plugin(_Work(packed), name=self._name)
         self._cleanup.callback(self._release, self._name)
 
@@ -76,8 +76,8 @@ class _Cluster:
                 self._check_connected()
                 self._threads, self._counted = sum(self._client.nthreads().values()), now
         if self._threads:
-            self._staffed = now
-        elif now - self._staffed > _EMPTY_SECONDS:
+            self._had_workers = now
+        elif now - self._had_workers > _EMPTY_SECONDS:
             raise WorkerError(f"The scheduler has had no worker for {_EMPTY_SECONDS} seconds. Start one: dask worker")
         return self._threads
 

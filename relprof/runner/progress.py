@@ -14,16 +14,13 @@ def progress(verb: str, total: int, shown: bool | None) -> Iterator[Callable[[in
 
     A terminal or a notebook gets a bar unless `shown` is False. A log gets a line now and then if it is True.
     """
-    if shown is False:
-        yield lambda count: None
+    if shown is False or not ((sys.stderr and sys.stderr.isatty()) or _in_notebook()):
+        yield _Log(verb, total).advance if shown else lambda count: None
         return
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-    console = Console(stderr=True, force_jupyter=False, force_terminal=True if _in_notebook() else None)
-    if not console.is_terminal:
-        yield _Log(verb, total).advance if shown else lambda count: None
-        return
+    console = Console(stderr=True, force_jupyter=False, force_terminal=True)
     columns = verb, BarColumn(), MofNCompleteColumn(), "readers", TimeRemainingColumn()
     with Progress(*columns, console=console, refresh_per_second=2, redirect_stdout=False, redirect_stderr=False) as bar:
         task = bar.add_task(verb, total=total)

@@ -20,7 +20,7 @@ from relprof.data.scale import Scale
 from relprof.errors import InputError
 from relprof.explain.wording import counted, listing
 from relprof.profile.core import Record
-from relprof.runner.population import Population, stars
+from relprof.runner.dataset import Dataset, stars
 from relprof.store import SavedProfile, settings
 from relprof.store.matched import MatchedRatings
 from relprof.store.records import Key, as_moment
@@ -28,7 +28,7 @@ from relprof.store.records import Key, as_moment
 _FIELDS = ("user", "item", "rating", "time")
 
 
-class Ratings(Population):
+class InMemoryDataset(Dataset):
     """The profiles that a store would make of a table. The caller's catalogue is never changed."""
 
     def __init__(
@@ -54,7 +54,7 @@ class Ratings(Population):
                 self._read.setdefault(reader, set()).add(item)
         self._in_doubt = rows.in_doubt
         self.sizes = {Key(reader): len(self._feedback(reader)) for reader in sorted(rows.readers)}
-        self.remarks = _remarks(rows, len(titled))
+        self.notes = _notes(rows, len(titled))
 
     def _gather(self, rows: MatchedRatings, like_from: float | None) -> dict[str, Floats]:
         """Each reader's (catalogue row, rating, seconds or NaN)."""
@@ -122,22 +122,22 @@ def _latest(numbers: Floats) -> Floats:
     return numbers[sorted(kept.values())]
 
 
-def _remarks(rows: MatchedRatings, titled: int) -> list[str]:
-    table, remarks = rows.table, []
+def _notes(rows: MatchedRatings, titled: int) -> list[str]:
+    table, notes = rows.table, []
     if unknown := [repr(item.id) for item in rows.new_items if "title" not in item.fields]:
         if not (titled or rows.matched):
             raise InputError(f"The catalogue has none of the items in {table.name}, such as {listing(unknown[:3])}.")
-        remarks.append(
+        notes.append(
             f"Left out the ratings of {counted(len(unknown), 'item')} not in the catalogue: {listing(unknown)}."
         )
     if titled:
-        remarks.append(f"Only what the ratings say is known of {counted(titled, 'item')} not in the catalogue.")
+        notes.append(f"Only what the ratings say is known of {counted(titled, 'item')} not in the catalogue.")
     if table.skipped:
         line, cause = table.skipped[0].line, table.skipped[0].cause
-        remarks.append(f"Skipped {counted(len(table.skipped), 'bad row')}, the first at line {line}: {cause}.")
+        notes.append(f"Skipped {counted(len(table.skipped), 'bad row')}, the first at line {line}: {cause}.")
     if table.scale_origin == "data" and not Scale(*table.scale).is_stars:
-        remarks.append(f"Took the scale to be {Scale(*table.scale)}, going by the ratings.")
-    return remarks
+        notes.append(f"Took the scale to be {Scale(*table.scale)}, going by the ratings.")
+    return notes
 
 
 def as_table(

@@ -9,16 +9,17 @@ from sklearn.metrics import accuracy_score, roc_auc_score
 import relprof
 from relprof import Community, Profile, sample
 from relprof.errors import InputError, NotFoundError
-from relprof.evaluate import evaluate, folds
-from relprof.evaluate.report import QUALITY
+from relprof.evaluate import evaluate, evaluation, folds
+from relprof.evaluate.figures import QUALITY
 from relprof.learners.base import Learner, Model
+from relprof.runner import local
 
 CATALOG, RATINGS = sample.catalog(), sample.ratings()
 READER, RATED = next(iter(RATINGS.items()))
 
 
 def run(ratings=RATINGS, learners="rocchio", **options):
-    return evaluate(CATALOG, ratings, learners, **{"workers": 1, "curves": False} | options)
+    return evaluate(CATALOG, ratings, learners, **{"workers": 1} | options)
 
 
 def quality(report):
@@ -56,7 +57,8 @@ class Spy(Learner):
 def questions(ratings, **options):
     spy = Spy()
     run(ratings, {"spy": spy}, **options)
-    return [([rating.item for rating in history.ratings], items) for history, items in spy.asked[::2]]
+    asked = spy.asked[2::2]  # each comes twice, for scores and verdicts, and the first only warms the process up
+    return [([rating.item for rating in history.ratings], items) for history, items in asked]
 
 
 def test_k_fold_agrees_with_a_loop_written_by_hand():
@@ -178,3 +180,20 @@ def test_learners_are_labelled_by_their_settings():
 def test_bad_input(options, error, message):
     with pytest.raises(error, match=message):
         run(**options)
+
+
+def test_only_a_long_job_gets_workers_and_its_figures_are_the_same(monkeypatch):
+    started, processes = [], local.processes
+    monkeypatch.setattr(local, "processes", lambda count: started.append(count) or processes(count))
+    monkeypatch.setattr(local, "cpu_count", lambda: 2)
+    found = []
+    for seconds, expected in (math.inf, []), (0, [2]):
+        monkeypatch.setattr(evaluation, "_WORTH_WORKERS_SECONDS", seconds)
+        found.append(quality(run(folds=2, workers=None)))
+        assert started == expected
+    assert found[0] == found[1] == quality(run(folds=2))
+
+
+@pytest.mark.parametrize(("options", "measured"), [({}, 1), ({"k": 0}, 0), ({"k": 0, "sizes": True}, 1)])
+def test_theory_sizes_come_with_lists_or_on_request(options, measured):
+    assert run({READER: RATED}, "rules", folds=2, **options).counts["rules"]["clauses"] == measured

@@ -17,7 +17,7 @@ ODD = "_<b>$x$ & 書"
 def report():
     ratings = {f"={name}": rated[:16] for name, rated in sample.ratings().items()}
     ratings["<img src=x>"] = ratings["=sea-stories"][:1]
-    return evaluate(sample.catalog(), ratings, {"inthelex": "inthelex", ODD: "rocchio"}, folds=2, workers=1)
+    return evaluate(sample.catalog(), ratings, {"inthelex": "inthelex", ODD: "rocchio"}, folds=2, curves=True)
 
 
 def test_comparisons_are_scipys_test_over_readers(report):

@@ -15,7 +15,7 @@ from distributed import Client
 from relprof import runner, sample
 from relprof.batch import recommend_all
 from relprof.evaluate import evaluate
-from relprof.evaluate.report import QUALITY, SIZES
+from relprof.evaluate.figures import QUALITY, SIZES
 from relprof.learners import learner
 from relprof.learners.base import Learner
 

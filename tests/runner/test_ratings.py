@@ -3,7 +3,7 @@ import pytest
 
 from relprof import Catalog
 from relprof.errors import InputError
-from relprof.runner.population import population
+from relprof.runner.sources import open_dataset
 
 ROWS = [("ann", "1", 5), ("bob", "2", 1), ("ann", "2", 2)]
 
@@ -14,8 +14,8 @@ def catalog():
     return Catalog([{"id": number, "title": title, "authors": [author]} for number, title, author in books])
 
 
-def said(people):
-    return {saved.reader: [rating[:2] for rating in saved.ratings] for saved in people.profiles()}
+def said(dataset):
+    return {saved.reader: [rating[:2] for rating in saved.ratings] for saved in dataset.profiles()}
 
 
 @pytest.mark.parametrize(
@@ -29,29 +29,29 @@ def said(people):
     ],
 )
 def test_every_form_of_ratings(catalog, ratings):
-    assert said(population(catalog, ratings, None, None)) == {"ann": [("1", 5), ("2", 2)], "bob": [("2", 1)]}
+    assert said(open_dataset(catalog, ratings, None, None)) == {"ann": [("1", 5), ("2", 2)], "bob": [("2", 1)]}
 
 
 def test_the_later_of_two_ratings_counts(catalog):
     rows = [("ann", "1", 5, "2024-02-01"), ("ann", "1", 1, "2024-01-01"), ("ann", "2", 2), ("ann", "2", 4)]
-    assert said(population(catalog, rows, None, None)) == {"ann": [("1", 5), ("2", 4)]}
+    assert said(open_dataset(catalog, rows, None, None)) == {"ann": [("1", 5), ("2", 4)]}
 
 
 def test_a_community_of_so_many_readers_is_part_of_the_whole(catalog):
-    people = population(catalog, [(str(n), 1 + n % 2, 1 + n % 10) for n in range(30)], (1, 10), None)
-    whole, part = people.community(True), people.community(7)
-    assert (len(whole.readers), len(part.readers), people.community(False)) == (30, 7, None)
+    dataset = open_dataset(catalog, [(str(n), 1 + n % 2, 1 + n % 10) for n in range(30)], (1, 10), None)
+    whole, part = dataset.community(True), dataset.community(7)
+    assert (len(whole.readers), len(part.readers), dataset.community(False)) == (30, 7, None)
     for reader in part.readers:
         stars = [each.ratings[[each.readers[reader]]].data for each in (whole, part)]
         assert stars[0] == stars[1] == pytest.approx(1 + 4 * (int(reader) % 10) / 9)
 
 
 def test_unknown_items_are_reported(catalog):
-    people = population(catalog, [*ROWS, ("cat", "9", 3)], None, None)
-    assert said(people)["cat"] == []
-    assert people.remarks == ["Left out the ratings of 1 item not in the catalogue: '9'."]
+    dataset = open_dataset(catalog, [*ROWS, ("cat", "9", 3)], None, None)
+    assert said(dataset)["cat"] == []
+    assert dataset.notes == ["Left out the ratings of 1 item not in the catalogue: '9'."]
     with pytest.raises(InputError, match="has none of the items"):
-        population(catalog, [("cat", "9", 3)], (1, 5), None)
+        open_dataset(catalog, [("cat", "9", 3)], (1, 5), None)
 
 
 def test_an_export_is_matched_without_changing_the_callers_catalogue(catalog, tmp_path):
@@ -62,11 +62,11 @@ def test_an_export_is_matched_without_changing_the_callers_catalogue(catalog, tm
         "8,Persuasion,Jane Austen,,,4,2024/01/31,read\n"
         "9,Dracula,Bram Stoker,,,0,2024/01/31,read\n"
     )
-    people = population(catalog, export, None, None)
-    [saved] = people.profiles()
-    assert [people.catalog[rating.item].title for rating in saved.ratings] == ["Emma", "Persuasion"]
+    dataset = open_dataset(catalog, export, None, None)
+    [saved] = dataset.profiles()
+    assert [dataset.catalog[rating.item].title for rating in saved.ratings] == ["Emma", "Persuasion"]
     assert saved.record.read == {"2"}
-    assert (len(catalog), list(people.catalog.offered)) == (2, [True, True, False])
+    assert (len(catalog), list(dataset.catalog.offered)) == (2, [True, True, False])
 
 
 @pytest.mark.parametrize(
@@ -83,4 +83,4 @@ def test_an_export_is_matched_without_changing_the_callers_catalogue(catalog, tm
 )
 def test_bad_ratings(catalog, ratings, message):
     with pytest.raises(InputError, match=message):
-        population(catalog, ratings, (1, 5), None)
+        open_dataset(catalog, ratings, (1, 5), None)

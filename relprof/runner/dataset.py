@@ -1,4 +1,4 @@
-"""A catalogue and its readers, from a store or from ratings, as the plain data that tasks are made of."""
+"""A catalogue and its users, as the plain data that tasks are made of."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -11,16 +11,15 @@ from typing import Any
 
 from relprof.data.catalog import Catalog
 from relprof.data.community import Community
-from relprof.data.events import Strengths
 from relprof.data.scale import Scale
 from relprof.errors import InputError
 from relprof.store import SavedProfile, Store, settings
 from relprof.store.records import Key
 
 
-class Population(ABC):
+class Dataset(ABC):
     store: Store | None = None
-    remarks: Sequence[str] = ()  # what a user should know of how the ratings were read
+    notes: Sequence[str] = ()  # what a user should know of how the ratings were read
     sizes: dict[Key, int]  # each profile's number of ratings and events, by reader and category
 
     @property
@@ -61,60 +60,11 @@ def stars(ratings: Any, scale: Scale) -> Any:
     return 1 + 4 * (ratings - scale.low) / (scale.high - scale.low)
 
 
-class _Stored(Population):
-    """Its catalogue is loaded on first use, so that workers can start meanwhile."""
-
-    store: Store
-
-    def __init__(self, store: Store) -> None:
-        self.store, self.sizes = store, {}
-        with store.reading():
-            active = set(store._db.column("SELECT reader FROM profiles WHERE number IN (SELECT profile FROM events)"))
-        for name, count, categories in store.readers():
-            if not categories and name not in active:
-                self.sizes[Key(name)] = count
-                continue
-            for saved in self.profiles([Key(name, category) for category in ("", *categories)]):
-                self.sizes[Key(name, saved.category)] = len(saved.feedback)
-
-    @property
-    def catalog(self) -> Catalog:
-        return self.store.catalog
-
-    def everyone(self) -> Community:
-        return self.store.community
-
-    def load(self, key: Key) -> SavedProfile | None:
-        with self.store.reading():
-            saved = self.store._records.load(key)
-        return None if saved.version is None else saved
-
-
-def population(
-    source: Any,
-    ratings: Any,
-    scale: Sequence[float] | str | None,
-    like_from: float | None,
-    strengths: Strengths | None = None,
-) -> Population:
-    """`source` is a Store, or a catalogue for `ratings`."""
-    if isinstance(source, Store):
-        if not (ratings is None and scale is None and like_from is None and strengths is None):
-            raise InputError("A store has its own ratings and scales. To use others, pass store.catalog.")
-        return _Stored(source)
-    if ratings is None:
-        raise InputError("Give a catalogue and its ratings, or a store: relprof.open('books.db').")
-    from relprof.runner.ratings import Ratings, as_table
-
-    table = as_table(ratings, scale)
-    return Ratings(source if isinstance(source, Catalog) else Catalog(source), table, like_from, strengths)
-
-
 def name_of(profile: SavedProfile | Key) -> str:
     return f"{profile.reader} ({profile.category})" if profile.category else profile.reader
 
 
-def within(saved: SavedProfile, catalog: Catalog) -> SavedProfile:
+def restricted_to(saved: SavedProfile, catalog: Catalog) -> SavedProfile:
     """The profile without the items that a store gained after its catalogue was sent to the workers."""
     record = saved.record
     if not (

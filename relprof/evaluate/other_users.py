@@ -16,45 +16,45 @@ from relprof.store import SavedProfile
 _SAME_SHARE, _SHORT, _VERY_SHORT = 0.8, 20, 8
 
 
-class Seen(NamedTuple):
+class OtherUsers(NamedTuple):
     community: Community | None
     user: str  # whom a profile is to leave out of it
-    raters: Floats | None  # for each catalogue row, how many other readers rated it
+    popularity: Floats | None  # for each catalogue row, how many other readers rated it
 
 
-class Others:
+class LeaveOneUserOut:
     def __init__(self, community: Community | None, catalog: Catalog) -> None:
         self._community, self._catalog = community or Community(), catalog
 
-    def seen_by(self, saved: SavedProfile) -> Seen:
+    def without(self, saved: SavedProfile) -> OtherUsers:
         """Leaves out the reader's own name, and any other under which the same ratings were entered."""
         community = self._community
-        selves = self._selves(saved) if community else []
-        own = community.ratings[np.array(selves, np.intp)]
+        aliases = self._aliases(saved) if community else []
+        own = community.ratings[np.array(aliases, np.intp)]
         if own.nnz == len(community):
-            return Seen(None, saved.reader, None)
+            return OtherUsers(None, saved.reader, None)
         known = self._rows >= 0
-        raters = np.zeros(len(self._catalog))
+        popularity = np.zeros(len(self._catalog))
         counts = np.diff(self._by_item.indptr) - np.bincount(own.indices, minlength=len(known))
-        raters[self._rows[known]] = counts[known]
-        if len(selves) > 1:  # a profile leaves out only one
+        popularity[self._rows[known]] = counts[known]
+        if len(aliases) > 1:  # a profile leaves out only one
             rows = community.ratings.tocoo()
-            kept = ~np.isin(rows.row, selves)
+            kept = ~np.isin(rows.row, aliases)
             community = Community.from_arrays(
                 self._names, community.items, rows.row[kept], rows.col[kept], rows.data[kept]
             )
-        return Seen(community, self._names[selves[0]] if selves else saved.reader, raters)
+        return OtherUsers(community, self._names[aliases[0]] if aliases else saved.reader, popularity)
 
-    def _selves(self, saved: SavedProfile) -> list[int]:
+    def _aliases(self, saved: SavedProfile) -> list[int]:
         readers, count = self._community.readers, len(feedback := saved.feedback)
-        selves = {readers[saved.reader]} if saved.reader in readers else set()
+        aliases = {readers[saved.reader]} if saved.reader in readers else set()
         if count >= _VERY_SHORT:
-            if selves:  # a store may have put the community on another scale than the reader's
+            if aliases:  # a store may have put the community on another scale than the reader's
                 own = self._community.ratings[[readers[saved.reader]]]
-                selves |= self._agreeing(own.indices, own.data)
+                aliases |= self._agreeing(own.indices, own.data)
             columns = np.array([self._columns.get(each.item, -1) for each in feedback])
-            selves |= self._agreeing(columns, np.array([rating.value for rating in feedback], np.float32))
-        return sorted(selves)
+            aliases |= self._agreeing(columns, np.array([rating.value for rating in feedback], np.float32))
+        return sorted(aliases)
 
     def _agreeing(self, columns: Rows, values: Floats) -> set[int]:
         theirs = self._by_item[:, columns[columns >= 0]].tocoo()
