@@ -36,15 +36,13 @@ with relprof.open("shop.db") as store:
     store.catalog.set_background(TAXONOMY)
     store.configure(strengths={"skip": -0.3})  # a kind of the shop's own: shown, and passed over
 
-    # This customer goes for outdoor things under 100, and sends back the dearer ones.
+    # This customer goes for outdoor things under 100, and passes over everything else.
     log = []
     for product in products[:150]:
-        if product["category"] not in OUTDOOR:
-            events = ["skip"]
-        elif product["price"] < 100:
+        if product["category"] in OUTDOOR and product["price"] < 100:
             events = ["view", "cart", "purchase"][: draw.randint(1, 3)]
         else:
-            events = ["purchase", "return"]
+            events = ["skip"]
         log += [{"customer": "c1", "sku": product["sku"], "event": event} for event in events]
     print(store.import_ratings(log), end="\n\n")
 
