@@ -58,6 +58,9 @@ reply(background(Text), Base, [Counts, Outcome]) :-
 reply(restore(Examples, Assumed, Clauses), Base, Outcome) :-
     restore(Base, Examples, Assumed, Clauses),
     outcome(Base, [], Outcome).
+reply(rollback(Count, Clauses), Base, Outcome) :-
+    keep_first(Base, Count),
+    reply(restore([], [], Clauses), Base, Outcome).
 reply(learn(Examples), Base, Outcome) :-
     foldl(learn_one(Base), Examples, Revisions, []),
     (   Revisions == []

@@ -1,7 +1,7 @@
 :- module(fact_base,
           [ new_base/2, base/2, free_base/1, base_module/2, recall/3, remember/3,
             add_fact/3, add_derivation/5, program_changed/1, in_scope/3, base_predicate/3, defined_predicates/2,
-            add_example/5, set_description/3, example/4, example_count/2, examples/3,
+            add_example/5, set_description/3, truncate_examples/2, example/4, example_count/2, examples/3,
             own_facts/4, own_names/3, described/1, name_bits/4, flag_bits/3,
             fact_goal/6, fact/4
           ]).
@@ -173,7 +173,7 @@ set_description(Base, Number, Description) :-
     example(Base, Number, _, Arguments),
     ( Arguments = [Subject|_] -> true ; Subject = [] ),
     Bit is 1 << Number,
-    forall(( trie_delete(Trie, names(Number), Old), member(Name, Old) ), trie_delete(Trie, rows(Number, Name), _)),
+    forall(removed_name(Trie, Number, _), true),
     index(Description, Trie, Number, Bit, [Subject], Names),
     trie_insert(Trie, names(Number), Names).
 
@@ -191,6 +191,37 @@ index([Name-Rows|Groups], Trie, Number, Bit, OfSubject, [Name|Names]) :-
     ),
     trie_insert(Trie, Name, Any-Flag),
     index(Groups, Trie, Number, Bit, OfSubject, Names).
+
+%!  truncate_examples(+Base, +Count) is det.
+%
+%   Remove all examples but the first Count.
+
+truncate_examples(Base, Count) :-
+    Base = base(_, Trie),
+    example_count(Base, Before),
+    Last is Before - 1,
+    findall(Name,
+            ( between(Count, Last, Number),
+              trie_delete(Trie, example(Number), _),
+              removed_name(Trie, Number, Name)
+            ),
+            All),
+    sort(All, Names),
+    Kept is (1 << Count) - 1,
+    forall(member(Name, Names), narrow_index(Trie, Kept, Name)),
+    remember(Base, examples, Count).
+
+narrow_index(Trie, Kept, Name) :-
+    trie_delete(Trie, Name, Any0-Flag0),
+    Any is Any0 /\ Kept,
+    Flag is Flag0 /\ Kept,
+    ( Any =:= 0 -> true ; trie_insert(Trie, Name, Any-Flag) ).
+
+% Removes the description of an example, one name on each solution.
+removed_name(Trie, Number, Name) :-
+    trie_delete(Trie, names(Number), Names),
+    member(Name, Names),
+    trie_delete(Trie, rows(Number, Name), _).
 
 %!  example(+Base, +Number, -Name, -Arguments) is semidet.
 %!  example_count(+Base, -Count) is det.

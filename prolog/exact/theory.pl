@@ -5,6 +5,7 @@
             concepts/2,
             dependents/3,
             enrol/6,
+            keep_first/2,
             labels/4,
             rules/3,
             set_rules/3,
@@ -175,6 +176,21 @@ credited(Clauses, Bit, rule(Clause, Bits0), rule(Clause, Bits)) :-
     ->  Bits is Bits0 \/ Bit
     ;   Bits = Bits0
     ).
+
+%!  keep_first(+Base, +Count) is det.
+%
+%   Forget all examples but the first Count. The rules must be set afterwards.
+
+keep_first(Base, Count) :-
+    truncate_examples(Base, Count),
+    Kept is (1 << Count) - 1,
+    recall(Base, concepts, Concepts),
+    forall(( member(Concept, Concepts), labels(Base, Concept, Positives0, Negatives0) ),
+           ( Positives is Positives0 /\ Kept,
+             Negatives is Negatives0 /\ Kept,
+             remember(Base, labels(Concept), Positives-Negatives)
+           )),
+    facts_changed(Base).
 
 %!  firing(+Base, +Concept, +Arguments, +Scope, -Clauses) is det.
 %

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from relprof.data.history import History
 from relprof.data.index import Floats, Rows
+from relprof.data.sparse import locate, row_sum
 from relprof.errors import InputError, check_count
 from relprof.learners.base import Learner
 from relprof.learners.linear import TF_IDF, Generalizer, Line, LinearModel, Sample, threshold, unit
@@ -115,23 +117,89 @@ class GisRkef(Gis):
 
 
 class Instance(NamedTuple):
-    vector: Floats  # of length 1, over the sample's columns
-    neighbours: Rows  # in the pool, nearest first
-    power: int  # the sum of k - rank over the liked ones
+    """A generalized instance. Ratings are given by their positions in the history."""
+
+    columns: Rows
+    values: Floats  # a vector of length 1
+    members: Rows  # the ratings that it was generalized from
+    likes: Rows  # among its neighbours
+    radius: float = 0  # an item more similar than this is one of its neighbours
 
 
 class GisModel(LinearModel):
-    """Eq. 10 is a weighted sum of cosines, so the instances add up to one vector, and score in one pass."""
+    """Eq. 10 is a weighted sum of cosines, so the instances add up to one vector, and score in one pass.
+
+    Only the `clustered` part of a history is clustered, and later ratings join those clusters one by one. That part
+    follows from the history's length, so it does not matter when the model was asked.
+    """
 
     def __init__(self, history: History, settings: Gis) -> None:
         super().__init__(history)
         self.settings = settings
+        self._clusters: Clusters | None = None
 
     def fit(self) -> Line:
-        pool, vector = Pool(self.settings, self.history, self.sample), np.zeros(len(self.sample.columns))
-        for instance in pool.instances():
-            vector += instance.vector * pool.association(instance)
-        return Line(vector, -threshold(self.sample, vector, self.history))
+        history, sample, count = self.history, self.sample, clustered(len(self.history))
+        if self._clusters is None or self._clusters.clustered != count:
+            first = np.arange(count)
+            self._clusters = Clusters(self.settings, history.part(first), sample.take(first))
+        self._clusters.extend(history, sample)
+        vector, liked = np.zeros(len(self.catalog.vocabulary)), history.weights[history.liked].sum()
+        for instance in self._clusters.instances:
+            vector[instance.columns] += instance.values * (history.weights[instance.likes].sum() / liked)
+        return Line(vector[sample.columns], -threshold(sample, vector[sample.columns], history))
+
+
+def clustered(length: int) -> int:
+    """All of a history up to 16 ratings, then every 2 up to 32, every 4 up to 64, and so on: over 8/9 of it."""
+    shift = max(0, length.bit_length() - 4)
+    return length >> shift << shift
+
+
+class Clusters:
+    """The instances of a history, and what later ratings have made of them."""
+
+    def __init__(self, settings: Gis, history: History, sample: Sample) -> None:
+        self.settings, self.clustered, self._size = settings, len(history), len(history)
+        self.instances = list(Pool(settings, history, sample).instances())
+        self._columns, self._radii = sample.columns, np.array([each.radius for each in self.instances])
+        places = sample.columns.searchsorted(np.concatenate([[], *(each.columns for each in self.instances)]))
+        numbers = np.arange(len(self.instances)).repeat([len(each.columns) for each in self.instances])
+        values = np.concatenate([[], *(each.values for each in self.instances)])
+        self._by_column = csr_array((values, (places, numbers)), shape=(len(sample.columns), len(self.instances)))
+
+    def extend(self, history: History, sample: Sample) -> None:
+        """A new rating joins the first cluster that would have taken it. A like that none would is an instance."""
+        for position in range(self._size, len(history)):
+            entries, own = slice(*sample.ends[position : position + 2]), np.array([position])
+            columns, values = sample.columns[sample.places[entries]], sample.values[entries]
+            places, known = locate(self._columns, columns)
+            near = np.flatnonzero(row_sum(self._by_column, places[known], values[known]) > self._radii)
+            is_liked = history.liked[position]
+            if len(near) and (is_liked or self.settings.dislikes):
+                old = self.instances[near[0]]
+                members, likes = np.append(old.members, own), np.append(old.likes, own) if is_liked else old.likes
+                weights = history.part(members).weights  # the whole history's depend on the ratings that follow
+                vector = _generalized(self.settings, history, sample, members, weights)
+                self.instances[near[0]] = Instance(*vector, members, likes)
+            elif is_liked:
+                self.instances.append(Instance(columns, values, own, own))
+        self._size = len(history)
+
+
+def _generalized(
+    settings: Gis, history: History, sample: Sample, members: Rows, weights: Floats
+) -> tuple[Rows, Floats]:
+    """The columns and the values of the vector that sums up some of the ratings."""
+    cluster = sample.take(members)
+    idf = history.catalog.index.idf(TF_IDF.idf)[cluster.columns]
+    return cluster.columns, unit(settings.generalizer.generalize(cluster, history.liked[members], weights, idf))
+
+
+class _Candidate(NamedTuple):
+    instance: Instance
+    neighbours: Rows  # in the pool, nearest first
+    power: int  # the sum of k - rank over the liked ones
 
 
 class Pool:
@@ -143,7 +211,6 @@ class Pool:
         spread = np.linspace(0, index.settled, min(settings.unrated, index.settled), endpoint=False).astype(np.intp)
         rows = np.concatenate([history.rows, np.setdiff1d(index.settled_rows[spread], history.rows)])
         self.vectors = index.vectors(TF_IDF)[rows][:, sample.columns]
-        self.idf = index.idf(TF_IDF.idf)[sample.columns]
         self.liked = np.pad(history.liked, (0, len(rows) - len(history)))
         self.left = np.ones(len(rows), bool)
 
@@ -151,34 +218,25 @@ class Pool:
         for start in np.random.default_rng(self.settings.seed).permutation(np.flatnonzero(self.liked)):
             if not self.left[start]:
                 continue
-            entries, vector = slice(*self.sample.ends[start : start + 2]), np.zeros(len(self.idf))
-            vector[self.sample.places[entries]] = self.sample.values[entries]
-            instance = self._placed(vector)
-            while (wider := self._generalized(instance)).power > instance.power:
-                instance = wider
-            self.left[instance.neighbours] = self.left[start] = False
-            yield instance
+            like = self.sample.take(members := np.array([start]))
+            best = self._placed(like.columns[like.places], unit(like.values.astype(float)), members)
+            while (wider := self._widened(best.neighbours)).power > best.power:
+                best = wider
+            self.left[best.neighbours] = self.left[start] = False
+            yield best.instance
 
-    def association(self, instance: Instance) -> float:
-        """The share of all likes that are among its neighbours."""
-        own = instance.neighbours[self.liked[instance.neighbours]]
-        return float(self.history.weights[own].sum() / self.history.weights[self.history.liked].sum())
-
-    def _generalized(self, instance: Instance) -> Instance:
-        near = instance.neighbours
+    def _widened(self, near: Rows) -> _Candidate:
         members = np.sort(near[near < len(self.history) if self.settings.dislikes else self.liked[near]])
-        cluster, vector = self.sample.take(members), np.zeros(len(self.idf))
-        places = self.sample.columns.searchsorted(cluster.columns)
-        vector[places] = self.settings.generalizer.generalize(
-            cluster, self.liked[members], self.history.weights[members], self.idf[places]
-        )
-        return self._placed(vector)
+        vector = _generalized(self.settings, self.history, self.sample, members, self.history.weights[members])
+        return self._placed(*vector, members)
 
-    def _placed(self, vector: Floats) -> Instance:
-        vector, k = unit(vector), self.settings.k
-        similarity = self.vectors @ vector.astype(np.float32)
+    def _placed(self, columns: Rows, values: Floats, members: Rows) -> _Candidate:
+        vector, k = np.zeros(len(self.sample.columns), np.float32), self.settings.k
+        vector[self.sample.columns.searchsorted(columns)] = values
+        similarity = self.vectors @ vector
         near = np.flatnonzero((similarity > 0) & self.left)
         if len(near) > k:
             near = near[similarity[near] >= np.partition(similarity[near], -k)[-k]]
         near = near[np.argsort(-similarity[near], kind="stable")[:k]]
-        return Instance(vector, near, int((k - np.flatnonzero(self.liked[near])).sum()))
+        radius, ranks = float(similarity[near[-1]]) if len(near) == k else 0, np.flatnonzero(self.liked[near])
+        return _Candidate(Instance(columns, values, members, near[ranks], radius), near, int((k - ranks).sum()))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -11,7 +12,7 @@ from relprof.data.index import Flags, Floats, Rows
 from relprof.errors import InputError
 from relprof.explain.change import Revisions
 from relprof.explain.explanation import Explanation, Part
-from relprof.learners.base import Editable, HasKeywords, Keyword, Learner, Model, Resumable
+from relprof.learners.base import Editable, HasKeywords, Keyword, Learner, Model, Resumable, Unlearning
 from relprof.learners.edits import Edit
 from relprof.learners.inthelex import Inthelex, InthelexModel
 from relprof.learners.registry import as_learner
@@ -56,32 +57,39 @@ class Hybrid(Inthelex):
         object.__setattr__(self, "selector", as_learner(self.selector))
 
     def start(self, history: History) -> Model:
-        return HybridModel(history, as_learner(self.selector).start(history), InthelexModel(history, self), self.strict)
+        return HybridModel(history, self)
 
 
-class HybridModel(Model, Editable, Resumable, HasKeywords):
+class HybridModel(Model, Editable, Unlearning, Resumable, HasKeywords):
     """The selector's score s becomes s / (1 + |s|), which keeps its order and its sign and lies between -1 and 1.
 
     An item that both accept then gains 1, which puts it above all others. With `strict` every item loses 1.
     """
 
-    def __init__(self, history: History, selector: Model, rules: InthelexModel, strict: bool) -> None:
+    def __init__(self, history: History, settings: Hybrid) -> None:
         super().__init__(history)
-        self._selector, self._rules, self._strict = selector, rules, strict
-        self.lowest_listed = 0 if strict else -np.inf
+        self._start_selector = partial(as_learner(settings.selector).start, history)
+        self._selector, self._rules = self._start_selector(), InthelexModel(history, settings)
+        self._strict = settings.strict
+        self.lowest_listed = 0 if settings.strict else -np.inf
 
     def learn(self, history: History) -> Revisions:
         self.history = history
         self._selector.learn(history)
         return self._rules.learn(history)
 
+    def unlearn(self, history: History) -> Revisions:
+        self.history, self._selector = history, self._start_selector()
+        self._selector.learn(history)
+        return self._rules.unlearn(history)
+
     def state(self) -> Any:
-        return {"theory": self._rules.state()}
+        return self._rules.state()
 
     def resume(self, history: History, state: Any) -> None:
         self.history = history
         self._selector.learn(history)
-        self._rules.resume(history, state["theory"])
+        self._rules.resume(history, state)
 
     def score(self, rows: Rows) -> Floats:
         return self._combined(self._selector.score(rows), self._rules.predict(rows))

@@ -5,23 +5,25 @@ The learning itself is relprof.logic's, which knows nothing of books. docs/inthe
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, ClassVar
 
 import numpy as np
 
+from relprof import logic
 from relprof.data.history import History
 from relprof.data.index import Floats, Rows, Weighting
 from relprof.errors import InputError, check_count
-from relprof.explain.change import Revision
-from relprof.learners.base import BreaksTies, Learner, Model, Resumable
+from relprof.explain.change import Revision, difference
+from relprof.learners.base import BreaksTies, Learner, Model, Resumable, Unlearning
+from relprof.learners.checkpoints import Checkpoints, kept
 from relprof.learners.clauses import ClauseModel
 from relprof.learners.examples import Examples
 from relprof.learners.settings import check_choice
 from relprof.logic import grammar
-from relprof.logic import learner as logic
 from relprof.logic.examples import Example
+from relprof.logic.steps import Step
 from relprof.logic.terms import Clause, Literal
-from relprof.logic.theory import Revision as Step
 from relprof.relations import evaluator
 from relprof.relations.checking import checked, refusal
 from relprof.relations.english import asked
@@ -33,15 +35,17 @@ from relprof.relations.query import query
 _MOST_LITERALS = 100  # in a given clause
 _MOST_WORDED = 40  # literals in a clause that a revision puts into words; the paper's can hold a whole book
 _BASE = -0.5  # so that one clause, however weak, makes a like
-_WHY = {
-    "generalize": "No rule covered {title}, so the rule for {old} was widened to {new}.",
-    "add clause": "No rule covered {title}, and none could be widened safely, so there is a new one for {new}.",
-    "positive exception": "No rule was found that covers {title} and none of your dislikes.",
-    "add literals": "The rule for {old} covered {title}, which lacks something its likes have. It is now for {new}.",
-    "add negation": "The rule for {old} covered {title}, which has something its likes lack. It is now for {new}.",
-    "negative exception": "A rule covers {title}, and no narrower one was found that keeps its likes.",
-    "split": "The rule for {old} covered {title}, and no one narrower rule keeps its likes. They now fall under {new}.",
-    "drop clause": "After {title}, the rule for {old} is no longer needed.",
+_WHY: dict[str, str] = {
+    Step.GENERALIZE: "No rule covered {title}, so the rule for {old} was widened to {new}.",
+    Step.ADD_CLAUSE: "No rule covered {title}, and none could be widened safely, so there is a new one for {new}.",
+    Step.POSITIVE_EXCEPTION: "No rule was found that covers {title} and none of your dislikes.",
+    Step.ADD_LITERALS: "The rule for {old} covered {title}, which lacks something its likes have. It is now for {new}.",
+    Step.ADD_NEGATION: "The rule for {old} covered {title}, which has something its likes lack. It is now for {new}.",
+    Step.NEGATIVE_EXCEPTION: "A rule covers {title}, and no narrower one was found that keeps its likes.",
+    Step.SPLIT: (
+        "The rule for {old} covered {title}, and no one narrower rule keeps its likes. They now fall under {new}."
+    ),
+    Step.DROP_CLAUSE: "After {title}, the rule for {old} is no longer needed.",
 }
 
 
@@ -91,7 +95,7 @@ class Inthelex(Learner):
         return InthelexModel(history, self)
 
 
-class InthelexModel(ClauseModel, Resumable, BreaksTies):
+class InthelexModel(ClauseModel, Unlearning, Resumable, BreaksTies):
     """Each clause that covers an item adds the number of liked items that it covers to the score, and at least 1."""
 
     def __init__(self, history: History, settings: Inthelex) -> None:
@@ -108,6 +112,7 @@ class InthelexModel(ClauseModel, Resumable, BreaksTies):
             paper=settings.paper,
             **bounds,
         )
+        self._checkpoints = Checkpoints({0: tuple(map(str, self._learner.clauses))})
         self._decoded: dict[Clause, Clause] = {}
         self._program: Program | None = None
 
@@ -122,16 +127,38 @@ class InthelexModel(ClauseModel, Resumable, BreaksTies):
         )
 
     def learn(self, history: History) -> Sequence[Revision]:
-        examples = self._take(history)
-        steps = self._learner.learn_many(examples) if examples else []
-        return [self._revision(step) for step in steps]
+        return [self._revision(revision) for revision in self._learn(history)]
+
+    def unlearn(self, history: History) -> Sequence[Revision]:
+        """Learn again from the last checkpoint before the first rating that differs."""
+        before, old = [each.clause for each in self.program().clauses], self.history
+        shared = min(len(old), len(history))
+        differs = (old.rows[:shared] != history.rows[:shared]) | (old.liked[:shared] != history.liked[:shared])
+        count, clauses = self._checkpoints.back_to(int(np.append(differs, True).argmax()))
+        self._learner.rollback(count, self._parsed(clauses))
+        self.history = history.part(np.arange(count))
+        self._learn(history)
+        return difference(before, [each.clause for each in self.program().clauses], "The profile was learned again.")
 
     def state(self) -> Any:
-        return "\n".join(map(str, self._learner.clauses))
+        return self._checkpoints.to_dict()
 
     def resume(self, history: History, state: Any) -> None:
-        clauses = [clause for line in state.splitlines() for clause in grammar.parse_clauses(line)]
-        self._learner.restore(self._take(history), clauses)
+        self._checkpoints = Checkpoints.from_dict(state)
+        self._learner.restore(self._take(history), self._parsed(self._checkpoints.theories[len(history)]))
+
+    def _learn(self, history: History) -> list[logic.Revision]:
+        known, revisions = len(self.history), []
+        examples, counts = self._take(history), kept(len(history))
+        for start, stop in pairwise([known, *(count for count in counts if count > known)]):
+            revisions += self._learner.learn_many(examples[start - known : stop - known])
+            self._checkpoints.add(stop, self._learner.clauses)
+        self._checkpoints.keep(counts)
+        return revisions
+
+    def _parsed(self, texts: Iterable[str]) -> list[Clause]:
+        known = {str(clause): clause for clause in self._learner.clauses}
+        return [known.get(text) or grammar.parse_clause(text) for text in texts]
 
     def _take(self, history: History) -> list[Example]:
         """Move on to a history, and give its new ratings as examples."""
@@ -143,16 +170,16 @@ class InthelexModel(ClauseModel, Resumable, BreaksTies):
             self._decoded[clause] = Examples(Facts(self.history)).decoded(clause)
         return self._decoded[clause]
 
-    def _revision(self, step: Step) -> Revision:
-        assert step.example
-        item = self.catalog[str(step.example.atom.args[0])]
-        sides = [list(map(self._shown, side)) for side in (step.removed, step.added)]
+    def _revision(self, made: logic.Revision) -> Revision:
+        assert made.example
+        item = self.catalog[str(made.example.atom.args[0])]
+        sides = [list(map(self._shown, side)) for side in (made.removed, made.added)]
         before, after = (" ".join(map(str, side)) or None for side in sides)
         old, new = (", and ".join(map(self._scope, side)) or "other rules" for side in sides)
-        if step.step.endswith("exception"):
-            after = str(_fact(item.id, step.example.positive))
-        why = _WHY[step.step].format(title=item.short_title, old=old, new=new)
-        return Revision(step.step, before, after, why, item.id)
+        if made.cause:
+            after = str(_fact(item.id, made.example.positive))
+        why = _WHY[made.step].format(title=item.short_title, old=old, new=new)
+        return Revision(made.step, before, after, why, item.id)
 
     def _scope(self, clause: Clause) -> str:
         """`any book that mentions “sea”`."""
@@ -181,6 +208,7 @@ class InthelexModel(ClauseModel, Resumable, BreaksTies):
                 tuple(sorted(clauses, key=lambda each: (len(each.clause.body), str(each.clause)))),
                 is_exact=True,
             )
+            self._decoded = {clause: self._decoded[clause] for clause in self._learner.clauses}
             self._program = rules.extended(tuple(self._exceptions(rules)))
         return self._program
 

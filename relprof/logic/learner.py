@@ -8,7 +8,7 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any
 
-from relprof.errors import InputError, NotFoundError
+from relprof.errors import InputError, NotFoundError, check_count
 from relprof.logic import export, saving
 from relprof.logic.examples import Case, Example, Examples, Facts, as_example, as_examples, read_examples
 from relprof.logic.mirror import Mirror, arities_with
@@ -199,6 +199,35 @@ class Learner(Mirror):
             twin._take(ask(compound("restore", [each.wire for each in listed], extra, twin._clauses)), listed)
         twin._assumed = extra
         self._adopt(twin)
+
+    def rollback(self, count: int, clauses: str | Iterable[Clause]) -> None:
+        """Go back to an earlier moment. Unlike `restore`, this reads none of the examples that stay again.
+
+        Args:
+            count: How many examples the learner had then. The later ones are forgotten.
+            clauses: What `clauses` was then.
+
+        Example:
+            >>> from relprof.logic import Learner
+            >>> learner = Learner("wings(tweety).")
+            >>> _ = learner.learn("bird(tweety)")
+            >>> earlier = learner.clauses
+            >>> _ = learner.learn("bird(rex)", positive=False)
+            >>> learner.rollback(1, earlier)
+            >>> print(learner.theory)
+            bird(_).  % 1 positive, 0 negative
+        """
+        with self._lock:
+            check_count("count", count, 0, len(self._examples))
+            if self._assumed:
+                raise InputError("Abduced facts cannot be rolled back. Use `restore`.")
+            examples, earlier = self._examples[:count], _clauses(clauses)
+            numbers = {each.atom: number for number, each in enumerate(examples)}
+            with self._prolog() as ask:
+                _, exceptions = ask(compound("rollback", count, earlier))
+                vars(self).update(  # in one step, for Ctrl-C
+                    _examples=examples, _numbers=numbers, _clauses=earlier, _exceptions=frozenset(exceptions)
+                )
 
     def blank(self) -> Learner:
         """A learner with the same background, settings and given theory, and no examples."""

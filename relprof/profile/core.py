@@ -40,7 +40,7 @@ from relprof.profile.list_filter import Had
 from relprof.profile.user_rules import Steered
 
 _FIRST_SEARCH_FOR_DUPLICATE = 8  # ratings; fewer than this match strangers too
-_MODEL_VERSION = 2  # a model that was saved under another is learned again
+_MODEL_VERSION = 3  # a model that was saved under another is learned again
 
 
 @dataclass(frozen=True)

@@ -90,32 +90,49 @@ def test_one_prototype_has_no_negative_weights(books):
     assert_equal_but_for_a_threshold(profile.score(books.ids), cosine_similarity(vectors, [prototype])[:, 0])
 
 
+@pytest.mark.parametrize(("length", "clustered"), [(36, 36), (71, 64)])
 @pytest.mark.parametrize(("k", "dislikes", "unrated"), [(3, True, 0), (8, False, 0), (10, True, 10_000)])
-def test_gis_scores_by_its_instances(books, k, dislikes, unrated):
-    vectors, rated = vectors_of(books)
-    likes = set(rated[LIKED])
-    left = [*rated, *(row for row in range(books.index.settled) if unrated and row not in rated)]
+def test_gis_scores_by_its_instances(books, k, dislikes, unrated, length, clustered):
+    ratings = list({**dict(RATINGS), **dict(sample.ratings()["swords-and-laughter"])}.items())[:length]
+    vectors, rated = vectors_of(books)[0], books.rows(item for item, _ in ratings).tolist()
+    likes = {row for row, (_, stars) in zip(rated, ratings, strict=True) if stars > 3}
+    early, late = rated[:clustered], rated[clustered:]
+    left = [*early, *(row for row in range(books.index.settled) if unrated and row not in early)]
 
-    def nearest(instance):
-        similarity = vectors @ instance
+    def nearest(members):
+        similarity = vectors @ generalized(members)
         return sorted((row for row in left if similarity[row] > 0), key=lambda row: -similarity[row])[:k]
 
-    def power(instance):
-        return sum(k - rank for rank, row in enumerate(nearest(instance)) if row in likes)
+    def power(members):
+        return sum(k - rank for rank, row in enumerate(nearest(members)) if row in likes and row in early)
 
-    def generalized(instance):
-        near = nearest(instance)
-        against = [vectors[row] for row in near if dislikes and row in rated and row not in likes]
-        return (vectors[[row for row in near if row in likes]].mean(axis=0) - np.mean(against or [0], axis=0)).clip(0)
+    def generalized(members):
+        own = [vectors[row] for row in members if row in likes]
+        against = [vectors[row] for row in members if dislikes and row not in likes]
+        return normalize([(np.mean(own or [0 * vectors[0]], axis=0) - np.mean(against or [0], axis=0)).clip(0)])[0]
 
-    expected = np.zeros(len(vectors))
-    for start in np.random.default_rng(0).permutation(rated[LIKED]):
+    clusters, singles = [], []
+    for start in np.random.default_rng(0).permutation([row for row in early if row in likes]):
         if start in left:
-            instance = vectors[start]
-            while power(generalized(instance)) > power(instance):
-                instance = generalized(instance)
-            near = nearest(instance)
-            expected += cosine_similarity(vectors, [instance])[:, 0] * len(likes.intersection(near)) / len(likes)
+            members = [start]
+            while power(wider := [row for row in nearest(members) if row in early]) > power(members):
+                members = wider
+            near, similarity = nearest(members), vectors @ generalized(members)
+            radius = similarity[near[-1]] if len(near) == k else 0
+            clusters.append((similarity > radius, members, [row for row in near if row in early]))
             left = [row for row in left if row != start and row not in near]
-    profile = learned(books, "gis-rocchio", k=k, dislikes=dislikes, unrated=unrated)
+    for row in late:
+        taker = next((cluster for cluster in clusters if cluster[0][row]), None)
+        if taker:
+            taker[1].append(row)
+            taker[2].append(row)
+        elif row in likes:
+            singles.append((None, [row], [row]))
+    expected = sum(
+        vectors @ generalized(members) * len(likes.intersection(near)) / len(likes)
+        for _, members, near in clusters + singles
+    )
+    profile = relprof.Profile(books, relprof.learner("gis-rocchio", k=k, dislikes=dislikes, unrated=unrated))
+    profile.rate_many(ratings)
+    assert len(ratings) == length
     assert_equal_but_for_a_threshold(profile.score(books.ids), expected)

@@ -159,3 +159,26 @@ def test_loading_something_else(tmp_path):
     (tmp_path / "other.json").write_text("[1, 2]")
     with pytest.raises(InputError, match="not a learner"):
         Learner.load(tmp_path / "other.json")
+
+
+@pytest.mark.parametrize("own", [False, True], ids=["shared facts", "own facts"])
+def test_a_learner_that_is_rolled_back_goes_on_as_if_it_had_stopped_there(trains, own):
+    shared, examples = trains(lambda cars: any(car["long"] and not car["closed"] for car in cars), 40, own=own)
+    learner, fresh = Learner(shared), Learner(shared)
+    learner.learn_many(examples[:5])
+    earlier = learner.clauses
+    learner.learn_many(examples[5:25])
+    learner.rollback(5, earlier)
+    fresh.learn_many(examples[:5])
+    assert learner.theory == fresh.theory
+    assert learner.learn_many(examples[15:]) == fresh.learn_many(examples[15:])
+    assert learner.theory == fresh.theory
+    with pytest.raises(InputError, match="count must be"):
+        learner.rollback(31, earlier)
+
+
+def test_abduced_facts_are_not_rolled_back():
+    learner = Learner("car(t, a). closed(a).", theory="east(T) :- car(T, C), short(C).", abducibles=["short"])
+    learner.learn("east(t)")
+    with pytest.raises(InputError, match="Use `restore`"):
+        learner.rollback(0, learner.given)
