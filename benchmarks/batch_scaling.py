@@ -17,7 +17,6 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import relprof
-from relprof.store.importing import import_items, import_ratings
 
 
 def timed(store: Path, cores: list[int]) -> tuple[float, bytes]:
@@ -41,8 +40,8 @@ def main() -> None:
         parser.error("it takes at least two cores")
     with TemporaryDirectory() as scratch:
         with relprof.open(Path(scratch, "books.db")) as store:
-            import_items(store, args.folder / "catalog.csv")
-            import_ratings(store, args.folder / "ratings.csv")
+            store.import_items(args.folder / "catalog.csv")
+            store.import_ratings(args.folder / "ratings.csv")
             store.configure(learner=args.learner)
             readers = store.totals().readers
         (alone, expected), (together, written) = timed(store.path, cores[:1]), timed(store.path, cores)

@@ -34,7 +34,7 @@ MOST_ADDED_MS = 3
 MOST_SLOWDOWN = 3
 LEAST_SPEEDUP = 1.7
 HEAVY = "heavy reader"
-DEAR_QUESTIONS = (
+SLOW_REQUESTS = (
     "counterfactuals/{}",
     "recommendations?n=200&offset=1000",
     "counterfactuals/{}?learner=inthelex",  # it learns from the start, in Prolog, for each set of ratings
@@ -76,7 +76,7 @@ class Client:
 
 
 class InProcess:
-    """The same calls in Python. Explanations are worded only when read, so these read them, as the server must."""
+    """The same calls in Python. Explanations are worded only when read, so these make the server's records."""
 
     def __init__(self, store):
         self.store = store
@@ -85,10 +85,10 @@ class InProcess:
         return self.store.profile(reader).rate(item, rating)
 
     def recommend(self, reader):
-        return [found.explanation for found in self.store.profile(reader).recommend(10)]
+        return self.store.profile(reader).recommend(10).to_dict()
 
     def explain(self, reader, item):
-        return self.store.profile(reader).explain(item)
+        return self.store.profile(reader).explain(item).to_dict()
 
 
 @contextmanager
@@ -157,13 +157,13 @@ def one_client(original, readers, ratings, calls):
 
 
 def beside_a_slow_reader(original, reader, ratings, calls, size):
-    """One reader rates and asks for a list, alone and then while another asks a dear question again and again."""
+    """One reader rates and asks for a list, alone and then while another asks a slow question again and again."""
     with relprof.open(crowded := shutil.copy(original, original.with_name("heavy.db"))) as store:
         store.add_ratings((HEAVY, *row) for row in ratings[-size:])
     print(f"\nOne reader's {2 * calls} requests, in ms, beside a reader with {size:,} ratings who asks")
     print(f"{'':40}{COLUMNS}{'times':>10}{'answers':>10}{'s to stop':>10}")
     failures, alone = [], None
-    for question in (None, *DEAR_QUESTIONS):
+    for question in (None, *SLOW_REQUESTS):
         with serving(crowded, f"slow-{len(question or '')}.db") as (port, process, _):
             client, times = warmed_up(port, [reader]), []
             with asking_again_and_again(port, question, ratings[:calls]) as answers:

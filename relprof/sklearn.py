@@ -26,11 +26,30 @@ _SETTING = "learner__"
 
 
 class ProfileClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """`X` holds item ids, and `y` whether each is liked: True and False, 1 and 0, or 1 and -1.
+    """A scikit-learn classifier of one reader's items, by any learner.
 
-    To learn from the stars themselves, as most learners prefer, give `X` a second column that holds them. Only `fit`
-    and `partial_fit` read it. The learner's settings are parameters too, as in `learner__max_clauses`. A `community`
-    needs `user`, the reader's name in it, so that their held-out ratings are left out. `profile_` is what was fitted.
+    `X` holds item ids, and `y` whether each is liked: True and False, 1 and 0, or 1 and -1. To learn from the ratings
+    themselves, as most learners prefer, give `X` a second column that holds them.
+
+    Args:
+        catalog: The items.
+        learner: A name or a configured learner. Its settings are parameters too, as in `learner__max_clauses`.
+        scale: The lowest and highest rating.
+        like_from: The lowest rating that is a like. By default a like is above the middle.
+        community: Other readers' ratings. It needs `user`.
+        user: The reader's name in `community`, so that their held-out ratings are left out of it.
+
+    Attributes:
+        profile_: The fitted `Profile`.
+        classes_: The labels of a dislike and of a like.
+
+    Example:
+        >>> from relprof import sample
+        >>> from relprof.sklearn import ProfileClassifier
+        >>> rated = sample.ratings()["sea-stories"]  # (item, stars) pairs
+        >>> model = ProfileClassifier(sample.catalog(), "bayes").fit(rated, [stars > 3 for _, stars in rated])
+        >>> model.predict(["62", "3"]).tolist()  # Treasure Island and Emma
+        [True, False]
     """
 
     def __init__(
@@ -58,9 +77,19 @@ class ProfileClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The parameters by name.
+
+        Args:
+            deep: Whether to include the learner's settings, as `learner__NAME`.
+        """
         return super().get_params(deep) | (_settings(as_learner(self.learner)) if deep else {})
 
     def set_params(self, **params: Any) -> Self:
+        """Change parameters, and give the classifier back.
+
+        Args:
+            **params: Those of the constructor, or the learner's settings as `learner__NAME`.
+        """
         settings = {name: params.pop(name) for name in list(params) if name.startswith(_SETTING)}
         super().set_params(**params)
         if settings:
@@ -72,19 +101,41 @@ class ProfileClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Learn a new profile.
+
+        Args:
+            X: Item ids, or ids and ratings in two columns.
+            y: Whether each is liked.
+        """
         return self._learn(self._new_profile(), X, y, _classes(y))
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
-        """Learn more ratings. The result is that of one `fit` on all of them."""
+        """Learn more ratings. The result is that of one `fit` on all of them.
+
+        Args:
+            X: Item ids, or ids and ratings in two columns.
+            y: Whether each is liked.
+            classes: Both labels. It is read on the first call only, and by default they follow from `y`.
+        """
         if hasattr(self, "profile_"):
             return self._learn(self.profile_, X, y, self.classes_)
         return self._learn(self._new_profile(), X, y, _classes(y if classes is None else classes))
 
     def decision_function(self, X: Any) -> Floats:
+        """The profile's scores, which are not probabilities.
+
+        Args:
+            X: Item ids. A second column is ignored.
+        """
         check_is_fitted(self)
         return self.profile_.score(_columns(X)[0])
 
     def predict(self, X: Any) -> NDArray[Any]:
+        """The label of a like or a dislike for each item.
+
+        Args:
+            X: Item ids. A second column is ignored.
+        """
         check_is_fitted(self)
         return self.classes_[self.profile_.predict(_columns(X)[0]).astype(int)]
 

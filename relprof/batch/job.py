@@ -28,6 +28,7 @@ COLUMNS = {
     "score": float,
     "reason": str,
     "explanation": str,  # JSON
+    "wanted": bool,
 }
 
 
@@ -72,7 +73,7 @@ class Job:
         profile = saved.load(self.catalog, self.community, self.learner)
         rows: list[Sequence[Any]] = []
         for rank, found in enumerate(profile.recommend(self.n, per_author=self.per_author), 1):
-            why = found.explanation.reason, found.explanation.to_json()
+            why = found.explanation.reason, found.explanation.to_json(), bool(found.wanted)
             rows.append((saved.reader, saved.category, rank, found.item.id, found.item.title, float(found.score), *why))
         return rows, profile._save() if self.returns_models else None
 
@@ -99,7 +100,7 @@ class Job:
     @cached_property
     def _common(self) -> Any:
         catalog, community = self.catalog, self.community or Community()
-        settings = version("relprof"), self.learner, self.n, self.per_author, catalog.slots, catalog.edition
+        settings = version("relprof"), COLUMNS, self.learner, self.n, self.per_author, catalog.slots, catalog.edition
         # A store counts its corrections in its edition, which spares reading every item.
         titles = [] if isinstance(catalog, StoredCatalog) else [(item.title, item.authors) for item in catalog]
         labels = [

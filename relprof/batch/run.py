@@ -32,14 +32,31 @@ _FAILURES_SHOWN = 5
 
 @dataclass(repr=False)
 class Summary(Displayed):
-    """What a batch did. A reader's category counts as a reader."""
+    """What a batch did. A reader's category counts as a reader.
+
+    Attributes:
+        out: The file that was written.
+        readers: How many readers did not fail.
+        rows: How many recommendations were written.
+        resumed: How many readers an interrupted run had finished.
+        empty: How many readers had nothing left to recommend.
+        failed: The cause of each failure, by reader.
+        notes: Remarks on the input, such as rows that were skipped.
+
+    Example:
+        >>> from relprof import sample
+        >>> from relprof.batch import recommend_all
+        >>> summary = recommend_all(sample.CATALOG, sample.RATINGS, out="all.csv", learner="bayes", workers=1)
+        >>> summary.readers, summary.rows, summary.failed
+        (8, 80, {})
+    """
 
     out: str
-    readers: int = 0  # all who did not fail
+    readers: int = 0
     rows: int = 0
-    resumed: int = 0  # readers whom an interrupted run had finished
-    empty: int = 0  # readers with nothing left to recommend
-    failed: dict[str, str] = field(default_factory=dict)  # why, by reader
+    resumed: int = 0
+    empty: int = 0
+    failed: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
@@ -51,9 +68,11 @@ class Summary(Displayed):
         return lines(*text, *self.notes)
 
     def to_dict(self) -> dict[str, Any]:
+        """The attributes, as JSON data."""
         return asdict(self)
 
     def table(self) -> tuple[str, list[dict[str, Any]]]:
+        """The summary as text, and a record for each failure."""
         return str(self), [{"user": name, "error": why} for name, why in self.failed.items()]
 
 
@@ -74,14 +93,29 @@ def recommend_all(
     scheduler: Any = None,
     progress: bool | None = None,
 ) -> Summary:
-    """Learn every reader's profile, and write their top `n` with explanations to .parquet, .csv, .tsv or .jsonl.
+    """Learn every reader's profile, and write their best items with explanations to one file.
 
-    source, ratings: a Store; or a catalogue, and its ratings as a file, a DataFrame, rows or a dict by reader.
-    learner: by default each reader's own, and then a store also keeps what was learned.
-    strengths: of the events in a log. A store has its own.
-    community: whether learners may consult the other readers; or how many of them, or a Community.
-    resume: whether to go on from an interrupted run to the same `out`. Readers who have changed since are done again.
-    workers, scheduler: how many local processes, by default one a core, or a Dask scheduler to use instead.
+    Args:
+        source: A store, or a catalogue as a `Catalog`, a file or a DataFrame.
+        ratings: With a catalogue: a file, a DataFrame, (reader, item, rating) rows, or a dict of pairs by reader.
+        out: A .csv, .tsv or .jsonl file, or with the `parquet` extra a .parquet file. It appears only when it is whole.
+        n: How many recommendations each reader gets.
+        learner: One learner for all. By default each reader's own, and then a store also keeps what was learned.
+        per_author: At most so many items by one author.
+        scale: The lowest and highest of `ratings`. By default as they suggest.
+        like_from: The lowest of `ratings` that is a like. By default a like is above the middle.
+        strengths: How much each kind of event in `ratings` counts. A store has its own.
+        community: Whether learners may consult the other readers; or how many of them, or a `Community`.
+        resume: Whether to go on from an interrupted run to the same `out`. Readers who have changed are done again.
+        workers: How many local processes. By default one a core.
+        scheduler: A Dask scheduler's address or a `Client`, to use in place of local processes.
+        progress: False shows none. By default a terminal or notebook gets a bar, and with True a log gets lines too.
+
+    Example:
+        >>> from relprof import sample
+        >>> from relprof.batch import recommend_all
+        >>> recommend_all(sample.CATALOG, sample.RATINGS, out="picks.csv", n=3, workers=1)
+        Wrote 24 recommendations for 8 readers to picks.csv.
     """
     check_count("n", n, 1)
     if per_author is not None:

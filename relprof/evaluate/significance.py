@@ -13,18 +13,38 @@ LEVEL = 0.05
 
 
 class Wilcoxon(NamedTuple):
-    """`wins`, `losses` and `difference`, the mean one, are the first sample's against the second's."""
+    """The result of `wilcoxon`, from the first sample's side.
 
-    p: float  # two-sided; NaN when there is no pair to compare
+    Attributes:
+        p: Two-sided, and NaN when there is no pair to compare.
+        wins: The pairs in which the first is higher.
+        ties: The pairs that are equal.
+        losses: The pairs in which the first is lower.
+        difference: The mean of the first less the second.
+        first_ahead: Whether the first is ahead by the signed ranks, which is what `p` speaks of.
+    """
+
+    p: float
     wins: int
     ties: int
     losses: int
     difference: float
-    first_ahead: bool  # by the signed ranks, which is what `p` speaks of
+    first_ahead: bool
 
 
 def wilcoxon(first: ArrayLike, second: ArrayLike) -> Wilcoxon:
-    """The signed-rank test on paired figures, one pair a reader. A pair with an undefined figure is left out."""
+    """Wilcoxon's two-sided signed-rank test on paired figures. A pair with an undefined figure is left out.
+
+    Args:
+        first: One learner's figure for each reader.
+        second: Another's, for the same readers.
+
+    Example:
+        >>> from relprof.evaluate import significance
+        >>> test = significance.wilcoxon([0.71, 0.68, 0.80, 0.75], [0.66, 0.69, 0.72, 0.71])
+        >>> test.wins, test.losses, test.p
+        (3, 1, 0.25)
+    """
     from scipy import stats
 
     ours, theirs = np.asarray(first, float), np.asarray(second, float)
@@ -42,7 +62,16 @@ def wilcoxon(first: ArrayLike, second: ArrayLike) -> Wilcoxon:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm's correction for making several comparisons at once. Undefined values stay so, and do not count."""
+    """Holm's correction for making several comparisons at once.
+
+    Args:
+        p_values: One for each comparison. NaN stays NaN, and does not count as a comparison.
+
+    Example:
+        >>> from relprof.evaluate import significance
+        >>> significance.holm([0.01, 0.04])
+        [0.02, 0.04]
+    """
     given = np.array(p_values, float)
     order = np.argsort(given)[: np.count_nonzero(~np.isnan(given))]
     given[order] = np.maximum.accumulate(given[order] * np.arange(len(order), 0, -1)).clip(max=1)

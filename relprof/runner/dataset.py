@@ -6,13 +6,12 @@ from dataclasses import replace
 from hashlib import sha256
 from heapq import nsmallest
 from itertools import chain
-from numbers import Integral
 from typing import Any
 
 from relprof.data.catalog import Catalog
 from relprof.data.community import Community
 from relprof.data.scale import Scale
-from relprof.errors import InputError
+from relprof.errors import check_count
 from relprof.store import SavedProfile, Store, settings
 from relprof.store.records import Key
 
@@ -40,8 +39,7 @@ class Dataset(ABC):
         """With True the readers are each other's community, and with a number only so many of them are."""
         if isinstance(given, Community | bool | None):
             return (self.everyone() if given is True else given) or None
-        if not isinstance(given, Integral) or given < 0:
-            raise InputError(f"community must be True, False, a number of readers or a Community, not {given!r}.")
+        check_count("community, unless it is True, False or a Community,", given)
         names = {key.reader for key in self.sizes}
         drawn = set(nsmallest(given, names, key=lambda name: sha256(name.encode(errors="replace")).digest()))
         rows = _as_stars(self.profiles([key for key in self.sizes if key.reader in drawn]))

@@ -8,8 +8,8 @@ from fastapi import FastAPI, HTTPException, Response
 
 from relprof.errors import check_count
 from relprof.store import Store
-from relprof.web import answers, events, guard, imports, items, limits, lists, readers, recommendations, rules
-from relprof.web.attendance import Attendance, Running
+from relprof.web import events, guard, imports, items, limits, lists, readers, recommendations, responses, rules
+from relprof.web.cancellation import Cancellation, InFlight
 from relprof.web.pool import Forwarding, Pool
 from relprof.web.problems import report_problems
 
@@ -17,15 +17,26 @@ _STATIC = Path(__file__).with_name("static")
 # Stated here because a system's own table may call a script plain text, which browsers then refuse to run.
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
-    "4XX": {"model": answers.Problem, "description": "A bad request. Nothing was changed."},
-    503: {"model": answers.Problem, "description": "The store is busy or cannot be written, or Prolog is missing."},
+    "4XX": {"model": responses.Problem, "description": "A bad request. Nothing was changed."},
+    503: {"model": responses.Problem, "description": "The store is busy or cannot be written, or Prolog is missing."},
 }
 
 
 def create_app(store: Store, token: str | None = None, *, demo: bool = False, workers: int = 0) -> FastAPI:
-    """An ASGI application. Without a token it answers this machine only. With `demo` the page says nothing is kept.
+    """Make the ASGI application of the page and the API, to mount or to serve yourself.
 
-    So many `workers`, which are processes, answer the API. With none, one thread of this process does.
+    Args:
+        store: The open store to answer from.
+        token: What clients must send as a bearer token. Without one, only this machine is served.
+        demo: Whether the page says that nothing is kept.
+        workers: How many processes answer the API. With 0, one thread of this process does.
+
+    Example:
+        >>> import relprof
+        >>> from relprof.web import create_app
+        >>> with relprof.open("shop.db") as store:
+        ...     "/api/users/{user}/recommendations" in create_app(store).openapi()["paths"]
+        True
     """
     guard.check_token(token)
     check_count("workers", workers, 0, limits.WORKERS)
@@ -34,8 +45,8 @@ def create_app(store: Store, token: str | None = None, *, demo: bool = False, wo
         pool = Pool(workers, (store.opener(), demo))
         app.add_middleware(Forwarding, pool=pool)
         app.router.lifespan_context = lambda _: pool
-    app.state.running = Running()
-    app.add_middleware(Attendance, running=app.state.running)
+    app.state.in_flight = InFlight()
+    app.add_middleware(Cancellation, in_flight=app.state.in_flight)
     app.add_middleware(guard.Guard, token=token)
     _add_page(app)
     if token is not None:
@@ -60,9 +71,9 @@ def create_api(store: Store, demo: bool) -> FastAPI:
 
     @app.head(guard.HEALTH, include_in_schema=False)
     @app.get(guard.HEALTH, tags=["health"], openapi_extra={"security": []})
-    async def check_health() -> answers.Health:
+    async def check_health() -> responses.Health:
         """Answers at once, whatever the store is doing, and needs no token."""
-        return answers.Health(status="ok")
+        return responses.Health(status="ok")
 
     for routes in (recommendations, readers, events, lists, imports, rules, items):
         app.include_router(routes.router)

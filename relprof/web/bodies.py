@@ -23,29 +23,29 @@ Id = Annotated[Text, BeforeValidator(_digits, json_schema_input_type=Text | int)
 Filter = Annotated[Text, Field(examples=["tag:romance", "author:Jane Austen", "word:whale", "price<100"])]
 
 
-class Strictly(BaseModel):
+class StrictModel(BaseModel):
     """A misspelt key is an error, since to ignore it would change the answer without a word."""
 
     model_config = ConfigDict(extra="forbid")
 
 
-class NewRating(Strictly):
+class NewRating(StrictModel):
     rating: Number = Field(examples=[5])
     time: Text | None = Field(None, description="ISO 8601. By default, now.", examples=["2024-03-31T18:00:00Z"])
 
 
-class NewEvent(Strictly):
+class NewEvent(StrictModel):
     item: Id
     event: Text = Field(examples=["purchase"], description="One of `/api/strengths`.")
     time: Text | None = Field(None, description="ISO 8601. By default, now.")
 
 
-class Verdict(Strictly):
+class Verdict(StrictModel):
     same: Annotated[bool, Strict()] = Field(description="Whether the two are one work.")
     candidate: Id | None = Field(None, description="Needed to confirm one of several. Without it, all are rejected.")
 
 
-class Settings(Strictly):
+class Settings(StrictModel):
     """What is left out stays as it is."""
 
     learner: LearnerName = "default"
@@ -54,7 +54,7 @@ class Settings(Strictly):
     half_life: Number | None = Field(None, description="In days.")
 
 
-class Clause(Strictly):
+class Clause(StrictModel):
     clause: str = Field(min_length=1, max_length=limits.RULE_CHARS, examples=["likes(B) :- tag(B, sea)."])
 
 
@@ -66,16 +66,16 @@ class Turn(Clause):
     factor: Number = Field(examples=[2])
 
 
-class Background(Strictly):
+class Background(StrictModel):
     background: str = Field(examples=["isa(tents, outdoor)."])
 
 
-class Veto(Strictly):
+class Veto(StrictModel):
     what: Text = Field("author", description="`author`, `tag`, `word`, or another slot of names.")
     name: Text = Field(examples=["Jane Austen"])
 
 
-class Wishes(Strictly):
+class RecommendationQuery(StrictModel):
     """Which recommendations are wanted."""
 
     n: int = Field(10, ge=0, le=limits.PAGE_SIZE)
@@ -101,7 +101,7 @@ class Wishes(Strictly):
     category: str = Field("", description="One of the reader's other profiles.")
 
 
-class Upload(Strictly):
+class Upload(StrictModel):
     """How to read a file, as for `relprof import ratings`. A site's export needs none of it."""
 
     name: Text = Field("The file", description="What messages call it.")

@@ -1,4 +1,4 @@
-"""Who may ask: the checks that every request passes before it is routed."""
+"""ProfileDep may ask: the checks that every request passes before it is routed."""
 
 import re
 from base64 import b64decode
@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from relprof.errors import InputError
 from relprof.web import limits
-from relprof.web.attendance import replaying
+from relprof.web.cancellation import replaying
 from relprof.web.problems import problem
 
 HEALTH = "/healthz"
@@ -64,12 +64,12 @@ class Guard:
                 message["headers"] = [*message["headers"], *_HEADERS]
             await send(message)
 
-        body = _other_site(scope, headers) or self._stranger(scope, headers) or await _body(scope, headers, receive)
+        body = _cross_site(scope, headers) or self._unauthorized(scope, headers) or await _body(scope, headers, receive)
         if isinstance(body, Response):
             return await body(scope, receive, send_with_headers)
         return await self.app(scope, replaying({"type": "http.request", "body": body}, receive), send_with_headers)
 
-    def _stranger(self, scope: Scope, headers: Headers) -> Response | None:
+    def _unauthorized(self, scope: Scope, headers: Headers) -> Response | None:
         if self.token is None:
             # A site can point its own name at this machine, and would then count as the same origin.
             host = _HOST.fullmatch(headers.get("host", "").lower())
@@ -94,7 +94,7 @@ def _shown_token(headers: Headers) -> bytes:
         return b""
 
 
-def _other_site(scope: Scope, headers: Headers) -> Response | None:
+def _cross_site(scope: Scope, headers: Headers) -> Response | None:
     origin, host = headers.get("origin"), headers.get("host", "").lower()
     if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
         return problem(403, f"The Origin {origin[:200]!r} is another site, and may not use this server.")

@@ -10,9 +10,9 @@ from fastapi import APIRouter, Depends, HTTPException, Query, Request
 from relprof.errors import InputError
 from relprof.formats import read_ratings
 from relprof.store import is_export
-from relprof.web import answers, bodies, limits
-from relprof.web.routing import Json, Limit, Name, Offset, TheStore, credited, page
-from relprof.web.turns import in_turn
+from relprof.web import bodies, limits, responses
+from relprof.web.routing import Json, Limit, Name, Offset, StoreDep, item_summary, page
+from relprof.web.store_thread import on_store_thread
 
 router = APIRouter(prefix="/api/users/{user}", tags=["imports"])
 
@@ -28,10 +28,10 @@ def _check_length(name: str, _: str, done: int, total: int | None) -> None:
         raise HTTPException(413, f"{name} has over {limits.UPLOAD_ROWS:,} rows. Use `relprof import ratings FILE`.")
 
 
-@router.post("/imports", response_model=answers.Imported, openapi_extra={"requestBody": _FILE})
-@in_turn
+@router.post("/imports", response_model=responses.Imported, openapi_extra={"requestBody": _FILE})
+@on_store_thread
 def import_library(
-    store: TheStore, user: Name, how: Annotated[bodies.Upload, Query()], content: Annotated[bytes, Depends(_content)]
+    store: StoreDep, user: Name, how: Annotated[bodies.Upload, Query()], content: Annotated[bytes, Depends(_content)]
 ) -> Json:
     """The body is the file itself: a site's export or a table of ratings. All of it is imported, or nothing."""
     if not content:
@@ -51,18 +51,20 @@ def import_library(
             raise InputError(str(error).replace(str(path), how.name)) from None
 
 
-@router.get("/doubtful", response_model=answers.DoubtfulMatches)
-@in_turn
-def list_doubtful_matches(store: TheStore, user: Name, limit: Limit = 50, offset: Offset = 0) -> Json:
+@router.get("/doubtful", response_model=responses.DoubtfulMatches)
+@on_store_thread
+def list_doubtful_matches(store: StoreDep, user: Name, limit: Limit = 50, offset: Offset = 0) -> Json:
     """Imported items that may be in the catalogue. Until it is answered, a candidate is not rated or recommended."""
-    found = [credited(item) | {"candidates": list(map(credited, others))} for item, others in store.doubtful(user)]
+    found = [
+        item_summary(item) | {"candidates": list(map(item_summary, others))} for item, others in store.doubtful(user)
+    ]
     return page("matches", found[offset:], limit, offset, dict)
 
 
-@router.put("/doubtful/{item}", response_model=answers.Candidates)
-@in_turn
-def answer_doubtful_match(store: TheStore, user: Name, item: Name, body: bodies.Verdict) -> Json:
+@router.put("/doubtful/{item}", response_model=responses.Candidates)
+@on_store_thread
+def answer_doubtful_match(store: StoreDep, user: Name, item: Name, body: bodies.Verdict) -> Json:
     """Confirm a match, which passes the rating on, or reject it. Answers with the candidates that this was about."""
     matches = store.doubtful(user)
     found = [matches.confirm(item, body.candidate)] if body.same else matches.reject(item, body.candidate)
-    return {"candidates": list(map(credited, found))}
+    return {"candidates": list(map(item_summary, found))}

@@ -11,43 +11,43 @@ from relprof.data.items import Item, as_id
 from relprof.errors import InputError
 from relprof.learners import NAMES, summaries
 from relprof.store import Store
-from relprof.web import answers, bodies, limits
-from relprof.web.routing import Json, Limit, Name, Offset, Search, TheStore, credited, page
-from relprof.web.starters import starters
-from relprof.web.turns import in_turn
+from relprof.web import bodies, limits, responses
+from relprof.web.cold_start import diverse_popular
+from relprof.web.routing import Json, Limit, Name, Offset, Search, StoreDep, item_summary, page
+from relprof.web.store_thread import on_store_thread
 
 router = APIRouter(prefix="/api", tags=["items"])
 
 Owner = Annotated[str | None, Query(description="The reader whose private items count too.")]
 
 
-@router.get("/store", response_model=answers.Overview)
-@in_turn
-def describe_store(store: TheStore, request: Request) -> Json:
+@router.get("/store", response_model=responses.Overview)
+@on_store_thread
+def describe_store(store: StoreDep, request: Request) -> Json:
     choices = {"slots": store.catalog.shown_slots, "learners": NAMES, "scale": store.defaults["scale"]}
     about = {"learner_notes": summaries(), "upload_bytes": limits.UPLOAD_BYTES, "demo": request.app.state.demo}
     return store.totals()._asdict() | choices | about
 
 
-@router.get("/background", response_model=answers.Background)
-@in_turn
-def get_background(store: TheStore) -> Json:
+@router.get("/background", response_model=responses.Background)
+@on_store_thread
+def get_background(store: StoreDep) -> Json:
     """The Prolog facts and rules that clauses may use."""
     return {"background": store.catalog.background}
 
 
-@router.put("/background", response_model=answers.Background)
-@in_turn
-def set_background(store: TheStore, body: bodies.Background) -> Json:
+@router.put("/background", response_model=responses.Background)
+@on_store_thread
+def set_background(store: StoreDep, body: bodies.Background) -> Json:
     """Replace them. They are checked in a sandbox first, and on an error nothing changes. Empty text clears them."""
     store.catalog.set_background(body.background)
     return {"background": store.catalog.background}
 
 
-@router.get("/items", response_model=answers.Items)
-@in_turn
+@router.get("/items", response_model=responses.Items)
+@on_store_thread
 def search_items(
-    store: TheStore,
+    store: StoreDep,
     q: Search = "",
     offered_only: bool = True,
     limit: Limit = 20,
@@ -62,18 +62,18 @@ def search_items(
         return page("items", found, limit, offset, partial(_view, store)) | {"suggestions": close}
 
 
-@router.get("/starters", response_model=answers.Items)
-@in_turn
-def list_starters(store: TheStore, limit: Limit = 12, offset: Annotated[int, Query(ge=0, le=limits.RANK)] = 0) -> Json:
+@router.get("/starters", response_model=responses.Items)
+@on_store_thread
+def list_starters(store: StoreDep, limit: Limit = 12, offset: Annotated[int, Query(ge=0, le=limits.RANK)] = 0) -> Json:
     """Well-known items that differ from each other, for a new reader to rate first."""
     with store.reading():
-        found = starters(store.catalog, store.community, offset + limit + 1)[offset:]
+        found = diverse_popular(store.catalog, store.community, offset + limit + 1)[offset:]
         return page("items", found, limit, offset, partial(_view, store))
 
 
-@router.post("/items", response_model=answers.Item, status_code=201)
-@in_turn
-def add_item(store: TheStore, body: bodies.NewItem) -> Json:
+@router.post("/items", response_model=responses.Item, status_code=201)
+@on_store_thread
+def add_item(store: StoreDep, body: bodies.NewItem) -> Json:
     """It can be rated and recommended at once. An id that is taken gets a 409."""
     with store.transaction():
         if store.catalog.lists(as_id(body.id)):
@@ -82,16 +82,16 @@ def add_item(store: TheStore, body: bodies.NewItem) -> Json:
         return _view(store, store.catalog[body.id])
 
 
-@router.get("/items/{item}", response_model=answers.Item)
-@in_turn
-def get_item(store: TheStore, item: Name, user: Owner = None) -> Json:
+@router.get("/items/{item}", response_model=responses.Item)
+@on_store_thread
+def get_item(store: StoreDep, item: Name, user: Owner = None) -> Json:
     with store.reading():
         return _view(store, store.item(item, user))
 
 
-@router.patch("/items/{item}", response_model=answers.Item)
-@in_turn
-def correct_item(store: TheStore, item: Name, body: bodies.Fields, user: Owner = None) -> Json:
+@router.patch("/items/{item}", response_model=responses.Item)
+@on_store_thread
+def correct_item(store: StoreDep, item: Name, body: bodies.Fields, user: Owner = None) -> Json:
     """Change the fields that are given, and remove those given as null. The item's ratings stay."""
     given = body.model_dump(exclude_unset=True)
     if str(given.pop("id", item)) != item:
@@ -105,18 +105,18 @@ def correct_item(store: TheStore, item: Name, body: bodies.Fields, user: Owner =
         return _view(store, store.catalog[old.id])
 
 
-@router.delete("/items/{item}", response_model=answers.Item)
-@in_turn
-def withdraw_item(store: TheStore, item: Name) -> Json:
+@router.delete("/items/{item}", response_model=responses.Item)
+@on_store_thread
+def withdraw_item(store: StoreDep, item: Name) -> Json:
     """Stop recommending an item. Its ratings still count."""
     with store.transaction():
         store.catalog.withdraw(store.item(item).id)
         return _view(store, store.catalog[item])
 
 
-@router.post("/items/{item}/offer", response_model=answers.Item)
-@in_turn
-def offer_item(store: TheStore, item: Name, user: Owner = None) -> Json:
+@router.post("/items/{item}/offer", response_model=responses.Item)
+@on_store_thread
+def offer_item(store: StoreDep, item: Name, user: Owner = None) -> Json:
     """Recommend a withdrawn item again, or make a private one public under the id from its reader's file."""
     with store.transaction():
         (offered,) = store.catalog.set_status([store.item(item, user)], "offered")
@@ -124,7 +124,7 @@ def offer_item(store: TheStore, item: Name, user: Owner = None) -> Json:
 
 
 def _view(store: Store, item: Item) -> Json:
-    return credited(item) | {"status": store.catalog.status(item), "fields": item.fields}
+    return item_summary(item) | {"status": store.catalog.status(item), "fields": item.fields}
 
 
 def _checked(store: Store, fields: Json) -> Json:

@@ -25,7 +25,7 @@ _REMEMBERED = 10_000  # readers whose last worker is known
 
 
 @dataclass(eq=False)
-class _Turn:
+class _Request:
     reader: str | None
     granted: "asyncio.Future[Worker]" = field(default_factory=asyncio.Future)
     came: float = field(default_factory=monotonic)
@@ -41,10 +41,10 @@ class Pool:
 
     def __init__(self, size: int, setup: Any) -> None:
         self._size, self._setup = size, setup
-        self._ready: dict[Worker, _Turn | None] = {}  # each with the turn that it is on
+        self._ready: dict[Worker, _Request | None] = {}  # each with the request that it is on
         self._starting: dict[Worker, asyncio.Task[None]] = {}
-        self._waiting: list[_Turn] = []
-        self._homes: OrderedDict[str | None, Worker] = OrderedDict()
+        self._waiting: list[_Request] = []
+        self._affinity: OrderedDict[str | None, Worker] = OrderedDict()
         self._timer: asyncio.TimerHandle | None = None
 
     async def __aenter__(self) -> None:
@@ -58,62 +58,62 @@ class Pool:
         self._ready.clear()
         await asyncio.gather(*(worker.close() for worker in workers))
 
-    async def answer(self, scope: Scope, request: Message) -> list[Message]:
+    async def answer(self, scope: Scope, body: Message) -> list[Message]:
         named = _READER.match(scope["path"])
-        turn = _Turn(named[1] if named else None)
-        self._waiting.append(turn)
+        request = _Request(named[1] if named else None)
+        self._waiting.append(request)
         try:
             self._assign()
-            return await (await turn.granted).answer(scope, request)
+            return await (await request.granted).answer(scope, body)
         finally:
             with suppress(ValueError):
-                self._waiting.remove(turn)
-            self._ready |= {worker: None for worker, other in self._ready.items() if other is turn}
+                self._waiting.remove(request)
+            self._ready |= {worker: None for worker, other in self._ready.items() if other is request}
             self._assign()
 
     def _assign(self) -> None:
-        self._ready = {worker: turn for worker, turn in self._ready.items() if not worker.has_ended}
-        for is_last_call in (False, True):  # at which an idle worker has no readers of its own waiting
-            for turn in list(self._waiting):
-                if not turn.granted.done() and (worker := self._choose(turn, is_last_call)):
-                    self._grant(turn, worker)
+        self._ready = {worker: request for worker, request in self._ready.items() if not worker.has_ended}
+        for may_steal in (False, True):  # an idle worker takes another's reader only if none of its own is waiting
+            for request in list(self._waiting):
+                if not request.granted.done() and (worker := self._choose(request, may_steal)):
+                    self._grant(request, worker)
         self._start_missing()
         if self._timer:
             self._timer.cancel()
         if self._waiting:
             self._timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS / 4, self._assign)
 
-    def _choose(self, turn: _Turn, is_last_call: bool) -> Worker | None:
+    def _choose(self, request: _Request, may_steal: bool) -> Worker | None:
         idle = [worker for worker, other in self._ready.items() if other is None]
         working = sum(other.seconds <= STALL_SECONDS for other in self._ready.values() if other)
-        if not idle or working >= self._size or self._has_enough(turn.reader):  # extra workers only stand in
+        if not idle or working >= self._size or self._is_at_quota(request.reader):  # extra workers only stand in
             return None
-        if (home := self._homes.get(turn.reader)) in idle:
-            return home
-        ahead = self._ready.get(home) if home else None
-        if ahead is None or turn.reader is None or ahead.seconds > STALL_SECONDS:
+        if (preferred := self._affinity.get(request.reader)) in idle:
+            return preferred
+        ahead = self._ready.get(preferred) if preferred else None
+        if ahead is None or request.reader is None or ahead.seconds > STALL_SECONDS:
             return idle[0]
-        is_impatient = ahead.reader != turn.reader and monotonic() - turn.came > PATIENCE_SECONDS
-        return idle[0] if is_last_call and is_impatient else None
+        is_impatient = ahead.reader != request.reader and monotonic() - request.came > PATIENCE_SECONDS
+        return idle[0] if may_steal and is_impatient else None
 
-    def _has_enough(self, reader: str | None) -> bool:
+    def _is_at_quota(self, reader: str | None) -> bool:
         """One reader never has the last worker as well."""
-        held = sum(turn.reader == reader for turn in self._ready.values() if turn)
+        held = sum(request.reader == reader for request in self._ready.values() if request)
         return reader is not None and held >= max(1, len(self._ready) - 1)
 
-    def _grant(self, turn: _Turn, worker: Worker) -> None:
-        self._waiting.remove(turn)
+    def _grant(self, request: _Request, worker: Worker) -> None:
+        self._waiting.remove(request)
         self._ready.pop(worker)  # to the end, so that the next newcomer gets the worker that was idle longest
-        self._ready[worker], turn.began = turn, monotonic()
-        self._homes[turn.reader] = worker
-        self._homes.move_to_end(turn.reader)
-        if len(self._homes) > _REMEMBERED:
-            self._homes.popitem(last=False)
-        turn.granted.set_result(worker)
+        self._ready[worker], request.began = request, monotonic()
+        self._affinity[request.reader] = worker
+        self._affinity.move_to_end(request.reader)
+        if len(self._affinity) > _REMEMBERED:
+            self._affinity.popitem(last=False)
+        request.granted.set_result(worker)
 
     def _start_missing(self) -> None:
-        is_stalled = all(turn and turn.seconds > STALL_SECONDS for turn in self._ready.values())
-        is_needed = is_stalled and not all(self._has_enough(turn.reader) for turn in self._waiting)
+        is_stalled = all(request and request.seconds > STALL_SECONDS for request in self._ready.values())
+        is_needed = is_stalled and not all(self._is_at_quota(request.reader) for request in self._waiting)
         wanted = max(self._size, min(len(self._ready) + is_needed, self._size + MOST_EXTRA))
         for _ in range(wanted - len(self._ready) - len(self._starting)):
             worker = Worker()
@@ -125,9 +125,9 @@ class Pool:
         except (WorkerError, OSError) as error:
             logging.getLogger("uvicorn.error").error("A worker could not start: %s", error)
             await worker.close()
-            for turn in [] if self._ready else self._waiting:
-                if not turn.granted.done():
-                    turn.granted.set_exception(WorkerError(str(error)))
+            for request in [] if self._ready else self._waiting:
+                if not request.granted.done():
+                    request.granted.set_exception(WorkerError(str(error)))
             await asyncio.sleep(1)  # before the next attempt
         else:
             self._ready[worker] = None

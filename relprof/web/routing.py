@@ -29,44 +29,44 @@ Name = Annotated[str, Path(), AfterValidator(_decoded)]
 Search = Annotated[str, Query(max_length=limits.NAME_CHARS)]
 Limit = Annotated[int, Query(ge=1, le=limits.PAGE_SIZE, description="The size of a page.")]
 Offset = Annotated[int, Query(ge=0, le=limits.OFFSET, description="Where the page starts: the last page's `next`.")]
-Trying = Annotated[LearnerName | None, Query(description="Answer as this learner would. Nothing is saved.")]
+LearnerOverride = Annotated[LearnerName | None, Query(description="Answer as this learner would. Nothing is saved.")]
 
 
 async def _store(request: Request) -> Store:
     return request.app.state.store
 
 
-TheStore = Annotated[Store, Depends(_store)]
+StoreDep = Annotated[Store, Depends(_store)]
 
 
 @dataclass(frozen=True)
-class Address:
+class ProfileRef:
     """Where a profile is, or will be once something is rated."""
 
     store: Store
     user: str
     category: str | None
 
-    def new_or_known(self) -> StoredProfile:
+    def get_or_new(self) -> StoredProfile:
         return self.store.profile(self.user, self.category)
 
-    def known(self) -> StoredProfile:
+    def get(self) -> StoredProfile:
         return self.store.profile(self.user, self.category, must_exist=True)
 
-    def seen_by(self, learner: str | None, or_new: bool = False) -> Profile:
-        profile = self.new_or_known() if or_new and self.category is None else self.known()
+    def with_learner(self, learner: str | None, or_new: bool = False) -> Profile:
+        profile = self.get_or_new() if or_new and self.category is None else self.get()
         return profile if learner in (None, profile.learner.name) else profile.preview(str(learner))
 
 
-async def _address(
+async def _profile_ref(
     request: Request,
     user: Name,
     category: Annotated[str, Query(description="One of the reader's other profiles.")] = "",
-) -> Address:
-    return Address(request.app.state.store, user, category or None)
+) -> ProfileRef:
+    return ProfileRef(request.app.state.store, user, category or None)
 
 
-Who = Annotated[Address, Depends(_address)]
+ProfileDep = Annotated[ProfileRef, Depends(_profile_ref)]
 
 
 def page(name: str, found: Sequence[Any], limit: int, offset: int, view: Callable[[Any], Json] | None = None) -> Json:
@@ -75,10 +75,10 @@ def page(name: str, found: Sequence[Any], limit: int, offset: int, view: Callabl
     return {name: shown, "next": offset + limit if len(found) > limit else None}
 
 
-def unchecked(answer: Json) -> Response:
+def unvalidated(answer: Json) -> Response:
     """Checking hundreds of cited books against the route's model would cost as much as the rest of this layer."""
     return Response(to_json(answer, inf_nan_mode="null", fallback=float), media_type="application/json")
 
 
-def credited(item: Item) -> Json:
+def item_summary(item: Item) -> Json:
     return {"id": item.id, "title": item.title, "authors": item.authors}

@@ -19,14 +19,32 @@ _LAST_SECONDS = 5  # for a client that is still sending or receiving
 class _Uvicorn(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """uvicorn alone would wait for every request, however slow."""
-        cast(FastAPI, self.config.app).state.running.stop()
+        cast(FastAPI, self.config.app).state.in_flight.stop()
         await super().shutdown(sockets)
 
 
 class Server:
-    """Listens from the moment that it is made. `run` serves until Ctrl-C, and `with` serves from a thread.
+    """A server of the page and the API. It listens at once: `run` serves until Ctrl-C, and `with` serves from a thread.
 
-    Port 0 takes any free port, which `url` then names. `workers` are as for `create_app`.
+    Args:
+        store: The open store to answer from.
+        host: The address to listen on. Any but loopback needs a token.
+        port: 0 takes any free port.
+        token: What clients must send as a bearer token. Without one, only this machine is served.
+        demo: Whether the page says that nothing is kept.
+        workers: How many processes answer the API. With 0, one thread of this process does.
+
+    Attributes:
+        url: Where it listens, with the port that it got.
+        app: The ASGI application.
+
+    Example:
+        >>> from urllib.request import urlopen
+        >>> import relprof
+        >>> from relprof.web import Server
+        >>> with relprof.open("shop.db") as store, Server(store) as server, urlopen(f"{server.url}/healthz") as reply:
+        ...     reply.read()
+        b'{"status":"ok"}'
     """
 
     def __init__(
@@ -61,6 +79,7 @@ class Server:
         self.url = f"http://{f'[{shown}]' if ':' in shown else shown}:{self._socket.getsockname()[1]}"
 
     def run(self) -> None:
+        """Serve until Ctrl-C."""
         with self._socket:
             self._server.run([self._socket])
 

@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Message, Scope
 from relprof.errors import RelprofError
 from relprof.store import Store
 from relprof.web.app import create_api
-from relprof.web.attendance import replaying
+from relprof.web.cancellation import replaying
 from relprof.web.workers import LENGTH_BYTES, STOP
 
 

@@ -66,6 +66,13 @@ def test_rows_are_each_profiles_own_recommendations(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["all.parquet"]
 
 
+def test_a_row_says_whether_its_item_is_wanted(store, tmp_path):
+    store.profile(FIRST).want([best := store.profile(FIRST).recommend(1)[0].item.id])
+    recommend_all(store, out=tmp_path / "all.parquet", n=5, workers=1)
+    rows = pq.read_table(tmp_path / "all.parquet").to_pylist()
+    assert [(row["user"], row["item_id"]) for row in rows if row["wanted"]] == [(FIRST, best)]
+
+
 def test_a_dismissed_item_is_in_no_batch(store, tmp_path):
     best = store.profile(FIRST).recommend(1)[0].item.id
     store.profile(FIRST).dismiss([best])

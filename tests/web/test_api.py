@@ -11,7 +11,7 @@ import pytest
 
 import relprof
 from relprof.store import StoredProfile
-from relprof.web import answers
+from relprof.web import responses
 
 SEA = "/api/users/sea-stories"
 
@@ -47,8 +47,8 @@ def test_answers_are_those_of_the_python_api(http, store):
     assert [entry["summary"] for entry in ok(http.get(f"{SEA}/history"))["history"]] == [
         entry.change.summary for entry in profile.history()
     ]
-    answers.Recommendations.model_validate(ok(http.get(f"{SEA}/recommendations")))  # these two go out unchecked
-    answers.Theory.model_validate(ok(http.get(f"{SEA}/rules")))
+    responses.Recommendations.model_validate(ok(http.get(f"{SEA}/recommendations")))  # these two go out unchecked
+    responses.Theory.model_validate(ok(http.get(f"{SEA}/rules")))
     rules = ok(http.get(f"{SEA}/rules"))["rules"]
     assert rules == [rule.to_dict() | {"fact": not rule.body} for rule in profile.theory] != []
     assert http.get(f"{SEA}/program?items=1").text == profile.to_prolog(["1"])

@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { compare } from "./compare.js";
 import { avatar, empty, failure, fill, h, preferences, refill } from "./dom.js";
-import { forYou } from "./foryou.js";
+import { forYou } from "./recommendations.js";
 import { history as historyView } from "./history.js";
 import { importing } from "./importing.js";
 import { library, search } from "./lists.js";

@@ -3,7 +3,7 @@
 import { get } from "./api.js";
 import { book, listNames } from "./book.js";
 import { empty, h, heading } from "./dom.js";
-import { ranking } from "./foryou.js";
+import { ranking } from "./recommendations.js";
 import { paged } from "./paging.js";
 
 const PAGE = 25;

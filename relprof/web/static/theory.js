@@ -3,7 +3,7 @@
 import { counted, empty, failure, fill, fold, h, refill, signed } from "./dom.js";
 import { languageSwitch } from "./prolog.js";
 import { chartSpan, ruleRow, wording } from "./rule.js";
-import { editList, footer, steeringForms } from "./steering.js";
+import { editList, footer, ruleForms } from "./user_rules.js";
 
 const KEYWORDS = 30;
 const SHOWN_NEWS = 2;
@@ -23,7 +23,7 @@ export class TheoryPanel {
   constructor(reader, element) {
     const [head, body] = [h("header", { tabindex: -1 }), h("div", { tabindex: -1 })];
     Object.assign(this, { reader, element, head, body });
-    this.forms = steeringForms(reader); // made once, so that a half-typed rule outlives a rating
+    this.forms = ruleForms(reader); // made once, so that a half-typed rule outlives a rating
     fill(element, head, this.forms, body);
   }
 

@@ -1,4 +1,4 @@
-// The reader in charge: writing a rule, vetoing, taking either back, and choosing the learner.
+// The reader's own edits: writing a rule, vetoing, taking either back, and choosing the learner.
 
 import { fill, fold, form, h, select } from "./dom.js";
 import { ruleMenus } from "./menus.js";
@@ -53,7 +53,7 @@ function fieldEditor(field, save, ...content) {
 }
 
 /** Buttons, each of which opens its form. The one for Prolog shows only while Prolog does. */
-export function steeringForms(reader) {
+export function ruleForms(reader) {
   const forms = { "Make a rule": menuForm(reader), "Write a rule": ruleForm(reader), "Veto something": vetoForm(reader) };
   const show = (wanted) => Object.values(forms).forEach(async (each, n) => {
     each.hidden = each !== wanted;

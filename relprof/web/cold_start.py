@@ -8,25 +8,25 @@ from relprof.data.index import Weighting
 from relprof.data.items import Item
 
 _POOL = 400  # the best-known items, among which the choice is made
-_FAME = 0.01  # what being twice as far up that list is worth, in cosine
+_POPULARITY = 0.01  # what being twice as far up that list is worth, in cosine
 
 
-def starters(catalog: Catalog, community: Community, count: int) -> list[Item]:
-    """Each is the one least like all before it. Without ratings, the catalogue's order stands in for fame."""
-    rows = _best_known(catalog, community)
+def diverse_popular(catalog: Catalog, community: Community, count: int) -> list[Item]:
+    """Each is the one least like all before it. Without ratings, the catalogue's order stands in for popularity."""
+    rows = _most_rated(catalog, community)
     vectors = catalog.index.vectors(Weighting(unit="item"))[rows]
     cosines = (vectors @ vectors.T).toarray()
-    obscurity, likeness = _FAME * np.log2(np.arange(len(rows)) + 8), np.zeros(len(rows))
+    obscurity, similarity = _POPULARITY * np.log2(np.arange(len(rows)) + 8), np.zeros(len(rows))
     chosen: list[Item] = []
     for _ in range(min(count, len(rows))):
-        best = int(np.argmin(likeness + obscurity))
+        best = int(np.argmin(similarity + obscurity))
         chosen.append(catalog.items[rows[best]])
-        likeness = np.maximum(likeness, cosines[best])
-        likeness[best] = np.inf
+        similarity = np.maximum(similarity, cosines[best])
+        similarity[best] = np.inf
     return chosen
 
 
-def _best_known(catalog: Catalog, community: Community) -> list[int]:
+def _most_rated(catalog: Catalog, community: Community) -> list[int]:
     """Offered rows, most rated first: one for each author, and none from the middle of a series."""
     raters = np.zeros(len(catalog))
     raters[catalog.rows(community.items)] = np.bincount(community.ratings.indices, minlength=len(community.items))

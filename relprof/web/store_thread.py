@@ -16,7 +16,7 @@ _Arguments = ParamSpec("_Arguments")
 _Answer = TypeVar("_Answer")
 
 
-class _Abandoned(BaseException):
+class _Cancelled(BaseException):
     """Like Ctrl-C, it passes every `except Exception`, and leaves the store and Prolog as they were."""
 
 
@@ -36,7 +36,7 @@ class _Stoppable(Generic[_Answer]):
     def stop(self) -> None:
         with self._lock:
             if self._thread is not None:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread), ctypes.py_object(_Abandoned))
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._thread), ctypes.py_object(_Cancelled))
 
 
 @cache
@@ -48,7 +48,7 @@ def _executor(process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(1, "relprof-web")
 
 
-def in_turn(route: Callable[_Arguments, _Answer]) -> Callable[_Arguments, Awaitable[_Answer]]:
+def on_store_thread(route: Callable[_Arguments, _Answer]) -> Callable[_Arguments, Awaitable[_Answer]]:
     """Run a route on that thread. If its task is cancelled, the task ends once the route has stopped."""
 
     @wraps(route)
@@ -62,7 +62,7 @@ def in_turn(route: Callable[_Arguments, _Answer]) -> Callable[_Arguments, Awaita
             if not submitted.cancel():
                 await asyncio.wait([answer], timeout=_GRACE_SECONDS)
                 work.stop()
-                with suppress(_Abandoned, Exception):
+                with suppress(_Cancelled, Exception):
                     await answer
             raise
         return answer.result()

@@ -9,11 +9,11 @@ from relprof.web.problems import problem
 _LAST_SECONDS = 2  # for a change to be saved once the server is told to stop
 
 
-class Attendance:
+class Cancellation:
     """ASGI middleware. A question or an import is cancelled when its client goes. Any other change is seen through."""
 
-    def __init__(self, app: ASGIApp, running: "Running") -> None:
-        self.app, self.running = app, running
+    def __init__(self, app: ASGIApp, in_flight: "InFlight") -> None:
+        self.app, self.in_flight = app, in_flight
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -27,13 +27,13 @@ class Attendance:
 
         async def watch() -> None:
             await receive()
-            if not is_answered and is_dispensable:
+            if not is_answered and is_cancellable:
                 work.cancel()
 
-        is_dispensable = scope["method"] == "GET" or scope["path"].endswith(("/recommendations", "/imports"))
+        is_cancellable = scope["method"] == "GET" or scope["path"].endswith(("/recommendations", "/imports"))
         work = asyncio.ensure_future(self.app(scope, replaying(request), noting))
         watcher = asyncio.create_task(watch())
-        self.running[work] = is_dispensable
+        self.in_flight[work] = is_cancellable
         try:
             await work
         except asyncio.CancelledError:
@@ -43,15 +43,15 @@ class Attendance:
                 await problem(503, "The server is stopping.", {"Retry-After": "5"})(scope, receive, send)
         finally:
             watcher.cancel()
-            del self.running[work]
+            del self.in_flight[work]
 
 
-class Running(dict["asyncio.Future[None]", bool]):
+class InFlight(dict["asyncio.Future[None]", bool]):
     """The requests being answered, and whether each may be dropped."""
 
     def stop(self) -> None:
-        for work, is_dispensable in self.items():
-            asyncio.get_running_loop().call_later(0 if is_dispensable else _LAST_SECONDS, work.cancel)
+        for work, is_cancellable in self.items():
+            asyncio.get_running_loop().call_later(0 if is_cancellable else _LAST_SECONDS, work.cancel)
 
 
 def replaying(request: Message, then: Receive | None = None) -> Receive:

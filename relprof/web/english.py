@@ -10,16 +10,16 @@ from relprof.logic.grammar import parse_clause
 from relprof.relations.english import reading
 from relprof.relations.language import SIGNS, Language
 from relprof.store import Entry, StoredProfile
-from relprof.web.routing import Address, Json
+from relprof.web.routing import Json, ProfileRef
 
 
 @contextmanager
-def worder(who: Address, profile: StoredProfile) -> Iterator["Worder"]:
-    with who.store.reading(), profile.catalog.seen_by(who.user):
-        yield Worder(profile)
+def english_view(ref: ProfileRef, profile: StoredProfile) -> Iterator["EnglishView"]:
+    with ref.store.reading(), profile.catalog.seen_by(ref.user):
+        yield EnglishView(profile)
 
 
-class Worder:
+class EnglishView:
     def __init__(self, profile: StoredProfile) -> None:
         self._profile = profile
 
