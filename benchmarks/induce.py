@@ -24,7 +24,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from relprof.logic import Example, Learner, Literal, Score, Task, induce
-from relprof.logic.scoring import folds, mixed
+from relprof.logic.scoring import folds, shuffled
 from relprof.logic.terms import quote
 
 NOISE = {"noisy-zendo2-10": 0.1, "mutagenesis": 0.2}
@@ -105,7 +105,7 @@ def speed(folder: Path, only: list[str] | None) -> None:
         process = [seconds(subprocess.run, command, capture_output=True, check=True) for _ in range(3)]
         task = Task.read(path)
         learning = [seconds(induce, Learner(task.background, noise=noise), task.examples) for _ in range(3)]
-        ordered, learner = mixed(task.examples), Learner(task.background, noise=noise)
+        ordered, learner = shuffled(task.examples), Learner(task.background, noise=noise)
         last = max(1, len(ordered) // 10)
         learner.learn_many(ordered[:-last])
         one_more = statistics.mean(seconds(learner.learn, example) for example in ordered[-last:])

@@ -7,28 +7,21 @@ Negatives): the examples that Clause still covers. The search keeps the best
 finished clause as best(Value, Node, Goals), meaning Node's clause with
 Goals added, or as best(Value, none, []) while it has none.
 
-It has two sources of moves. flags(Flags) is a list of Goal-Bits, scored by
-bitsets alone. relations(Around) are the extensions that the seed's
-description suggests, and the negations that a negative's does, scored by
-proofs.
+Its moves are those of candidates.pl: flags(Flags), scored by bitsets alone,
+or relations(Around), scored by proofs.
 */
 
 :- set_prolog_flag(optimise, true).
 
-:- use_module(library(apply), [foldl/4, include/3, maplist/3]).
-:- use_module(library(lists), [append/3, member/2, nth0/3, sum_list/2]).
+:- use_module(library(apply), [foldl/4, include/3]).
+:- use_module(library(lists), [append/3, member/2]).
 :- use_module('../core/clauses').
 :- use_module('../core/fact_base').
 :- use_module('../core/prover').
-:- use_module('../refine/description').
 :- use_module('../refine/modes').
-:- use_module('../refine/specialize').
+:- use_module(candidates).
 :- use_module(clause_score).
 :- use_module(query_pack).
-
-most(matches, 48).                              % of a clause in one example, or it is too loose to extend
-most(matches_extended, 8).
-most(work, 1500).                               % lookups for each example, at one node
 
 %!  node(+Base, +Clause, +Cost, +Within, -Node) is det.
 
@@ -54,11 +47,11 @@ beam_search(Task, Weights, Moves, Root, Best0, Best) :-
     most_goals(Task, Longest),
     Prior is (P + 0.01) / (P + N + 0.01),
     ( Task.keep == all -> Least is P - 0.001 ; Least = 0 ),
-    Judge = judge(Price, Task.noise, Prior, Least, Longest, Weights),
-    consider(Judge, Root, [], P, N, Cost, Best0-[], Best1-_),
+    Scoring = scoring(Price, Task.noise, Prior, Least, Longest, Weights),
+    consider(Scoring, Root, [], P, N, Cost, Best0-[], Best1-_),
     (   N =:= 0
     ->  Best = Best1
-    ;   levels(Task.steps, Task, Judge, Moves, [Root], Best1, Best)
+    ;   levels(Task.steps, Task, Scoring, Moves, [Root], Best1, Best)
     ).
 
 weighed(weights(WantedWeight, OtherWeight, NegativeWeight), sets(Wanted, Others, Negatives), P, N) :-
@@ -66,8 +59,8 @@ weighed(weights(WantedWeight, OtherWeight, NegativeWeight), sets(Wanted, Others,
     N is NegativeWeight * popcount(Negatives).
 
 % Once there is a finished clause, a longer one has two steps in which to beat it.
-levels(Steps0, Task, Judge, Moves0, Nodes, Best0, Best) :-
-    foldl(expand(Moves0, Task, Judge), Nodes, Best0-[], Best1-Open),
+levels(Steps0, Task, Scoring, Moves0, Nodes, Best0, Best) :-
+    foldl(expand(Moves0, Task, Scoring), Nodes, Best0-[], Best1-Open),
     (   Best1 == Best0,
         Best0 \= best(_, none, _)
     ->  Steps is min(Steps0, 2)
@@ -76,40 +69,40 @@ levels(Steps0, Task, Judge, Moves0, Nodes, Best0, Best) :-
     (   Steps > 1,
         sort(1, @>=, Open, Ranked),
         Tries is 4 * Task.beam,
-        chosen(Ranked, Task.base, Judge, Best1, Task.beam, Tries, [], Children),
+        chosen(Ranked, Task.base, Scoring, Best1, Task.beam, Tries, [], Children),
         Children \== []
-    ->  surviving(Moves0, Judge, Best1, Open, Moves),
+    ->  surviving(Moves0, Scoring, Best1, Open, Moves),
         Left is Steps - 1,
-        levels(Left, Task, Judge, Moves, Children, Best1, Best)
+        levels(Left, Task, Scoring, Moves, Children, Best1, Best)
     ;   Best = Best1
     ).
 
 % A flag that left no child open cannot do better further down.
-surviving(flags(_), Judge, Best, Open, flags(Flags)) :-
+surviving(flags(_), Scoring, Best, Open, flags(Flags)) :-
     !,
-    findall(Flag, ( member(_-child(_, flag(Flag), P, Cost), Open), hopeful(Judge, Best, P, Cost) ), All),
+    findall(Flag, ( member(_-child(_, flag(Flag), P, Cost), Open), can_beat(Scoring, Best, P, Cost) ), All),
     sort(All, Flags).
 surviving(Moves, _, _, _, Moves).
 
-hopeful(judge(Price, _, _, _, _, _), best(Top, _, _), P, Cost) :-
+can_beat(scoring(Price, _, _, _, _, _), best(Top, _, _), P, Cost) :-
     P - Price * (Cost + 0.5) > Top.
 
 % The most promising children that differ in what they cover.
-chosen([_-child(Parent, Move, P, Cost)|Ranked], Base, Judge, Best, Room, Tries, Seen, Children) :-
+chosen([_-child(Parent, Move, P, Cost)|Ranked], Base, Scoring, Best, Room, Tries, Seen, Children) :-
     Room > 0,
     Tries > 0,
     !,
-    (   hopeful(Judge, Best, P, Cost)
+    (   can_beat(Scoring, Best, P, Cost)
     ->  child(Move, Base, Parent, Cost, Child),
         Child = node(_, _, Sets),
         Fewer is Tries - 1,
         (   memberchk(Sets, Seen)
-        ->  chosen(Ranked, Base, Judge, Best, Room, Fewer, Seen, Children)
+        ->  chosen(Ranked, Base, Scoring, Best, Room, Fewer, Seen, Children)
         ;   Children = [Child|More],
             Less is Room - 1,
-            chosen(Ranked, Base, Judge, Best, Less, Fewer, [Sets|Seen], More)
+            chosen(Ranked, Base, Scoring, Best, Less, Fewer, [Sets|Seen], More)
         )
-    ;   chosen(Ranked, Base, Judge, Best, Room, Tries, Seen, Children)
+    ;   chosen(Ranked, Base, Scoring, Best, Room, Tries, Seen, Children)
     ).
 chosen(_, _, _, _, _, _, _, []).
 
@@ -121,7 +114,7 @@ child(Goals, Base, node(Clause0, _, Sets), Cost, Node) :-
     extended(Clause0, Goals, Clause),
     node(Base, Clause, Cost, Sets, Node).
 
-consider(judge(Price, Noise, Prior, Least, Longest, _), Node, Move, P, N, Cost, Best0-Open0, Best-Open) :-
+consider(scoring(Price, Noise, Prior, Least, Longest, _), Node, Move, P, N, Cost, Best0-Open0, Best-Open) :-
     Best0 = best(Top, _, _),
     Ceiling is P - Price * Cost,
     (   Ceiling > Top,
@@ -135,7 +128,7 @@ consider(judge(Price, Noise, Prior, Least, Longest, _), Node, Move, P, N, Cost, 
         ;   Best = Best0
         ),
         (   N > 0
-        ->  promise(Prior, P, N, Gain),
+        ->  foil_gain(Prior, P, N, Gain),
             Score is Gain - Price * Cost,
             Open = [Score-child(Node, Move, P, Cost)|Open0]
         ;   Open = Open0
@@ -144,41 +137,33 @@ consider(judge(Price, Noise, Prior, Least, Longest, _), Node, Move, P, N, Cost, 
         Open = Open0
     ).
 
-expand(flags(Flags), Task, Judge, Node, State0, State) :-
+expand(flags(Flags), Task, Scoring, Node, State0, State) :-
     Node = node(Clause, _, _),
     (   may_negate(Task, Clause)
     ->  Usable = Flags
     ;   include(affirmed, Flags, Usable)
     ),
-    flag_children(Usable, Judge, Node, State0, State).
-expand(relations(Around), Task, Judge, Node, State0, State) :-
+    flag_children(Usable, Scoring, Node, State0, State).
+expand(relations(Around), Task, Scoring, Node, State0, State) :-
     Node = node(Clause, Cost, sets(Wanted, Others, Negatives)),
-    findall(Extension, extension(Task, Around, Node, Extension), Offered),
-    looseness(Task, Node, Looseness),
-    affordable(Offered, Looseness, Extensions),
-    Judge = judge(Price, _, _, Least0, _, weights(WantedWeight, OtherWeight, NegativeWeight)),
+    relation_candidates(Task, Around, Node, Extensions),
+    Scoring = scoring(Price, _, _, Least0, _, weights(WantedWeight, OtherWeight, NegativeWeight)),
     State0 = best(Top, _, _)-_,
     Least is max(Least0, Top + Price * (Cost + 0.5)),
     weighted(Task.base, Wanted, WantedWeight, Positives, MorePositives),
     weighted(Task.base, Others, OtherWeight, MorePositives, []),
     weighted(Task.base, Negatives, NegativeWeight, Against, []),
-    tallies(Task.base, Clause, Extensions, evidence(Task.seed, Least, Positives, Against), Tallies),
+    coverage_counts(Task.base, Clause, Extensions, evidence(Task.seed, Least, Positives, Against), Counts),
     Before is NegativeWeight * popcount(Negatives) - 0.001,
     Task.language = language(Modes, _, _),
-    foldl(tally_child(Judge, Node, Before-Modes), Tallies, State0, State).
+    foldl(counted_child(Scoring, Node, Before-Modes), Counts, State0, State).
 
 affirmed(lit(_, _)-_).
 
-may_negate(Task, clause(_, Body)) :-
-    Task.moves \== add,
-    findall(x, member(not(_), Body), Negations),
-    length(Negations, Count),
-    Count < Task.max_negations.
-
 flag_children([], _, _, State, State).
-flag_children([Goal-Bits|Flags], Judge, Node, State0, State) :-
+flag_children([Goal-Bits|Flags], Scoring, Node, State0, State) :-
     Node = node(_, Cost0, sets(Wanted, Others, Negatives)),
-    Judge = judge(Price, _, _, _, _, weights(WantedWeight, OtherWeight, NegativeWeight)),
+    Scoring = scoring(Price, _, _, _, _, weights(WantedWeight, OtherWeight, NegativeWeight)),
     State0 = best(Top, _, _)-_,
     P is WantedWeight * popcount(Wanted /\ Bits) + OtherWeight * popcount(Others /\ Bits),
     (   P - Price * (Cost0 + 1) > Top,
@@ -186,102 +171,41 @@ flag_children([Goal-Bits|Flags], Judge, Node, State0, State) :-
         Left =\= Negatives
     ->  N is NegativeWeight * popcount(Left),
         ( Goal = not(_) -> Cost is Cost0 + 2 ; Cost is Cost0 + 1 ),
-        consider(Judge, Node, flag(Goal-Bits), P, N, Cost, State0, State1)
+        consider(Scoring, Node, flag(Goal-Bits), P, N, Cost, State0, State1)
     ;   State1 = State0
     ),
-    flag_children(Flags, Judge, Node, State1, State).
-
-extension(Task, Around, node(Clause, _, _), Extension) :-
-    Task.moves \== negate,
-    suggested(Task, Clause, Task.seed, Around, options(Task.lookahead, open), Extension).
-extension(Task, _, node(Clause, _, sets(_, _, Negatives)), [not(Negated)]-Count) :-
-    may_negate(Task, Clause),
-    Number is msb(Negatives),
-    whole_description(Task, Number, Facts),
-    around(Facts, Around),
-    Length is min(2, Task.lookahead),
-    ( Task.moves == negate -> Bounds = tight ; Bounds = none ),
-    suggested(Task, Clause, Number, Around, options(Length, Bounds), Goals-Count),
-    negatable(Clause, Goals, Negated).
-
-% Work estimates the lookups that Goals will cost on an example like this one.
-suggested(Task, Clause, Number, Around, Options, Goals-Work) :-
-    example(Task.base, Number, _, Arguments),
-    most(matches, Most),
-    matches(Task.base, Clause, Number, Arguments, Most, All),
-    length(All, Matches),
-    Matches < Most,
-    most(matches_extended, Few),
-    Stride is (Matches + Few - 1) // Few,
-    findall(Environment, ( nth0(Place, All, Environment), Place mod Stride =:= 0 ), Environments),
-    Task.language = language(Modes, _, _),
-    extensions(Clause, Environments, Modes, Around, Options, Extensions),
-    member(Goals-Count, Extensions),
-    Work is Matches + Count * Stride.
-
-% How many times more matches a few other examples have than the seed.
-looseness(Task, node(Clause, _, sets(Wanted, _, Negatives)), Looseness) :-
-    Task.seed \== none,
-    Wanted > 0,
-    !,
-    Numbers = [Task.seed, lsb(Wanted), lsb(Negatives), msb(Negatives)],
-    maplist(match_count(Task.base, Clause), Numbers, [Own|Others]),
-    sum_list([Own|Others], Total),
-    Looseness is max(1, Total / 4 / max(1, Own)).
-looseness(_, _, 1).
-
-match_count(Base, Clause, Expression, Count) :-
-    Number is Expression,
-    example(Base, Number, _, Arguments),
-    matches(Base, Clause, Number, Arguments, 200, Environments),
-    length(Environments, Count).
-
-% The simplest extensions first, until the work of proving them is too much.
-affordable(Offered, Looseness, Extensions) :-
-    findall(rank(Length, Count)-Goals, ( member(Goals-Count, Offered), length(Goals, Length) ), Pairs),
-    keysort(Pairs, Ranked),
-    most(work, Most),
-    Work is Most / Looseness,
-    within_work(Ranked, Work, Extensions).
-
-within_work([], _, []).
-within_work([rank(_, Count)-Goals|Ranked], Work0, Extensions) :-
-    Work is Work0 - Count,
-    (   Work >= 0
-    ->  Extensions = [Goals|More],
-        within_work(Ranked, Work, More)
-    ;   within_work(Ranked, Work0, Extensions)
-    ).
+    flag_children(Flags, Scoring, Node, State1, State).
 
 weighted(Base, Bits, Weight, Weighted, Rest) :-
     examples(Base, Bits, Examples),
     findall(example(Number, Arguments, Weight), member(Number-Arguments, Examples), Weighted, Rest).
 
 % A step must shut out a negative, or be a plain link to an object for a later step.
-tally_child(Judge, Node, Before-Modes, tally(Goals, P, N), State0, State) :-
+counted_child(Scoring, Node, Before-Modes, counts(Goals, P, N), State0, State) :-
     Node = node(Clause, Cost0, _),
     (   ( N < Before ; link(Modes, Clause, Goals) )
     ->  goals_cost(Goals, Added),
         Cost is Cost0 + Added,
-        consider(Judge, Node, Goals, P, N, Cost, State0, State)
+        consider(Scoring, Node, Goals, P, N, Cost, State0, State)
     ;   State = State0
     ).
-tally_child(Judge, node(Clause, Cost0, Sets), Before, cuts(Goals0, Operator, Variable, Choice, Cuts), State0, State) :-
-    Judge = judge(_, Noise, Prior, _, _, _),
+counted_child(Scoring, Parent, Before, cuts(Goals0, Operator, Variable, Choice, Cuts), State0, State) :-
+    Parent = node(Clause, Cost0, Sets),
+    Scoring = scoring(_, Noise, Prior, _, _, _),
     choice_cost(Noise, Choice, Extra),
     Cost is Cost0 + Extra,
     Node = node(Clause, Cost, Sets),
-    findall(Gain-Cut, ( member(Cut, Cuts), Cut = cut(_, _, P, N), promise(Prior, P, N, Gain) ), ByGain),
+    findall(Gain-Cut, ( member(Cut, Cuts), Cut = cut(_, _, P, N), foil_gain(Prior, P, N, Gain) ), ByGain),
     findall(Value-Cut, ( member(Cut, Cuts), Cut = cut(_, _, P, N), tolerable(Noise, P, N), Value is P - N ), ByValue),
     findall(Cut, ( member(Scored, [ByGain, ByValue]), sort(1, @>=, Scored, [_-Cut|_]) ), Tops),
     sort(Tops, Distinct),
-    findall(tally(Goals, P, N),
+    findall(counts(Goals, P, N),
             ( member(cut(In, Out, P, N), Distinct),
               bound_between(Operator, In, Out, Bound),
               append(Goals0, [lit(Operator, [Variable, Bound])], Goals)
             ),
-            Tallies),
-    foldl(tally_child(Judge, Node, Before), Tallies, State0, State).
+            Counts),
+    foldl(counted_child(Scoring, Node, Before), Counts, State0, State).
 
 link(Modes, Clause, [lit(Name, Arguments)|_]) :-
     modes_of(Modes, Name, Arguments, Kinds),

@@ -46,7 +46,7 @@ lower_repair(Context, Number, Clause, MostCost, change(Step, [Lower], [Repaired]
     normalized(Longer, Repaired),
     harmless(Base, Concept, Lower, Repaired, Context.concept-Number),
     !,
-    ( Goals = [not(_)] -> Step = add_negation ; Step = add_literals ).
+    ( Goals = [not(_)] -> Step = 'add negation' ; Step = 'add literals' ).
 
 % The lower clauses in Clause's proof of an example, with what each proves, deepest first.
 used_below(Base, Clause, Number, Use) :-

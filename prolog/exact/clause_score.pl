@@ -1,4 +1,4 @@
-:- module(clause_score, [literal_price/2, error_price/2, choice_cost/3, tolerable/3, promise/4, most_goals/2]).
+:- module(clause_score, [literal_price/2, error_price/2, choice_cost/3, tolerable/3, foil_gain/4, most_goals/2]).
 
 /** <module> What makes one clause better than another
 
@@ -52,12 +52,12 @@ tolerable(Noise, P, N) :-
         N =< 2 * Noise * (P + N) + sqrt(Noise * (1 - Noise) * (P + N))
     ).
 
-%!  promise(+Prior, +P, +N, -Gain) is det.
+%!  foil_gain(+Prior, +P, +N, -Gain) is det.
 %
 %   The information that an unfinished clause has gained about its
 %   positives, over a start whose precision was Prior.
 
-promise(Prior, P, N, Gain) :-
+foil_gain(Prior, P, N, Gain) :-
     Gain is P * log((P + 0.01) / (P + N + 0.01) / Prior).
 
 %!  most_goals(+Settings, -Cost) is det.

@@ -1,5 +1,5 @@
 :- module(covering,
-          [ new_rule/5, finished_rule/5, needless/4, given/2, gain/4, weakly_explained/3, paced/3,
+          [ new_rule/5, finished_rule/5, without_redundant/4, given/2, gain/4, weakly_explained/3, with_beam_width/3,
             remaining/4, best_addition/4, greedy/5, theory_cost/3, size_cost/3, compresses/2, convincing/2,
             clauses_apart/3, by_programs/2
           ]).
@@ -95,22 +95,22 @@ gain(Context, Wanted-Against, rule(Clause, Bits), Gain) :-
     clause_cost(Clause, Cost),
     Gain is popcount(Bits /\ Wanted) - popcount(Bits /\ Against) - Price * (Cost + 1).
 
-%!  needless(+Context, +Rules0, -Rules, -Dropped) is det.
+%!  without_redundant(+Context, +Rules0, -Rules, -Dropped) is det.
 %
 %   Drop, weakest first, each clause whose positives the others cover, or
 %   with noise each that adds less than it costs. A given clause knows more
 %   than its examples show, so it goes only if another subsumes it.
 
-needless(Context, Rules0, Rules, Dropped) :-
+without_redundant(Context, Rules0, Rules, Dropped) :-
     foldl(with_overlap, Rules0, 0-0, _-Twice),
     Wanted is Context.positives /\ \ Twice,
     Against is Context.negatives /\ \ Twice,
-    idle(Rules0, Context, Context.noise, Context.given, Wanted-Against, Rules0, Idle),
-    (   sort(Idle, [_-Rule|_])
+    redundant(Rules0, Context, Context.noise, Context.given, Wanted-Against, Rules0, Redundant),
+    (   sort(Redundant, [_-Rule|_])
     ->  once(select(Rule, Rules0, Rules1)),
         Rule = rule(Clause, _),
         Dropped = [Clause|More],
-        needless(Context, Rules1, Rules, More)
+        without_redundant(Context, Rules1, Rules, More)
     ;   Rules = Rules0,
         Dropped = []
     ).
@@ -128,8 +128,8 @@ with_overlap(rule(_, Bits), Once0-Twice0, Once-Twice) :-
     Twice is Twice0 \/ (Once0 /\ Bits),
     Once is Once0 \/ Bits.
 
-idle([], _, _, _, _, _, []).
-idle([Rule|Rules], Context, Noise, Given, Wanted-Against, All, Idle) :-
+redundant([], _, _, _, _, _, []).
+redundant([Rule|Rules], Context, Noise, Given, Wanted-Against, All, Redundant) :-
     Rule = rule(Clause, Bits),
     (   (   given(Given, Rule)
         ->  member(rule(Other, _), All),
@@ -142,10 +142,10 @@ idle([Rule|Rules], Context, Noise, Given, Wanted-Against, All, Idle) :-
         )
     ->  clause_cost(Clause, Cost),
         Strength is popcount(Bits /\ Context.positives) - Cost / 100,
-        Idle = [Strength-Rule|More]
-    ;   Idle = More
+        Redundant = [Strength-Rule|More]
+    ;   Redundant = More
     ),
-    idle(Rules, Context, Noise, Given, Wanted-Against, All, More).
+    redundant(Rules, Context, Noise, Given, Wanted-Against, All, More).
 
 %!  weakly_explained(+Context, +Rules, -Wanted) is det.
 %
@@ -165,12 +165,12 @@ weak(Positives, rule(clause(_, Body), Bits)) :-
     length(Body, Length),
     popcount(Bits /\ Positives) < 4 * (Length + 1).
 
-%!  paced(+Context0, +Rules, -Context) is det.
+%!  with_beam_width(+Context0, +Rules, -Context) is det.
 %
 %   A theory of many clauses is fitting odd cases, where a wide search costs
 %   much and gains little. So from then on the search is narrower.
 
-paced(Context0, Rules, Context) :-
+with_beam_width(Context0, Rules, Context) :-
     (   Rules = [_, _, _, _|_],
         Context0.beam > 1
     ->  Beam is (Context0.beam + 2) // 3,
@@ -245,11 +245,11 @@ compresses(Context, Rules) :-
     explained(Rules, Covered),
     Covered =:= Context.positives,
     foldl(with_length, Rules, 0, Length),
-    ( entangled(Rules) -> true ; popcount(Covered) >= 1.5 * Length ).
+    ( interdependent(Rules) -> true ; popcount(Covered) >= 1.5 * Length ).
 
 convincing(Context, Rules) :-
     compresses(Context, Rules),
-    (   entangled(Rules)
+    (   interdependent(Rules)
     ->  true
     ;   \+ ( select(rule(_, Bits), Rules, Others), explained(Others, Elsewhere), popcount(Bits /\ \ Elsewhere) < 3 )
     ).
@@ -265,5 +265,5 @@ clauses_apart(Rules, Others, Clauses) :-
 
 by_programs(Context, Rules) :-
     Context.paper == false,
-    ( Context.bias \== none -> true ; entangled(Rules) ),
+    ( Context.bias \== none -> true ; interdependent(Rules) ),
     \+ described(Context.base).

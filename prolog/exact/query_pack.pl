@@ -1,4 +1,4 @@
-:- module(query_pack, [tallies/5, bound_between/4]).
+:- module(query_pack, [coverage_counts/5, bound_between/4]).
 
 /** <module> Counting what many extensions of one clause would cover
 
@@ -17,20 +17,20 @@ Examples come as example(Number, Arguments, Weight).
 :- use_module('../core/plan').
 :- use_module('../core/prover').
 
-%!  tallies(+Base, +Clause, +Extensions, +Evidence, -Tallies) is det.
+%!  coverage_counts(+Base, +Clause, +Extensions, +Evidence, -Counts) is det.
 %
-%   Evidence is evidence(Seed, Least, Positives, Negatives). Tallies has an
+%   Evidence is evidence(Seed, Least, Positives, Negatives). Counts has an
 %   entry for each extension that covers example Seed (if not `none`) and positives of a
 %   total weight of Least or more:
 %
-%     - tally(Goals, P, N), with the weights covered; or
+%     - counts(Goals, P, N), with the weights covered; or
 %     - cuts(Goals, Operator, Variable, Choice, Cuts) for each way to close a
 %       last goal bound(Variable). Cuts is a list of cut(In, Out, P, N): a
 %       bound between the values In and Out covers so much. Choice is the
 %       mean number of values that a positive example has for Variable.
 
-tallies(_, _, [], _, []) :- !.
-tallies(Base, Clause, Extensions, evidence(Seed, Least, Positives, Negatives), Tallies) :-
+coverage_counts(_, _, [], _, []) :- !.
+coverage_counts(Base, Clause, Extensions, evidence(Seed, Least, Positives, Negatives), Counts) :-
     environment([Clause|Extensions], 0, Environment),
     clause_steps(Clause, Environment, Arguments, Known, Steps),
     steps_goal(Steps, Base, examples, Number, Parent),
@@ -40,7 +40,7 @@ tallies(Base, Clause, Extensions, evidence(Seed, Least, Positives, Negatives), T
     promising(Branches, PositiveHits, Seed, Least, Kept),
     maplist(arg(1), Kept, KeptBranches),
     hits(Pack, KeptBranches, Negatives, NegativeHits),
-    joined(Kept, NegativeHits, Seed, Least, Tallies).
+    joined(Kept, NegativeHits, Seed, Least, Counts).
 
 branches([], _, _, []).
 branches([Extension|Extensions], Key, Compiler, [branch(Key, Goals, Bounded, Value, Goal)|Branches]) :-
@@ -98,17 +98,17 @@ weight([hit(_, Weight, _)|Hits], Total0, Total) :-
     weight(Hits, Total1, Total).
 
 joined([], _, _, _, []).
-joined([kept(branch(Key, Goals, Bounded, _, _), Positives, P)|Kept], Hits0, Seed, Least, Tallies) :-
+joined([kept(branch(Key, Goals, Bounded, _, _), Positives, P)|Kept], Hits0, Seed, Least, Counts) :-
     found(Key, Hits0, Negatives, Hits),
     (   Bounded == none
     ->  weight(Negatives, 0, N),
-        Tallies = [tally(Goals, P, N)|More]
+        Counts = [counts(Goals, P, N)|More]
     ;   cuts(@>=, Positives, Negatives, Seed, Least, Lower),
         cuts(@=<, Positives, Negatives, Seed, Least, Upper),
         sort(1, @<, Positives, Examples),
         maplist(length, [Positives, Examples], [Values, Count]),
         Choice is Values / Count,
-        Tallies = [cuts(Goals, >=, Bounded, Choice, Lower), cuts(Goals, =<, Bounded, Choice, Upper)|More]
+        Counts = [cuts(Goals, >=, Bounded, Choice, Lower), cuts(Goals, =<, Bounded, Choice, Upper)|More]
     ),
     joined(Kept, Hits, Seed, Least, More).
 

@@ -7,11 +7,12 @@ examples so far. What changed is reported as a list of
 
     revision(Step, Number, Removed, Added)
 
-where Number is the example that led to it, or `none`. Step is generalize,
-add_clause, add_literals, add_negation, split, drop_clause, new_program,
-abduce(Facts) or exception(Why). Why is `time` if the deadline had passed,
- `search` if no clause within the bounds would do, `effort` if the
-search ran out of inferences, and `noise` if the label is taken to be wrong.
+where Number is the example that led to it, or `none`. Step is one of those in
+relprof/logic/steps.py. Three have an argument: abduce(Facts),
+'positive exception'(Why) and 'negative exception'(Why). Why is `time` if the
+deadline had passed, `search` if no clause within the bounds would do,
+`effort` if the search ran out of inferences, and `noise` if the label is
+taken to be wrong.
 */
 
 :- set_prolog_flag(optimise, true).
@@ -36,7 +37,7 @@ search ran out of inferences, and `noise` if the label is taken to be wrong.
 %   Example is example(Label, Concept, Arguments, Description).
 
 learn(Base, Example, Revisions) :-
-    enrol(Base, Example, Concept, Number, Label, Covered),
+    record_example(Base, Example, Concept, Number, Label, Covered),
     (   memberchk(Label-Covered, [positive-true, negative-false])
     ->  Revisions = []
     ;   dependents(Base, Concept, Dependents),
@@ -73,7 +74,7 @@ repair_if_wrong(Base, Concept, Number, Revisions, Rest) :-
 %   list of [Number, Facts].
 
 take(Base, Examples) :-
-    forall(member(Example, Examples), enrol(Base, Example, _, _, _, _)).
+    forall(member(Example, Examples), record_example(Base, Example, _, _, _, _)).
 
 restore(Base, Examples, Assumed, Clauses) :-
     take(Base, Examples),
@@ -106,7 +107,7 @@ invented(Base, Clauses, Name) :-
 repair(Base, Concept, Number, Revisions, Rest) :-
     context(Base, Concept, Context0),
     rules(Base, Concept, Rules0),
-    paced(Context0, Rules0, Context),
+    with_beam_width(Context0, Rules0, Context),
     (   late
     ->  Rules = Rules0,
         Changes = []
@@ -123,12 +124,16 @@ repair(Base, Concept, Number, Revisions, Rest) :-
     ;   stepwise(Context, Number, Rules0, Rules, Changes, Spent)
     ),
     ( Changes == [] -> true ; set_rules(Base, Concept, Rules) ),
-    ( Changes \== [], entangled(Rules) -> refresh(Base, Concept) ; true ),
+    ( Changes \== [], interdependent(Rules) -> refresh(Base, Concept) ; true ),
     errors(Base, Concept, Errors),
     (   getbit(Errors, Number) =:= 0
     ->  Exceptions = []
     ;   why_excepted(Context.noise, Spent, Why),
-        Exceptions = [change(exception(Why), [], [])]
+        (   getbit(Context.positives, Number) =:= 1
+        ->  Step = 'positive exception'(Why)
+        ;   Step = 'negative exception'(Why)
+        ),
+        Exceptions = [change(Step, [], [])]
     ),
     append(Changes, Exceptions, All),
     revisions(All, Number, Found),
@@ -139,14 +144,14 @@ stepwise(Context, Number, Rules0, Rules, Changes, Spent) :-
     ->  Faults = [missed]
     ;   findall(covered_by(Clause), ( member(rule(Clause, Bits), Rules0), getbit(Bits, Number) =:= 1 ), Faults)
     ),
-    mended(Faults, Context, Number, Rules0, Rules1, Mends, Spent),
-    (   ( Context.paper == true ; entangled(Rules1) )
+    fix_faults(Faults, Context, Number, Rules0, Rules1, Fixes, Spent),
+    (   ( Context.paper == true ; interdependent(Rules1) )
     ->  Rules = Rules1,
         Dropped = []
-    ;   needless(Context, Rules1, Rules, Dropped)
+    ;   without_redundant(Context, Rules1, Rules, Dropped)
     ),
-    findall(change(drop_clause, [Clause], []), member(Clause, Dropped), Drops),
-    append(Mends, Drops, Changes).
+    findall(change('drop clause', [Clause], []), member(Clause, Dropped), Drops),
+    append(Fixes, Drops, Changes).
 
 % The clauses that are still right are where the search starts, and it stops at the first program that fits.
 new_program(Context, Rules0, Rules, Changes) :-
@@ -157,7 +162,7 @@ new_program(Context, Rules0, Rules, Changes) :-
         clauses_apart(Rules0, Rules, Removed),
         clauses_apart(Rules, Rules0, Added),
         Removed-Added \== []-[]
-    ->  Changes = [change(new_program, Removed, Added)]
+    ->  Changes = [change('new program', Removed, Added)]
     ;   Rules = Rules0,
         Changes = []
     ).
@@ -173,27 +178,27 @@ revisions(Changes, Number, Revisions) :-
     findall(revision(Step, Number, Removed, Added), member(change(Step, Removed, Added), Changes), Revisions).
 
 % Spent becomes `true` if a search was cut short.
-mended([], _, _, Rules, Rules, [], _).
-mended([Fault|Faults], Context, Number, Rules0, Rules, Changes, Spent) :-
-    (   within_effort(mend(Fault, Context, Number, Rules0, Mended, Change), Context.effort, Outcome)
+fix_faults([], _, _, Rules, Rules, [], _).
+fix_faults([Fault|Faults], Context, Number, Rules0, Rules, Changes, Spent) :-
+    (   within_effort(fix_fault(Fault, Context, Number, Rules0, Fixed, Change), Context.effort, Outcome)
     ->  true
     ;   Outcome = failed
     ),
     (   Outcome == done
-    ->  Rules1 = Mended,
+    ->  Rules1 = Fixed,
         Changes = [Change|More]
     ;   ( Outcome == spent -> Spent = true ; true ),
         Rules1 = Rules0,
         Changes = More
     ),
-    mended(Faults, Context, Number, Rules1, Rules, More, Spent).
+    fix_faults(Faults, Context, Number, Rules1, Rules, More, Spent).
 
-mend(missed, Context, Number, Rules0, Rules, Change) :-
+fix_fault(missed, Context, Number, Rules0, Rules, Change) :-
     explained(Rules0, Covered),
     Missed is popcount(Context.positives /\ \ Covered),
     worth_a_search(Context.noise, Missed, popcount(Context.positives)),
     complete(Context, Number, Rules0, Rules, Change).
-mend(covered_by(Clause), Context, Number, Rules0, Rules, Change) :-
+fix_fault(covered_by(Clause), Context, Number, Rules0, Rules, Change) :-
     Rule0 = rule(Clause, Bits),
     selectchk(Rule0, Rules0, Others),
     getbit(Bits, Number) =:= 1,
@@ -212,8 +217,8 @@ mend(covered_by(Clause), Context, Number, Rules0, Rules, Change) :-
     ;   Context.noise > 0
     ->  Rules = Others,
         Change = change(split, [Clause], [])
-    ;   findall(Cost-(Mended-Made),
-                ( last_resort(Context, Number, Rule0, Rules0, Mended-Made), theory_cost(Context, Mended, Cost) ),
+    ;   findall(Cost-(Fixed-Made),
+                ( last_resort(Context, Number, Rule0, Rules0, Fixed-Made), theory_cost(Context, Fixed, Cost) ),
                 Options),
         keysort(Options, [_-(Rules-Change)|_])
     ).
@@ -221,7 +226,7 @@ mend(covered_by(Clause), Context, Number, Rules0, Rules, Change) :-
 last_resort(Context, Number, Rule0, Rules0, Result) :-
     context{split: true, paper: false} :< Context,
     once(split(Context, Number, Rule0, Rules0, Result)).
-last_resort(Context, Number, Rule0, Rules0, [Rule|Others]-change(add_negation, [Clause0], [Clause])) :-
+last_resort(Context, Number, Rule0, Rules0, [Rule|Others]-change('add negation', [Clause0], [Clause])) :-
     Rule0 = rule(Clause0, Bits),
     2 * popcount(Bits /\ Context.positives) >= popcount(Context.positives),  % a narrow clause is not worth it
     negated_conjunction(Context, Number, Rule0, Rule),

@@ -19,6 +19,7 @@ refute is searched for again, with some of them added to the sample.
 :- use_module('../refine/description').
 :- use_module('../refine/modes').
 :- use_module(beam).
+:- use_module(candidates).
 :- use_module(clause_score).
 
 other_weight(0.25).
@@ -26,7 +27,7 @@ other_weight(0.25).
 %!  best_clause(+Task, +Roots, -Clause) is semidet.
 %
 %   Clause is the best tolerable specialization found of one of the Roots,
-%   which are unfolded. Task is a context of theory.pl with these keys more:
+%   which are unfolded. Task is a context of context.pl with these keys more:
 %
 %     - seed: a positive example that Clause must cover, or `none`;
 %     - wanted, others: the positives to cover, and those that count less;
@@ -62,7 +63,7 @@ best_found(best(_, node(Parent, _, _), Goals), Clause) :-
 
 best_from(Task, Root, Best0, Best) :-
     seed_names(Task, Names),
-    flags(Task, Root, Names, Flags),
+    flag_candidates(Task, Root, Names, Flags),
     (   Flags == []
     ->  Best1 = Best0
     ;   other_weight(Weight),
@@ -72,67 +73,11 @@ best_from(Task, Root, Best0, Best) :-
     ),
     (   in_focus(Task, Names, Flags, Best1, Focus)
     ->  seed_description(Task, Focus, Around),
-        ( Task.seed == none -> Seed = 0 ; Seed is 1 << Task.seed ),
+        seed_bits(Task, Seed),
         ( Task.breadth == all -> Steps = Task.steps ; Steps is min(2, Task.steps) ),
         relations(3, Task.put(steps, Steps), Root, Around, Seed, Best1, Best)
     ;   Best = Best1
     ).
-
-% The names in the seed's own description, as name(Name, Any, Flag).
-seed_names(Task, Names) :-
-    (   Task.moves == negate
-    ->  Names = []
-    ;   indexed_names(Task, Task.seed, Names)
-    ).
-
-indexed_names(Task, Number, Indexed) :-
-    own_names(Task.base, Number, Names),
-    indexed(Names, Task.base, Task, Indexed).
-
-indexed([], _, _, []).
-indexed([Name|Names], Base, Task, Indexed) :-
-    (   ruled_out(Task, Name)
-    ->  Indexed = More
-    ;   name_bits(Base, Name, Any, Flag)
-    ->  Indexed = [name(Name, Any, Flag)|More]
-    ;   Indexed = [name(Name, -1, 0)|More]
-    ),
-    indexed(Names, Base, Task, More).
-
-flags(Task, clause(lit(_, [v(0)|_]), Body), Names, Flags) :-
-    !,
-    affirmed_flags(Names, Task.seed, Flags, Negated),
-    (   Task.moves \== add,
-        Task.against =\= 0
-    ->  Negative is msb(Task.against),
-        indexed_names(Task, Negative, Theirs),
-        ( Task.seed == none -> Seed = 0 ; Seed is 1 << Task.seed ),
-        negated_flags(Theirs, Body, Seed, Negated)
-    ;   Negated = []
-    ).
-flags(_, _, _, []).
-
-affirmed_flags([], _, Flags, Flags).
-affirmed_flags([name(Name, _, Bits)|Names], Seed, Flags, Rest) :-
-    (   getbit(Bits, Seed) =:= 1
-    ->  Flags = [lit(Name, [v(0)])-Bits|More]
-    ;   Flags = More
-    ),
-    affirmed_flags(Names, Seed, More, Rest).
-
-% Of negations that do equally well, the one that more examples attest comes first.
-negated_flags(Names, Body, Seed, Flags) :-
-    findall(Count-(not([lit(Name, [v(0)])])-Bits),
-            ( member(name(Name, _, Flag), Names),
-              Flag > 0,
-              Flag /\ Seed =:= 0,
-              \+ memberchk(lit(Name, [v(0)]), Body),
-              Count is popcount(Flag),
-              Bits is \ Flag
-            ),
-            Pairs),
-    sort(1, @>=, Pairs, Sorted),
-    findall(Flag, member(_-Flag, Sorted), Flags).
 
 %   in_focus(+Task, +Names, +Flags, +Best, -Focus): the names worth a search
 %   by proofs. With a `breadth`, for descriptions in a large vocabulary,
@@ -166,7 +111,7 @@ in_focus(Task, Names, _, best(Top, _, _), Focus) :-
             ( member(rival(Name, Any, P), Rare),
               N is popcount(Negatives /\ Any),
               Known is popcount(Task.positives /\ Any),
-              promise(Prior, Known, N, Gain),
+              foil_gain(Prior, Known, N, Gain),
               Gain > 5
             ),
             Scored),

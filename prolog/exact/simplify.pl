@@ -139,7 +139,7 @@ cheapest(Context, Old, Best, Outcome) :-
     greedy(Context, Against, Pool, Given, Mixed),
     findall(Cost-Rules,
             ( member(Rules0, [Shortened, Fresh, Mixed]),
-              needless(Context, Rules0, Rules, _),
+              without_redundant(Context, Rules0, Rules, _),
               theory_cost(Context, Rules, Cost)
             ),
             Costed),
@@ -186,10 +186,10 @@ afresh(Context, Against0, Seeds0, Misses, Rules0, Rules, Tried) :-
     (   ( Seeds =:= 0 ; Misses >= 2 ; popcount(Wanted) < Context.noise * popcount(Context.positives) / (2 - Misses) )
     ->  Rules = Rules0,
         Tried = []
-    ;   paced(Context, Rules0, Paced),
-        spread_bits(Paced.seeds, Seeds, Chosen),
+    ;   with_beam_width(Context, Rules0, Narrowed),
+        spread_bits(Narrowed.seeds, Seeds, Chosen),
         bits_list(Chosen, Numbers),
-        seeded(Numbers, Paced, Wanted, Against, Found),
+        seeded(Numbers, Narrowed, Wanted, Against, Found),
         append(Found, More, Tried),
         (   best_addition(Context, Wanted-Against, Found, Rule)
         ->  afresh(Context, Against0, Seeds, 0, [Rule|Rules0], Rules, More)

@@ -21,6 +21,7 @@ Removed, Added), with two lists of clauses.
 :- use_module('../core/clauses').
 :- use_module('../core/prover').
 :- use_module('../refine/generalize').
+:- use_module(candidates).
 :- use_module(clause_score).
 :- use_module(covering).
 :- use_module(search).
@@ -44,7 +45,7 @@ complete(Context, Number, Rules0, Rules, Change) :-
         new_rule(Context, Number, Wanted, Against, Rule),
         ( Context.noise =:= 0 -> true ; gain(Context, Missed-Against, Rule, Gain), Gain > 0 ),
         Others = Rules0,
-        Change = change(add_clause, [], [Clause])
+        Change = change('add clause', [], [Clause])
     ),
     Rule = rule(Clause, _),
     Rules = [Rule|Others].
@@ -90,7 +91,7 @@ specialization(Context, Number, rule(Clause0, Bits0), Rule, change(Step, [Clause
     unfolded(Clause0, Root),
     room(Context, Root, Roomy),
     Task = Roomy.put(_{wanted: Wanted, others: 0, against: Shed, keep: Keep}),
-    member(Step-Moves-Steps, [add_literals-add-2, add_negation-negate-1]),
+    member(Step-Moves-Steps, ['add literals'-add-2, 'add negation'-negate-1]),
     seed(Moves, Wanted, Seed),
     best_clause(Task.put(_{seed: Seed, moves: Moves, steps: Steps}), [Root], Special),
     Special \== Root,
@@ -124,9 +125,7 @@ negated_conjunction(Context, Number, rule(Clause0, Bits0), Rule) :-
     context{base: Base, positives: Positives, negatives: Negatives, paper: false} :< Context,
     \+ large_vocabulary(Base, Number),
     unfolded(Clause0, clause(Head, Body0)),
-    findall(x, member(not(_), Body0), Negations),
-    length(Negations, Count),
-    Count < Context.max_negations,
+    may_negate(Context.put(moves, negate), clause(Head, Body0)),
     Wanted is Bits0 /\ Positives,
     Shed is Bits0 /\ Negatives,
     Task = Context.put(_{positives: Negatives, negatives: Positives, seed: Number, wanted: Shed, others: 0,
@@ -157,25 +156,25 @@ split(Context, Number, Rule, Rules0, Rules-change(split, [Clause0], Clauses)) :-
     Rule = rule(Clause0, Bits0),
     explained(Rules0, Before),
     Against is (Context.negatives /\ \ Before) \/ (1 << Number),
-    Orphans is Bits0 /\ Context.positives,
+    Uncovered is Bits0 /\ Context.positives,
     Allowed is popcount(Bits0 /\ Context.negatives) - 1,
-    adopted(Orphans, Context, Against, Allowed, Others, Rules, New),
+    covered_anew(Uncovered, Context, Against, Allowed, Others, Rules, New),
     maplist(arg(1), New, Clauses).
 
-adopted(Orphans0, Context, Against, Allowed, Rules0, Rules, New) :-
+covered_anew(Uncovered0, Context, Against, Allowed, Rules0, Rules, New) :-
     explained(Rules0, Covered),
-    Orphans is Orphans0 /\ \ Covered,
-    (   Orphans =:= 0
+    Uncovered is Uncovered0 /\ \ Covered,
+    (   Uncovered =:= 0
     ->  Rules = Rules0,
         New = []
-    ;   Seed is msb(Orphans),
-        Rest is Orphans xor (1 << Seed),
+    ;   Seed is msb(Uncovered),
+        Rest is Uncovered xor (1 << Seed),
         weakly_explained(Context, Rules0, Wanted),
         (   new_rule(Context, Seed, Wanted, Against, Rule)
         ->  New = [Rule|More],
-            adopted(Rest, Context, Against, Allowed, [Rule|Rules0], Rules, More)
+            covered_anew(Rest, Context, Against, Allowed, [Rule|Rules0], Rules, More)
         ;   Allowed > 0,
             Fewer is Allowed - 1,
-            adopted(Rest, Context, Against, Fewer, Rules0, Rules, New)
+            covered_anew(Rest, Context, Against, Fewer, Rules0, Rules, New)
         )
     ).

@@ -4,7 +4,7 @@
             declare_concept/3,
             concepts/2,
             dependents/3,
-            enrol/6,
+            record_example/6,
             keep_first/2,
             labels/4,
             rules/3,
@@ -16,7 +16,7 @@
             errors/3,
             all_errors/3,
             firing/5,
-            entangled/1
+            interdependent/1
           ]).
 
 /** <module> The clauses of each concept, and the examples that they cover
@@ -145,12 +145,12 @@ with_dependent(Name-Lower, Reached0, Reached) :-
     ;   Reached = Reached0
     ).
 
-%!  enrol(+Base, +Example, -Concept, -Number, -Label, -Covered) is det.
+%!  record_example(+Base, +Example, -Concept, -Number, -Label, -Covered) is det.
 %
 %   Remember example(Label, Concept, Arguments, Description). Covered is
 %   `true` if some clause covers it.
 
-enrol(Base, example(Label, Concept, Arguments, Description), Concept, Number, Label, Covered) :-
+record_example(Base, example(Label, Concept, Arguments, Description), Concept, Number, Label, Covered) :-
     length(Arguments, Arity),
     declare_concept(Base, Concept, Arity),
     maplist(argument_value, Arguments, Values),
@@ -229,7 +229,10 @@ rule(Base, Concept, Clause, rule(Clause, Bits)) :-
 set_rules(Base, Concept, Rules) :-
     recall(Base, rules(Concept), Old),
     base_module(Base, Module),
-    (   ( entangled(Rules) ; entangled(Old) ; member(rule(clause(lit(Name, _), _), _), Rules), Name \== Concept )
+    (   (   interdependent(Rules)
+        ;   interdependent(Old)
+        ;   member(rule(clause(lit(Name, _), _), _), Rules), Name \== Concept
+        )
     ->  link(Base, Concept, Rules),
         Kept = []
     ;   findall(Clause, ( member(rule(Clause, _), Old), memberchk(rule(Clause, _), Rules) ), Kept)
@@ -248,11 +251,11 @@ link(Base, Concept, Rules) :-
     forall(( member(clause(lit(Name, Head), _), Clauses), ( Name \== Concept ; Module:recursive(Name) ) ),
            ( length(Head, Arity), make_callable(Base, Name, Arity) )).
 
-%!  entangled(+Rules) is semidet.
+%!  interdependent(+Rules) is semidet.
 %
 %   One of the Rules calls another, or itself, so they only have a meaning together.
 
-entangled(Rules) :-
+interdependent(Rules) :-
     findall(Name, member(rule(clause(lit(Name, _), _), _), Rules), All),
     sort(All, Names),
     member(Name, Names),

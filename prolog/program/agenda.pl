@@ -23,7 +23,7 @@ cost, the inferences spent when they were found, and the tables seen.
 :- use_module('../exact/clause_score').
 :- use_module('../exact/covering').
 :- use_module('../exact/theory').
-:- use_module('../exact/trial').
+:- use_module('../exact/program_coverage').
 :- use_module(binding_table).
 :- use_module(conjunctions).
 :- use_module(invention).
@@ -253,7 +253,7 @@ combined(Context, State0, State) :-
 
 completed(Context, Pool, Rules0, Cost-Rules) :-
     greedy(Context, Context.negatives, Pool, Rules0, Greedy),
-    needless(Context, Greedy, Rules, _),
+    without_redundant(Context, Greedy, Rules, _),
     program_cost(Context, Rules, Cost).
 
 % A greedy choice is undone where the rest of the pool does better without it.
@@ -274,7 +274,7 @@ tried(Context, Errors-Clauses, State0-Refuting0, State-Refuting) :-
     with_definitions(Context, Clauses, Definitions),
     append(Definitions, Clauses, Program),
     (   Size + 0.7 * Price * Errors * popcount(Examples) < State0.cost,
-        catch(trial(Context.base, Context.concept, Program, Examples, All), refusal(too_long), fail)
+        catch(plain_coverage(Context.base, Context.concept, Program, Examples, All), refusal(too_long), fail)
     ->  findall(rule(Clause, Bits), ( member(rule(Clause, Bits), All), memberchk(Clause, Clauses) ), Rules),
         offered(Context, Rules, State0, State),
         explained(Rules, Covered),

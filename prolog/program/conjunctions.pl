@@ -100,7 +100,7 @@ consider(judge(Fill, _, Others, Price, Noise, Prior, _, Make), Node, P, Length, 
     ;   Best = Best0
     ),
     (   N > 0
-    ->  promise(Prior, P, N, Gain),
+    ->  foil_gain(Prior, P, N, Gain),
         % Fewer rows for each example is progress too, before it excludes any example.
         Score is Gain - Price * Length + 0.1 * P * (P + N) / popcount(Rows),
         Ceiling is P - Price * (Length + 2),

@@ -18,7 +18,7 @@ equal.
 :- use_module('../core/prover').
 :- use_module('../exact/covering').
 :- use_module('../exact/theory').
-:- use_module('../exact/trial').
+:- use_module('../exact/program_coverage').
 :- use_module(agenda).
 :- use_module(invention).
 :- use_module(language).
@@ -32,7 +32,7 @@ equal.
 synthesized(Context0, Budget, Aim, Rules) :-
     rules(Context0.base, Context0.concept, Old),
     (   Context0.positives =:= 0
-    ->  needless(Context0, Old, Rules, _)
+    ->  without_redundant(Context0, Old, Rules, _)
     ;   with_language(Context0.put(definitions, []), Context),
         findall(Stage, stage(Context, Stage), Stages),
         length(Stages, Count),
@@ -108,7 +108,10 @@ rounds(Context, Sample, Stop, Aim, Latest, Best0, Best) :-
     with_definitions(Context, Clauses, Definitions),
     append(Definitions, Clauses, Program),
     All is Context.positives \/ Context.negatives,
-    ( catch(trial(Context.base, Context.concept, Program, All, Tried), refusal(too_long), fail) -> true ; Tried = [] ),
+    (   catch(plain_coverage(Context.base, Context.concept, Program, All, Tried), refusal(too_long), fail)
+    ->  true
+    ;   Tried = []
+    ),
     with_given(Context, Best0, Tried, Rules),
     maplist(theory_cost(Context), [Rules, Best0], [Cost, Cost0]),
     ( Cost < Cost0 -> Best1 = Rules ; Best1 = Best0 ),
@@ -148,8 +151,8 @@ with_given(Context, Old, New, Rules) :-
 tightened(Context, Clauses0, Rules) :-
     context{base: Base, concept: Concept, given: Given} :< Context,
     All is Context.positives \/ Context.negatives,
-    maplist(loosened(Base, Given), Clauses0, Loose),
-    tested(Base, Concept, Loose, All, Rules0),
+    maplist(without_object_identity(Base, Given), Clauses0, Loose),
+    program_coverage(Base, Concept, Loose, All, Rules0),
     explained(Rules0, Covered),
     Same = same(Base, Concept, All, Covered),
     (   Loose == Clauses0
@@ -165,7 +168,7 @@ nth_clause_goal(Clauses, N, Goal) :-
     member(Goal, Body).
 
 same(Base, Concept, All, Covered, Clauses, Rules) :-
-    tested(Base, Concept, Clauses, All, Rules),
+    program_coverage(Base, Concept, Clauses, All, Rules),
     explained(Rules, Covered).
 
 without(Same, N-Goal, Clauses0-Rules0, Result) :-

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from relprof.explain.display import Displayed, lines
 from relprof.logic.rules import revision_lines
+from relprof.logic.steps import Step
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,6 @@ def difference(old: Iterable[object] | None, new: Iterable[object] | None, why: 
     """The clauses that went and came between two theories."""
     before, after = (dict.fromkeys(map(str, theory or ())) for theory in (old, new))
     return (
-        *(Revision("drop clause", clause, None, why) for clause in before if clause not in after),
-        *(Revision("add clause", None, clause, why) for clause in after if clause not in before),
+        *(Revision(Step.DROP_CLAUSE, clause, None, why) for clause in before if clause not in after),
+        *(Revision(Step.ADD_CLAUSE, None, clause, why) for clause in after if clause not in before),
     )

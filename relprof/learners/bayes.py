@@ -8,7 +8,7 @@ import numpy as np
 from relprof.data.history import History
 from relprof.data.index import Floats, Rows, Weighting
 from relprof.learners.base import Learner
-from relprof.learners.linear import Line, LinearModel, strengths
+from relprof.learners.linear import Hyperplane, LinearModel, strengths
 from relprof.learners.settings import check_number
 
 
@@ -47,7 +47,7 @@ class BayesModel(LinearModel):
         super().__init__(history)
         self._smoothing = smoothing
 
-    def fit(self) -> Line:
+    def fit(self) -> Hyperplane:
         history, sample = self.history, self.sample
         slots = self.catalog.index.slot_numbers[sample.columns].astype(np.intp)
         extra, extra_lengths = (self._smoothing * counts for counts in self._pseudocounts(slots))
@@ -59,7 +59,7 @@ class BayesModel(LinearModel):
             likelihoods.append((counts + extra) / (np.bincount(slots, counts) + extra_lengths)[slots])
             sizes.append(weights.sum() + 1)
         log_odds = np.log(likelihoods[0] / likelihoods[1])
-        return Line(np.where(np.abs(log_odds) > 1e-12, log_odds, 0), float(np.log(sizes[0] / sizes[1])))
+        return Hyperplane(np.where(np.abs(log_odds) > 1e-12, log_odds, 0), float(np.log(sizes[0] / sizes[1])))
 
     def _pseudocounts(self, slots: Rows) -> tuple[Floats, Floats]:
         """For each word, and for each slot in all.

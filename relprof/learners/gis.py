@@ -12,7 +12,7 @@ from relprof.data.index import Floats, Rows
 from relprof.data.sparse import locate, row_sum
 from relprof.errors import InputError, check_count
 from relprof.learners.base import Learner
-from relprof.learners.linear import TF_IDF, Generalizer, Line, LinearModel, Sample, threshold, unit
+from relprof.learners.linear import TF_IDF, Generalizer, Hyperplane, LinearModel, Sample, threshold, unit
 from relprof.learners.registry import as_learner
 from relprof.learners.rkef import Rkef
 from relprof.learners.rocchio_classic import RocchioClassic
@@ -138,7 +138,7 @@ class GisModel(LinearModel):
         self.settings = settings
         self._clusters: Clusters | None = None
 
-    def fit(self) -> Line:
+    def fit(self) -> Hyperplane:
         history, sample, count = self.history, self.sample, clustered(len(self.history))
         if self._clusters is None or self._clusters.clustered != count:
             first = np.arange(count)
@@ -147,7 +147,7 @@ class GisModel(LinearModel):
         vector, liked = np.zeros(len(self.catalog.vocabulary)), history.weights[history.liked].sum()
         for instance in self._clusters.instances:
             vector[instance.columns] += instance.values * (history.weights[instance.likes].sum() / liked)
-        return Line(vector[sample.columns], -threshold(sample, vector[sample.columns], history))
+        return Hyperplane(vector[sample.columns], -threshold(sample, vector[sample.columns], history))
 
 
 def clustered(length: int) -> int:

@@ -226,7 +226,7 @@ class InthelexModel(ClauseModel, Unlearning, Resumable, BreaksTies):
                 yield Weighted(_fact(self.catalog.ids[row], liked), weight, "exception" if is_rated else "starter")
 
     def tie_breaks(self, rows: Rows) -> Floats:
-        """Whole shelves of items tie, so among equals those closest to the reader's likes come first."""
+        """Many items tie, so among equals those closest to the reader's likes come first."""
         vectors = self.catalog.index.vectors(Weighting())
         closeness = (vectors @ vectors[self.history.rows[self.history.liked]].sum(axis=0))[rows].astype(float)
         return closeness / (1 + closeness.max(initial=0))

@@ -114,7 +114,7 @@ def threshold(sample: Sample, weights: Floats, history: History) -> float:
     return float(below + scores[order[first]]) / 2
 
 
-class Line(NamedTuple):
+class Hyperplane(NamedTuple):
     weights: Floats  # for the sample's columns
     base: float = 0.0
 
@@ -128,32 +128,32 @@ class LinearModel(Model, HasKeywords):
     def __init__(self, history: History) -> None:
         super().__init__(history)
         self.sample = Sample()
-        self._line: Line | None = None
+        self._hyperplane: Hyperplane | None = None
 
     @abstractmethod
-    def fit(self) -> Line: ...
+    def fit(self) -> Hyperplane: ...
 
     def learn(self, history: History) -> Sequence[Revision]:
-        self.history, self._line = history, None
+        self.history, self._hyperplane = history, None
         return ()
 
     @property
-    def line(self) -> Line:
-        if self._line is None:
+    def hyperplane(self) -> Hyperplane:
+        if self._hyperplane is None:
             self.sample = self.sample.extended(
                 self.catalog.index, self.weighting, self.history.rows[self.sample.size :]
             )
-            self._line = self.fit() if len(self.sample.columns) else Line(np.zeros(0))
-        return self._line
+            self._hyperplane = self.fit() if len(self.sample.columns) else Hyperplane(np.zeros(0))
+        return self._hyperplane
 
     def score(self, rows: Rows) -> Floats:
         vectors = self.catalog.index.vectors(self.weighting)
         if len(rows) == 1:  # scipy takes longer to pick a row than this does to score it
-            return np.array([self._terms(rows[0])[1].cumsum()[-1:].sum()], float) + self.line.base
+            return np.array([self._terms(rows[0])[1].cumsum()[-1:].sum()], float) + self.hyperplane.base
         products = (
             (vectors @ self._dense())[rows] if 3 * len(rows) > len(self.catalog) else vectors[rows] @ self._dense()
         )
-        return products.astype(float) + self.line.base
+        return products.astype(float) + self.hyperplane.base
 
     def explain(self, row: int) -> Explanation:
         return self._explain(row, recommended=False)
@@ -163,20 +163,20 @@ class LinearModel(Model, HasKeywords):
 
     def keywords(self, count: int) -> list[Keyword]:
         check_count("count", count, 0, LARGEST)
-        weights, vocabulary = self.line.weights, self.catalog.vocabulary
+        weights, vocabulary = self.hyperplane.weights, self.catalog.vocabulary
         heaviest = np.argsort(-np.abs(weights), kind="stable")[: min(count, np.count_nonzero(weights))]
         found = zip(self.sample.columns[heaviest].tolist(), weights[heaviest].tolist(), strict=True)
         return [Keyword(vocabulary.labels[column], vocabulary.slot(column), weight) for column, weight in found]
 
     def _dense(self) -> Floats:
         """Made anew each time: kept, it would cost every profile as much memory as the catalogue has words."""
-        weights, dense = self.line.weights, np.zeros(len(self.catalog.vocabulary), np.float32)
+        weights, dense = self.hyperplane.weights, np.zeros(len(self.catalog.vocabulary), np.float32)
         dense[self.sample.columns] = weights
         return dense
 
     def _terms(self, row: int) -> tuple[Rows, Floats]:
         """The item's terms that the sample has, by their places in it, and what each adds to the score."""
-        weights, vectors = self.line.weights, self.catalog.index.vectors(self.weighting)
+        weights, vectors = self.hyperplane.weights, self.catalog.index.vectors(self.weighting)
         entries = slice(*vectors.indptr[row : row + 2])
         places, known = locate(self.sample.columns, vectors.indices[entries])
         return places[known], vectors.data[entries][known] * weights[places[known]].astype(np.float32)
@@ -188,7 +188,7 @@ class LinearModel(Model, HasKeywords):
         def holders(term: int) -> Rows:
             return sample.owners[sample.places == places[term]]
 
-        base = self.line.base, self.base_text
+        base = self.hyperplane.base, self.base_text
         return explain_terms(self.history, row, score, base, sample.columns[places], values, holders, recommended)
 
 
@@ -211,9 +211,9 @@ class GeneralizedModel(LinearModel):
         super().__init__(history)
         self.generalizer = generalizer
 
-    def fit(self) -> Line:
+    def fit(self) -> Hyperplane:
         weights = unit(self.generalization())
-        return Line(weights, -threshold(self.sample, weights, self.history))
+        return Hyperplane(weights, -threshold(self.sample, weights, self.history))
 
     def generalization(self) -> Floats:
         return self.generalizer.generalize(self.sample, self.history.liked, self.history.weights, self.idf)

@@ -10,7 +10,7 @@ from relprof.data.history import History
 from relprof.data.index import Floats, Rows, Weighting
 from relprof.errors import InputError
 from relprof.learners.base import Learner
-from relprof.learners.linear import Line, LinearModel, strengths
+from relprof.learners.linear import Hyperplane, LinearModel, strengths
 from relprof.learners.settings import check_number
 
 _BY_SLOT = {"title": 0.5, "series": 0.2}
@@ -62,7 +62,7 @@ class RocchioModel(LinearModel):
         self._alphas = alphas
         self._frequencies: Floats = np.zeros(0)  # Eq. 1, for each entry of the sample
 
-    def fit(self) -> Line:
+    def fit(self) -> Hyperplane:
         history, sample = self.history, self.sample
         slots = self.catalog.index.slot_numbers[sample.columns].astype(np.intp)
         self._add_frequencies(slots)
@@ -77,7 +77,7 @@ class RocchioModel(LinearModel):
                 idf = np.log((size + 1) / np.arange(size + 1).clip(1))  # by number of holders
                 prototype += sums[side] * (idf * (sign / size))[holders[side]]
         lengths = np.sqrt(np.bincount(slots, prototype * prototype, len(self._alphas)))
-        return Line(prototype * (self._alphas / np.where(lengths > 1e-12, lengths, np.inf))[slots])
+        return Hyperplane(prototype * (self._alphas / np.where(lengths > 1e-12, lengths, np.inf))[slots])
 
     def _add_frequencies(self, slots: Rows) -> None:
         sample, new = self.sample, slice(len(self._frequencies), None)

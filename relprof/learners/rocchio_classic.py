@@ -9,7 +9,7 @@ from relprof.data.history import History
 from relprof.data.index import Flags, Floats
 from relprof.errors import check_count
 from relprof.learners.base import Model
-from relprof.learners.linear import GeneralizedModel, Generalizer, Line, Sample, unit
+from relprof.learners.linear import GeneralizedModel, Generalizer, Hyperplane, Sample, unit
 from relprof.learners.settings import check_choice, check_number
 
 
@@ -68,5 +68,5 @@ class RocchioClassic(Generalizer):
 class CloserPrototype(GeneralizedModel):
     """The score is one cosine less the other, so it needs no threshold."""
 
-    def fit(self) -> Line:
-        return Line(self.generalization())
+    def fit(self) -> Hyperplane:
+        return Hyperplane(self.generalization())

@@ -20,7 +20,7 @@ class _Term(NamedTuple):
     kind: str  # of its slot
     word: str
     value: float
-    backers: list[int]  # the ratings that hold it and are on its side, by position, the most telling first
+    supporting: list[int]  # the ratings that hold it and are on its side, by position, the most telling first
     part: Part
 
 
@@ -49,7 +49,7 @@ def explain_terms(
         parts.append(Part("rest", rest, counted(int(others), "other word")))
     if base[0]:
         parts.append(Part("base", *base))
-    favour, against = ([term for term in terms if term.backers and term.value * side > 0] for side in (1, -1))
+    favour, against = ([term for term in terms if term.supporting and term.value * side > 0] for side in (1, -1))
     telling = favour if score > 0 or (recommended and favour) else against
     if telling:
         reason = _reason(history, telling)
@@ -67,11 +67,11 @@ def _term(history: History, row: int, column: int, value: float, holders: Rows) 
     slot, word = vocabulary.slot(column), vocabulary.written(history.catalog.items[row], column)
     strength = np.sign(value) * history.values[holders]
     ranked = holders[np.lexsort((-holders, -strength, -history.weights[holders], history.rows[holders] == row))]
-    backers = ranked[history.liked[ranked] == (value > 0)].tolist()
-    books = cite(history, (backers or ranked.tolist())[:_BOOKS_A_TERM])
+    supporting = ranked[history.liked[ranked] == (value > 0)].tolist()
+    books = cite(history, (supporting or ranked.tolist())[:_BOOKS_A_TERM])
     text = f"{term_phrase(history, slot, word)}: {you_gave(books)}"
     return _Term(
-        history.catalog.slots[slot], word, value, backers, Part("term", value, text, books=books, words=(word,))
+        history.catalog.slots[slot], word, value, supporting, Part("term", value, text, books=books, words=(word,))
     )
 
 
@@ -83,8 +83,8 @@ def _reason(history: History, terms: Sequence[_Term]) -> str:
     if terms[0].kind != "text":
         return terms[0].part.text
     words = [term for term in terms if term.kind == "text"]
-    closest = max(words[0].backers, key=lambda n: sum(abs(term.value) for term in words if n in term.backers))
-    shared = {term.word.casefold(): term.word for term in words if closest in term.backers}
+    closest = max(words[0].supporting, key=lambda n: sum(abs(term.value) for term in words if n in term.supporting))
+    shared = {term.word.casefold(): term.word for term in words if closest in term.supporting}
     (book,) = cite(history, [closest])
     told = " ".join(book.told("").split())
     return f"Shares {quoted(list(shared.values()))} with {book.item.short_title}, which you {told}"

@@ -11,9 +11,9 @@ from typing import Any
 from relprof.errors import InputError, NotFoundError, check_count
 from relprof.logic import export, saving
 from relprof.logic.examples import Case, Example, Examples, Facts, as_example, as_examples, read_examples
-from relprof.logic.mirror import Mirror, arities_with
 from relprof.logic.settings import Settings
 from relprof.logic.source import Knowledge, Source, read_clauses, worded
+from relprof.logic.state import LearnerState, arities_with
 from relprof.logic.terms import Argument, Clause, Literal, Wire, compound, from_wire, literals_in
 from relprof.logic.theory import Proof, Revision, Rule, Theory, Verdict
 
@@ -23,7 +23,7 @@ _ALIKE = {
 }
 
 
-class Learner(Mirror):
+class Learner(LearnerState):
     """Learns clauses for one or more concepts, one example at a time, and is right on every example so far.
 
     `background` holds shared facts and rules, in Prolog. `theory` holds clauses to start from. Other keywords are
@@ -162,14 +162,14 @@ class Learner(Mirror):
         with self._lock:
             for unknown in gone - self._numbers.keys():
                 raise NotFoundError(f"{unknown} is not among the examples.")
-            self._become([each for each in self._examples if each.atom not in gone])
+            self._replay([each for each in self._examples if each.atom not in gone])
 
     def relabel(self, atom: Case, positive: bool) -> None:
         """Change an example's label, as if it had had that label from the start."""
         with self._lock:
             examples, number = list(self._examples), self._number(atom)
             examples[number] = replace(examples[number], positive=positive)
-            self._become(examples)
+            self._replay(examples)
 
     def restore(
         self,
@@ -178,27 +178,27 @@ class Learner(Mirror):
         assumed: Mapping[Literal, Sequence[Literal]] | None = None,
     ) -> None:
         """Resume from the `examples` and `clauses` of an earlier learner with the same set-up, without learning."""
-        twin = self.blank()
-        twin._clauses = _clauses(clauses)
-        listed = twin._unseen(examples)
-        named = {each.atom.predicate for each in listed}.union(twin._arities)
-        invented = {each.predicate for clause in twin._clauses for each in literals_in(*clause.body)} - named
-        twin._arities = arities_with(
-            twin._arities, (each.head for each in twin._clauses if each.head.predicate not in invented)
+        clone = self.blank()
+        clone._clauses = _clauses(clauses)
+        listed = clone._unseen(examples)
+        named = {each.atom.predicate for each in listed}.union(clone._arities)
+        invented = {each.predicate for clause in clone._clauses for each in literals_in(*clause.body)} - named
+        clone._arities = arities_with(
+            clone._arities, (each.head for each in clone._clauses if each.head.predicate not in invented)
         )
         declared = self.settings.hierarchy(self.given)
-        for concept, lower in self.settings.hierarchy((*self.given, *twin._clauses)).items():
-            for name in set(lower) - invented - set(declared.get(concept, ())) - {name for name, _ in twin.predicates}:
+        for concept, lower in self.settings.hierarchy((*self.given, *clone._clauses)).items():
+            for name in set(lower) - invented - set(declared.get(concept, ())) - {name for name, _ in clone.predicates}:
                 raise InputError(
                     f"A clause for {concept} uses the concept {name}, which the setting `uses` must allow."
                 )
         extra = tuple(
             (n, tuple(assumed[each.atom])) for n, each in enumerate(listed) if assumed and each.atom in assumed
         )
-        with twin._prolog() as ask:
-            twin._take(ask(compound("restore", [each.wire for each in listed], extra, twin._clauses)), listed)
-        twin._assumed = extra
-        self._adopt(twin)
+        with clone._prolog() as ask:
+            clone._take(ask(compound("restore", [each.wire for each in listed], extra, clone._clauses)), listed)
+        clone._assumed = extra
+        self._adopt(clone)
 
     def rollback(self, count: int, clauses: str | Iterable[Clause]) -> None:
         """Go back to an earlier moment. Unlike `restore`, this reads none of the examples that stay again.
@@ -231,9 +231,9 @@ class Learner(Mirror):
 
     def blank(self) -> Learner:
         """A learner with the same background, settings and given theory, and no examples."""
-        twin = Learner(theory=self.given, settings=self.settings)
-        twin.background, twin.read = self.background, self.read
-        return twin
+        clone = Learner(theory=self.given, settings=self.settings)
+        clone.background, clone.read = self.background, self.read
+        return clone
 
     def classify(self, atom: Case, facts: Facts | None = None) -> Verdict:
         """Whether the theory holds of an atom, with proofs. `facts` describe it, and are not kept."""
@@ -313,10 +313,10 @@ class Learner(Mirror):
     def __repr__(self) -> str:
         return f"<Learner: {len(self._clauses)} clauses from {len(self._examples):,} examples>"
 
-    def _become(self, examples: list[Example]) -> None:
-        twin = self.blank()
-        twin.learn_many(examples)
-        self._adopt(twin)
+    def _replay(self, examples: list[Example]) -> None:
+        clone = self.blank()
+        clone.learn_many(examples)
+        self._adopt(clone)
 
 
 def _clauses(theory: str | Iterable[Clause]) -> tuple[Clause, ...]:

@@ -37,8 +37,10 @@ def write(path: str | PathLike[str], saved: Saved) -> None:
         "assumed": [str(Example(atom, True, Description.of(facts))) for atom, facts in saved.assumed.items()],
         "background": [source.text for source in saved.background],
     }
-    with replacing(path) as draft:
-        draft.write_text(json.dumps(document, default=_plain, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
+    with replacing(path) as temporary:
+        temporary.write_text(
+            json.dumps(document, default=_plain, ensure_ascii=False, indent=1) + "\n", encoding="utf-8"
+        )
 
 
 def read(path: str | PathLike[str]) -> Saved:

@@ -25,8 +25,8 @@ def score(learner: Learner, examples: Iterable[Example]) -> Score:
     return Score.of(learner.predict(listed), listed)
 
 
-def mixed(examples: Iterable[Example], seed: int = 0, concepts: Sequence[str] = ()) -> list[Example]:
-    """Shuffled, since files list all the positives first. The examples of `concepts` come last, in that order."""
+def shuffled(examples: Iterable[Example], seed: int = 0, concepts: Sequence[str] = ()) -> list[Example]:
+    """Files list all the positives first. The examples of `concepts` come last, in that order."""
     listed = list(examples)
     random.Random(seed).shuffle(listed)
     rank = {concept: place for place, concept in enumerate(concepts, 1)}
@@ -41,12 +41,12 @@ def induce(
     seconds: float | None = None,
     progress: Callable[[int], object] = lambda done: None,
 ) -> list[Revision]:
-    """Learn the examples in a mixed order, lower concepts first, and then simplify.
+    """Learn the examples in a random order, lower concepts first, and then simplify.
 
     With a bias they are learned all at once. After `seconds` it stops with the best theory so far, and
     `learner.examples` shows how far it got.
     """
-    ordered = mixed(examples, seed, list(learner.settings.hierarchy(learner.given)))
+    ordered = shuffled(examples, seed, list(learner.settings.hierarchy(learner.given)))
     deadline = None if seconds is None or math.isinf(seconds) else time.monotonic() + seconds
 
     def left() -> float | None:
@@ -64,10 +64,10 @@ def induce(
     done, may_jump = 0, not (is_stepwise or settings.noise or settings.uses)
     while done < len(ordered) and left() != 0:
         if may_jump and _is_struggling(learner, revisions, ordered[done]):
-            may_jump, twin = False, copy(learner)
-            twin.add_examples(ordered[done:])
-            if found := twin.reconsider(seconds=left()):
-                learner.restore(twin.examples, twin.clauses, twin.assumed)
+            may_jump, clone = False, copy(learner)
+            clone.add_examples(ordered[done:])
+            if found := clone.reconsider(seconds=left()):
+                learner.restore(clone.examples, clone.clauses, clone.assumed)
                 progress(len(ordered))
                 return revisions + found
         # Early examples cause most of the revisions, so the batches start small.
@@ -92,11 +92,11 @@ def folds(examples: Sequence[Example], count: int, seed: int = 0) -> Iterator[tu
     """The training and the held-out examples of each fold. Each has its share of every concept and label."""
     if not 2 <= count <= len(examples):
         raise InputError(f"The number of folds must be from 2 to the {len(examples):,} examples, not {count}.")
-    shuffled = list(range(len(examples)))
-    random.Random(seed).shuffle(shuffled)
+    order = list(range(len(examples)))
+    random.Random(seed).shuffle(order)
     labels = [(each.atom.predicate, each.positive) for each in examples]
-    [dealt] = stratified(shuffled, labels, 1)
-    for fold in stratified(shuffled, labels, count):
+    [dealt] = stratified(order, labels, 1)
+    for fold in stratified(order, labels, count):
         held_out = set(fold)
         yield [examples[place] for place in dealt if place not in held_out], [examples[place] for place in fold]
 
@@ -106,9 +106,9 @@ def cross_validate(
 ) -> Iterator[Score]:
     """The held-out score of each fold, learned by a blank copy of `learner`."""
     for training, held_out in folds(examples, count, seed):
-        twin = learner.blank()
-        induce(twin, training, seed=seed, seconds=seconds)
-        yield score(twin, held_out)
+        clone = learner.blank()
+        induce(clone, training, seed=seed, seconds=seconds)
+        yield score(clone, held_out)
 
 
 def closed_world(learner: Learner, examples: Iterable[Example], seed: int = 0) -> list[Example]:

@@ -9,24 +9,25 @@ from typing import Any
 from relprof.logic import engine
 from relprof.logic.examples import Example
 from relprof.logic.rules import BareRule, Rules, revision_lines
+from relprof.logic.steps import Step
 from relprof.logic.terms import Clause, Literal, Term, compound, from_wire, literals_in
 
 _MISSED = "No clause covered the positive example {}"
 _COVERED = "The negative example {} was covered"
-_WHY = {
-    "generalize": f"{_MISSED}, and this one could be widened to cover it.",
-    "add clause": f"{_MISSED}, and none could be widened to cover it.",
-    "add literals": f"{_COVERED}, and lacks something that this clause's positive examples have.",
-    "add negation": f"{_COVERED}, and has something that this clause's positive examples lack.",
-    "split": f"{_COVERED}, and no one clause could keep this clause's positive examples without it.",
-    "new program": "The clauses were wrong about {}, and the search for a program found these.",
-    "abduce": f"{_MISSED}, but one does with what it may have left unsaid: {{}}.",
-    "time": "The time was up before {} could be learned.",
-    "drop clause": "After {} this clause is no longer needed.",
-    "simplify": "With all the examples in view, this is shorter or fits better.",
-    "unfinished": "The search for a shorter theory ran out of its budget of inferences (`effort`).",
+_WHY: dict[str, str] = {  # by step, or by the cause of an exception
+    Step.GENERALIZE: f"{_MISSED}, and this one could be widened to cover it.",
+    Step.ADD_CLAUSE: f"{_MISSED}, and none could be widened to cover it.",
+    Step.ADD_LITERALS: f"{_COVERED}, and lacks something that this clause's positive examples have.",
+    Step.ADD_NEGATION: f"{_COVERED}, and has something that this clause's positive examples lack.",
+    Step.SPLIT: f"{_COVERED}, and no one clause could keep this clause's positive examples without it.",
+    Step.NEW_PROGRAM: "The clauses were wrong about {}, and the search for a program found these.",
+    Step.ABDUCE: f"{_MISSED}, but one does with what it may have left unsaid: {{}}.",
+    Step.DROP_CLAUSE: "After {} this clause is no longer needed.",
+    Step.SIMPLIFY: "With all the examples in view, this is shorter or fits better.",
+    Step.UNFINISHED: "The search for a shorter theory ran out of its budget of inferences (`effort`).",
     "search": "No clause within the bounds of the search tells {} from the examples with the other label.",
     "effort": "The search for a clause that gets {} right ran out of its budget of inferences (`effort`).",
+    "time": "The time was up before {} could be learned.",
     "noise": "No change that pays for itself gets {} right, so its label is put down to noise.",
 }
 
@@ -46,7 +47,7 @@ class Revision:
     "unfinished" if simplifying ran out of its budget.
     """
 
-    step: str
+    step: Step
     example: Example | None  # the one that led to it
     removed: tuple[Clause, ...] = ()
     added: tuple[Clause, ...] = ()
@@ -57,12 +58,12 @@ class Revision:
     def from_reply(cls, reply: Any, examples: list[Example]) -> Revision:
         step, number, removed, added = reply["revision"]
         example = None if number == "none" else examples[number]
-        if isinstance(step, dict) and "abduce" in step:
-            return cls("abduce", example, assumed=tuple(from_wire(step["abduce"][0])))
-        if isinstance(step, dict) and example:
-            label = "positive" if example.positive else "negative"
-            return cls(f"{label} exception", example, cause=step["exception"][0])
-        return cls(step.replace("_", " "), example, tuple(from_wire(removed)), tuple(from_wire(added)))
+        if isinstance(step, dict):
+            [(step, [detail])] = step.items()
+            if step == Step.ABDUCE:
+                return cls(Step.ABDUCE, example, assumed=tuple(from_wire(detail)))
+            return cls(Step(step), example, cause=detail)
+        return cls(Step(step), example, tuple(from_wire(removed)), tuple(from_wire(added)))
 
     @property
     def why(self) -> str:

@@ -1,4 +1,4 @@
-"""A reader's two doubts about a verdict: "why not this one?" and "what would change that?"."""
+"""Why-not and counterfactual explanations: what counts against an item, and what would flip its verdict."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
@@ -72,8 +72,8 @@ def what_would_change(
     """Each answer is found by really trying it: undoing edits, then removing ratings, then banning rules."""
     history, item, rows = model.history, model.catalog.items[row], np.array([row])
     language, explanation = Language.of(model.catalog, history.scale), model.explain(row)
-    liked, suspects = explanation.liked, _suspects(model, row, explanation)[:among]
-    if sum(comb(len(suspects), size) for size in range(1, min(most, len(suspects)) + 1)) > MOST_REPLAYS:
+    liked, candidates = explanation.liked, _candidate_ratings(model, row, explanation)[:among]
+    if sum(comb(len(candidates), size) for size in range(1, min(most, len(candidates)) + 1)) > MOST_REPLAYS:
         raise InputError(f"{most} among {among} would take over {MOST_REPLAYS:,} replays. Lower either.")
     given = "event" if history.scale.has_events else "rating"
     flipped = "it would no longer be a like." if liked else "it would be a like."
@@ -91,7 +91,7 @@ def what_would_change(
         steps = listing([_undoing(language, edit) for edit in own], len(own))
         reason = f"First {steps}: nothing else counts until you do. Your {given}s would give the same verdict."
         return Counterfactual(item, liked, reason, undo=tuple(edit.text for edit in own))
-    for gone in _subsets(suspects, most):
+    for gone in _subsets(candidates, most):
         if flips([rating for n, rating in enumerate(history.ratings) if n not in gone], edits):
             books = cite(history, gone)
             what = (
@@ -143,7 +143,7 @@ def _rules_for(language: Language, row: int, head: str) -> Iterator[Clause]:
         yield Clause(Literal(head, (ITEM,)), (literal,))
 
 
-def _suspects(model: Steered, row: int, explanation: Explanation) -> list[int]:
+def _candidate_ratings(model: Steered, row: int, explanation: Explanation) -> list[int]:
     """Positions in the history: first the ratings that the explanation cites for the verdict, then the most similar."""
     history, liked = model.history, explanation.liked
     position = {rating.item: n for n, rating in enumerate(history.ratings)}

@@ -91,19 +91,20 @@ test(a_pack_counts_as_separate_proofs_do, forall(between(1, 20, Seed))) :-
     clause_from(Written, Clause),
     suggested(Written, Others, [car/2, long/1, red/1, next/2], Extensions),
     with_base(Facts, [f(t)], Base,
-              ( tallies(Base, Clause, Extensions, evidence(0, 1, [example(0, [t], 1)], []), Tallies),
-                findall(tally(Goals, 1, 0),
+              ( coverage_counts(Base, Clause, Extensions, evidence(0, 1, [example(0, [t], 1)], []), Counts),
+                findall(counts(Goals, 1, 0),
                         ( member(Goals, Extensions), extended(Clause, Goals, Longer), covers_any(Base, Longer, 1) ),
                         Expected)
               )),
-    assertion(Tallies == Expected).
+    assertion(Counts == Expected).
 
 test(a_bound_goes_between_a_positive_and_a_negative, Cuts == [cut(7, 4, 2, 0)]) :-
     Facts = [size(a, 9), size(b, 7), size(b, 1), size(c, 4)],
     Evidence = evidence(0, 1, [example(0, [a], 1), example(1, [b], 1)], [example(2, [c], 1)]),
     with_base(Facts, [], Base,
-              tallies(Base, clause(lit(f, [v(0)]), []), [[lit(size, [v(0), v(1)]), bound(v(1))]], Evidence, Tallies)),
-    memberchk(cuts(_, >=, v(1), _, Cuts), Tallies).
+              coverage_counts(Base, clause(lit(f, [v(0)]), []), [[lit(size, [v(0), v(1)]), bound(v(1))]],
+                              Evidence, Counts)),
+    memberchk(cuts(_, >=, v(1), _, Cuts), Counts).
 
 test(bounds_are_round, Bounds == [6, 5, 2.0, 0.125]) :-
     maplist(bound_between, [>=, =<, >=, =<], [7, 4, 2.31, 0.1241], [4, 7, 1.57, 0.1262], Bounds).

@@ -4,7 +4,7 @@
 :- use_module('../../prolog/core/prover').
 :- use_module('../../prolog/exact/context').
 :- use_module('../../prolog/exact/theory').
-:- use_module('../../prolog/exact/trial').
+:- use_module('../../prolog/exact/program_coverage').
 :- use_module('../../prolog/io/reader').
 :- use_module('../../prolog/program/binding_table').
 :- use_module('../../prolog/program/conjunctions').
@@ -25,7 +25,7 @@ with_task(Text, Examples, Context, Goal) :-
                                  max_length-5, beam-2, sample-30, effort-5_000_000, recursion-auto, invention-false]),
                 read_background(Base, Text, _),
                 forall(( member(Label-Atom, Examples), Atom =.. [f|Arguments] ),
-                       enrol(Base, example(Label, f, Arguments, []), _, _, _, _)),
+                       record_example(Base, example(Label, f, Arguments, []), _, _, _, _)),
                 context(Base, f, Plain),
                 with_language(Plain.put(definitions, []), Context),
                 Goal
@@ -60,7 +60,7 @@ test(a_feature_covers_what_the_prover_says_its_clause_does) :-
                        ( literals_of(Table, Needs, Literals),
                          append([Start, Literals, Tests], Body),
                          examples_of(Table, Rows, Bits),
-                         trial(Base, f, [clause(Head, Body)], 0b11, [rule(_, Bits)])
+                         plain_coverage(Base, f, [clause(Head, Body)], 0b11, [rule(_, Bits)])
                        ))
               )).
 

@@ -20,7 +20,7 @@ from relprof.logic.terms import Clause, Literal, Wire, compound, quote, to_wire
 from relprof.logic.theory import Revision
 
 
-class Mirror:
+class LearnerState:
     _assumed: tuple[tuple[int, tuple[Literal, ...]], ...] = ()  # by the example's number
 
     def __init__(self, settings: Settings, given: tuple[Clause, ...]) -> None:
@@ -69,7 +69,7 @@ class Mirror:
             )
 
     def _take(self, outcome: Any, new: Iterable[Example] = ()) -> list[Revision]:
-        """Mirror what Prolog did with the `new` examples."""
+        """Record what Prolog did with the `new` examples."""
         new, count = list(new), len(self._examples)
         before = self._arities, self._clauses, self._exceptions, self._assumed
         try:
@@ -129,9 +129,9 @@ class Mirror:
     def _excepted(self, case: Example) -> bool:
         return not self.settings.noise and self._own_number(case) in self._exceptions
 
-    def _adopt(self, twin: Mirror) -> None:
+    def _adopt(self, clone: LearnerState) -> None:
         with self._lock:
-            vars(self).update(vars(twin), _lock=self._lock, _assumed=twin._assumed)
+            vars(self).update(vars(clone), _lock=self._lock, _assumed=clone._assumed)
 
 
 def arities_with(known: dict[str, int], atoms: Iterable[Literal]) -> dict[str, int]:

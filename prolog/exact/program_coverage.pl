@@ -1,4 +1,4 @@
-:- module(trial, [with_clauses/4, tested/5, trial/5, loosened/4]).
+:- module(program_coverage, [with_clauses/4, program_coverage/5, plain_coverage/5, without_object_identity/4]).
 
 /** <module> What a program would cover, if it were the concept's theory
 
@@ -23,18 +23,18 @@ with_clauses(Base, Concept, Clauses, Goal) :-
     % A search can be stopped halfway through set_rules/3, so nothing that it compiled is trusted.
     call_cleanup(( set_rules(Base, Concept, Rules), once(Goal) ), maplist(set_rules(Base, Concept), [[], Saved])).
 
-%!  tested(+Base, +Concept, +Clauses, +Examples, -Rules) is det.
-%!  trial(+Base, +Concept, +Clauses, +Examples, -Rules) is det.
+%!  program_coverage(+Base, +Concept, +Clauses, +Examples, -Rules) is det.
+%!  plain_coverage(+Base, +Concept, +Clauses, +Examples, -Rules) is det.
 %
-%   Rules are the Clauses with the Examples that each covers. A trial reads
+%   Rules are the Clauses with the Examples that each covers. The second reads
 %   them as plain Prolog does, whatever the theory's own reading.
 
-tested(Base, Concept, Clauses, Examples, Rules) :-
+program_coverage(Base, Concept, Clauses, Examples, Rules) :-
     with_clauses(Base, Concept, Clauses, maplist(covering(Base, Concept, Examples), Clauses, Rules)).
 
-trial(Base, Concept, Clauses, Examples, Rules) :-
-    maplist(loosened(Base, []), Clauses, Loose),
-    tested(Base, Concept, Loose, Examples, Tested),
+plain_coverage(Base, Concept, Clauses, Examples, Rules) :-
+    maplist(without_object_identity(Base, []), Clauses, Loose),
+    program_coverage(Base, Concept, Loose, Examples, Tested),
     maplist(as_written, Clauses, Tested, Rules).
 
 covering(Base, Concept, Examples, Clause, rule(Clause, Bits)) :-
@@ -42,11 +42,11 @@ covering(Base, Concept, Examples, Clause, rule(Clause, Bits)) :-
 
 as_written(Clause, rule(_, Bits), rule(Clause, Bits)).
 
-%!  loosened(+Base, +Kept, +Clause0, -Clause) is det.
+%!  without_object_identity(+Base, +Kept, +Clause0, -Clause) is det.
 %
 %   Clause means in Base what Clause0 does in Prolog, unless it is one of Kept.
 
-loosened(Base, Kept, Clause0, Clause) :-
+without_object_identity(Base, Kept, Clause0, Clause) :-
     (   ( recall(Base, plain, true) ; memberchk(Clause0, Kept) )
     ->  Clause = Clause0
     ;   Clause0 = clause(Head, Body0),
