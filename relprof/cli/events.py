@@ -7,7 +7,7 @@ import typer
 from relprof.cli import views
 from relprof.cli.options import Category, Db, ItemName, Json, User, open_store
 from relprof.cli.output import Table, show
-from relprof.cli.rating import any_profile
+from relprof.cli.rating import profile_to_change
 
 
 def record(
@@ -27,7 +27,7 @@ def record(
         relprof record me Dracula purchase
         relprof record me 17 view --when 2024-03-31
     """
-    with open_store(db) as store, any_profile(store, user, category) as profile:
+    with open_store(db) as store, profile_to_change(store, user, category) as profile:
         change = profile.record(store.resolve(item, user), event, when)
         show(change, as_json, views.change(change))
 

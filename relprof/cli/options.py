@@ -56,7 +56,7 @@ def pairs(texts: Iterable[str] | None, option: str) -> dict[str, str]:
     return found
 
 
-def traits(
+def slot_values(
     authors: list[str] | None, tags: list[str] | None, words: list[str] | None, others: list[str] | None, option: str
 ) -> list[tuple[str, str]]:
     """What --author, --tag, --word and a SLOT=NAME option ask for, as (slot, name)."""
@@ -132,7 +132,7 @@ LearnerName = Annotated[
 Author = Annotated[list[str] | None, typer.Option("--author", metavar="NAME", help="An author's whole name.")]
 Tag = Annotated[list[str] | None, typer.Option("--tag", metavar="TAG", help="A tag.")]
 Word = Annotated[list[str] | None, typer.Option("--word", metavar="WORD", help="A word, in any of its forms.")]
-Trait = Annotated[
+SlotValue = Annotated[
     list[str] | None, typer.Option("--with", metavar="SLOT=NAME", help="A name in any slot, such as series=Oz.")
 ]
 Strength = Annotated[

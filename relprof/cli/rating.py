@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def any_profile(store: "Store", user: str, category: str | None) -> Iterator["StoredProfile"]:
+def profile_to_change(store: "Store", user: str, category: str | None) -> Iterator["StoredProfile"]:
     """A profile to change, which may be new. A new one is announced, since its name may be a slip."""
     try:
         profile, is_new = store.profile(user, category, must_exist=True), False
@@ -50,7 +50,7 @@ def rate(
         relprof rate me 17 2.5 --when 2024-03-31
         relprof rate me "The Wind in the Willows" 4 --category bedtime
     """
-    with open_store(db) as store, any_profile(store, user, category) as profile:
+    with open_store(db) as store, profile_to_change(store, user, category) as profile:
         change = profile.rate(store.resolve(item, user), rating, when)
         is_quiet = not (as_json or change.revisions) and profile.theory
         show(change, as_json, [*views.change(change), *([views.aside("No rule came or went.")] if is_quiet else [])])

@@ -17,7 +17,7 @@ from relprof.cli.options import (
     User,
     Word,
     open_store,
-    traits,
+    slot_values,
 )
 from relprof.cli.output import note, show
 from relprof.errors import InputError
@@ -70,7 +70,7 @@ def recommend(
         relprof recommend me --where "year<1900" --where tag!=sea
         relprof recommend me --among Dracula --among Emma
     """
-    where = [f"{slot}={name}" for slot, name in traits(author, tag, word, None, "--with")]
+    where = [f"{slot}={name}" for slot, name in slot_values(author, tag, word, None, "--with")]
     where += [*(having or ()), *(f"not {each}" for each in without or ()), *(_published(years) if years else ())]
     with open_store(db) as store:
         found = _profile(store, user, category, learner).recommend(
@@ -123,8 +123,8 @@ def explain(
     with open_store(db) as store:
         profile, found = _profile(store, user, category, learner), store.resolve(item, user)
         if why_not:
-            doubt = profile.why_not(found)
-            show(doubt, as_json, views.why_not(doubt))
+            answer = profile.why_not(found)
+            show(answer, as_json, views.why_not(answer))
         elif what_would_change:
             flip = profile.what_would_change(found, most, among)
             show(flip, as_json, views.counterfactual(flip))

@@ -1,4 +1,4 @@
-"""A reader's rules, and their say in them."""
+"""Showing and editing a reader's rules."""
 
 import re
 import sys
@@ -8,7 +8,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from relprof.cli import views
-from relprof.cli.options import Author, Category, Db, Json, LearnerName, Tag, Trait, User, Word, open_store, traits
+from relprof.cli.options import (
+    Author,
+    Category,
+    Db,
+    Json,
+    LearnerName,
+    SlotValue,
+    Tag,
+    User,
+    Word,
+    open_store,
+    slot_values,
+)
 from relprof.cli.output import Block, show
 from relprof.errors import InputError, NotFoundError
 
@@ -92,7 +104,7 @@ def veto(
     author: Author = None,
     tag: Tag = None,
     word: Word = None,
-    having: Trait = None,
+    having: SlotValue = None,
     category: Category = None,
     db: Db = None,
     as_json: Json = False,
@@ -104,7 +116,7 @@ def veto(
         relprof veto me --tag horror --word vampire
         relprof rules me --restore horror
     """
-    if not (unwanted := traits(author, tag, word, having, "--with")):
+    if not (unwanted := slot_values(author, tag, word, having, "--with")):
         raise InputError("Say what to veto, with --author, --tag, --word or --with SLOT=NAME.")
     with open_store(db) as store:
         profile = store.profile(user, category, must_exist=True)

@@ -19,7 +19,7 @@ from relprof.cli.options import (
     strengths,
 )
 from relprof.cli.output import Block, Line, show
-from relprof.cli.rating import any_profile
+from relprof.cli.rating import profile_to_change
 from relprof.errors import InputError
 
 
@@ -71,7 +71,7 @@ def settings(
                 store.configure(**choices)
             _show_settings(store.defaults, as_json)
         elif choices:
-            with any_profile(store, user, category) as profile:
+            with profile_to_change(store, user, category) as profile:
                 change = profile.configure(**choices)
                 tuned = (
                     [views.aside(f"Its settings: {_listed(_described(profile.learner)['settings'])}")] if tuning else []

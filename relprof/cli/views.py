@@ -128,11 +128,11 @@ def _parts(parts: Sequence["Part"], indent: int, digits: int) -> Iterator[Block]
             yield aside(f"as {', '.join(part.proof)}", margin)
 
 
-def why_not(doubt: "WhyNot") -> Iterator[Block]:
-    yield from (Line(*named(doubt.item)), Line(doubt.reason))
-    if doubt.against:
-        yield from ("", heading("Against it"), *_parts(doubt.against, 0, _digits(doubt.against)))
-    if miss := doubt.nearest:
+def why_not(answer: "WhyNot") -> Iterator[Block]:
+    yield from (Line(*named(answer.item)), Line(answer.reason))
+    if answer.against:
+        yield from ("", heading("Against it"), *_parts(answer.against, 0, _digits(answer.against)))
+    if miss := answer.nearest:
         yield from ("", heading("The nearest rule that it misses"))
         yield from (Line((str(miss.rule), _CODE), lead="  "), Line(miss.english, lead="  "))
 

@@ -22,7 +22,7 @@ DEFAULT_LEARNERS = ("default", "rules", "rocchio", "bayes")
 
 _TASKS = 200  # enough that no worker idles long at the end
 _MOST_READERS_A_TASK = 20
-_WORTH_WORKERS_SECONDS = 3  # of work; a worker needs about one to start and to prepare the catalogue
+_WORTH_WORKERS_SECONDS = 5  # of work. Each worker must first start, and receive and prepare the catalogue
 
 
 def evaluate(

@@ -29,6 +29,8 @@ from relprof.store import SavedProfile, settings
 
 CURVE_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)  # of the ratings that there are to learn from
 
+_WARM_UP_RATINGS = 30  # enough that a learner searches for clauses
+
 
 class CurvePoint(NamedTuple):
     ratings: float  # learned from
@@ -105,7 +107,7 @@ class _Run:
 
     def warm_up(self) -> None:
         """Keep out of the timings what a process does once, such as starting Prolog and weighing the catalogue."""
-        profile = self._learned(few := np.arange(len(self._ratings))[:4])
+        profile = self._learned(few := np.arange(len(self._ratings))[:_WARM_UP_RATINGS])
         self._judge(profile, few)
         if self._k:
             profile.recommend(1, variety=False)

@@ -62,15 +62,15 @@ def start(workers: int | None = None, scheduler: Any = None, most: int | None = 
         with cluster(scheduler) as remote:
             yield Runner(remote)
         return
-    from relprof.runner.local import cpu_count, processes
+    if workers != 1:
+        from relprof.runner.local import cpu_count, processes
 
-    count = workers or cpu_count()
-    count = count if most is None else min(count, most)
-    if count <= 1:
-        yield Runner(None)
-        return
-    with processes(count) as pool:
-        yield Runner(pool)
+        count = workers or cpu_count()
+        if (count := count if most is None else min(count, most)) > 1:
+            with processes(count) as pool:
+                yield Runner(pool)
+            return
+    yield Runner(None)
 
 
 def chunks(things: Iterable[Task], size: int) -> Iterator[list[Task]]:
