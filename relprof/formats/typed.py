@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from relprof.errors import InputError
+from relprof.extras import require
 from relprof.formats import limits
 from relprof.formats.cells import BadCell, to_cell
 from relprof.formats.columns import is_custom, key
@@ -32,6 +33,7 @@ def from_frame(frame: Any) -> Table:
 
 
 def read_parquet(path: Path) -> Table:
+    require("parquet")
     import pyarrow as pa
     import pyarrow.parquet as pq
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from relprof.errors import InputError
+from relprof.extras import require
 from relprof.files import replacing as replacing
 from relprof.formats.cells import guarded, split_names, to_cell
 
@@ -93,6 +94,7 @@ def _with_names(rows: Rows, columns: Iterable[str] | None) -> tuple[list[str], I
 
 
 def _write_parquet(path: Path, rows: Rows, columns: Sequence[str] | Mapping[str, type] | None) -> int:
+    require("parquet")
     import pyarrow as pa
     import pyarrow.parquet as pq
 
