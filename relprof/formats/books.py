@@ -32,6 +32,8 @@ BOOK_COLUMNS = (
     "site_id",
 )
 
+Cells = Sequence[str] | Mapping[int, str]  # of one row, by place
+
 _ISBN = re.compile(r"(?<![\w-])[\d-]{9,16}[\dXx](?![\w-])")  # one of several in a cell
 
 
@@ -64,10 +66,10 @@ class BookCells:
         self.places = places
         self.site = site
 
-    def cell(self, cells: Sequence[str], name: str) -> str:
+    def cell(self, cells: Cells, name: str) -> str:
         return cells[self.places[name][0]] if name in self.places else ""
 
-    def title(self, cells: Sequence[str]) -> str:
+    def title(self, cells: Cells) -> str:
         title = " ".join(plain_text(clean(self.cell(cells, "title"))).split())
         if "authors" not in self.places:  # an author's yearly volumes have nothing else to tell them apart
             undated, year = split_year(title)
@@ -85,33 +87,33 @@ class BookCells:
             return f"{title} ({found[1]}, {found[2]})"
         return f"{title} ({series}, #1)"
 
-    def authors(self, cells: Sequence[str]) -> tuple[str, ...]:
+    def authors(self, cells: Cells) -> tuple[str, ...]:
         cell = self.cell(cells, "authors")
         if self.site and cell.strip() == "Unknown":
             return ()
         return split_names(cell, joint=self.site.joint if self.site else None)
 
-    def isbn(self, cells: Sequence[str]) -> str | None:
+    def isbn(self, cells: Cells) -> str | None:
         for place in self.places.get("isbn", ()):
             for text in (cells[place], *_ISBN.findall(cells[place])):
                 if isbn := parse_isbn(text):
                     return isbn
         return parse_isbn(written) if (written := self._identifier(cells, "isbn")) else None
 
-    def goodreads_id(self, cells: Sequence[str]) -> str | None:
+    def goodreads_id(self, cells: Cells) -> str | None:
         number = parse_whole(self.cell(cells, "goodreads_id") or self._identifier(cells, "goodreads"))
         return str(number) if number else None
 
-    def year(self, cells: Sequence[str]) -> int | None:
+    def year(self, cells: Cells) -> int | None:
         years = (parse_year(cells[place]) for place in self.places.get("year", ()))
         return next(filter(None, years), None) or split_year(self.cell(cells, "title").strip())[1]
 
-    def site_id(self, cells: Sequence[str]) -> str | None:
+    def site_id(self, cells: Cells) -> str | None:
         """The id that a site gave the row, under the site's name so that it cannot be taken for a catalogue's."""
         own = parse_id(self.cell(cells, "site_id"))
         return f"{self.site.name.lower()}:{own}" if own and self.site else None
 
-    def ref(self, cells: Sequence[str]) -> ItemRef:
+    def ref(self, cells: Cells) -> ItemRef:
         return ItemRef(
             title=self.title(cells),
             authors=self.authors(cells),
@@ -121,7 +123,7 @@ class BookCells:
             weak_id=self.site_id(cells),
         )
 
-    def _identifier(self, cells: Sequence[str], scheme: str) -> str:
+    def _identifier(self, cells: Cells, scheme: str) -> str:
         """One of Calibre's identifiers, which read `isbn:123,goodreads:45`."""
         found = "identifiers" in self.places and re.search(rf"\b{scheme}:([^,\s]+)", self.cell(cells, "identifiers"))
         return found[1] if found else ""

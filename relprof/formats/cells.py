@@ -121,7 +121,7 @@ def is_missing(text: str) -> bool:
 
 
 def check_size(cells: Iterable[str]) -> None:
-    if max(map(len, cells)) > MAX_CELL_CHARS:
+    if max(map(len, cells), default=0) > MAX_CELL_CHARS:
         raise BadCell(f"a cell is over the limit of {MAX_CELL_CHARS:,} characters")
 
 

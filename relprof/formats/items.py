@@ -140,7 +140,8 @@ class ItemTable(Reading):
     def numbered(self) -> Iterator[tuple[int, dict[str, Any]]]:
         """Each item with its line."""
         first_lines: dict[str, int] = {}
-        for line, cells in self._rows():
+        self.skipped = []
+        for line, cells in self._rows(self.reject):
             try:
                 check_size(cells)
                 if len(cells) > 1 and cells[1] is ABSENT:

@@ -1,12 +1,16 @@
 """Read ratings: one plain record per row, from a table, a log of events or a site's export."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import islice
-from operator import itemgetter
+from itertools import compress, islice
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from relprof.errors import InputError, suggest
-from relprof.formats.books import BOOK_COLUMNS, BookCells, ItemRef
+from relprof.formats.books import BOOK_COLUMNS, BookCells, Cells, ItemRef
+from relprof.formats.categorical import Categorical, Encoder, Value
 from relprof.formats.cells import BadCell, check_size, clean, is_missing, parse_id, shown
 from relprof.formats.columns import (
     ITEM_COLUMNS,
@@ -32,6 +36,7 @@ from relprof.formats.table import ABSENT, Reading, Table
 from relprof.formats.times import AmbiguousDate, Clock
 
 NAMING = ("item", "title", "isbn", "goodreads_id")
+_NO_EVENT = 0
 
 
 class RatingRow(NamedTuple):
@@ -42,6 +47,38 @@ class RatingRow(NamedTuple):
     time: float | None  # seconds since 1970
     scale: Range
     event: str = ""  # what happened, if the row is no rating
+
+
+class RatingColumns(NamedTuple):
+    """Rows by column."""
+
+    lines: NDArray[np.int64]
+    readers: Categorical[str]
+    items: Categorical[ItemRef]
+    scores: Categorical[Any]  # each rating, or None, with its scale
+    times: NDArray[np.float64]  # NaN for none
+    events: Categorical[str]
+
+    def take(self, rows: Any) -> "RatingColumns":
+        columns: tuple[Any, ...] = self
+        return RatingColumns(*(column[rows] for column in columns))
+
+    def rows(self) -> Iterator[RatingRow]:
+        for line, reader, item, (rating, scale), time, event in zip(
+            self.lines.tolist(), self.readers, self.items, self.scores, self.times.tolist(), self.events, strict=True
+        ):
+            yield RatingRow(line, reader, item, rating, time if time == time else None, scale, event)
+
+
+class _Scanned(NamedTuple):
+    """Some rows whose ratings are still as written, and what is wrong with them."""
+
+    rows: RatingColumns
+    shelves: Categorical[Status]
+    errors: Mapping[int, Exception]  # by row
+    unrated_errors: Mapping[int, Exception]  # which count only if the row has no rating
+    time_errors: dict[int, Exception]
+    faults: dict[int, object]  # by line, of the rows that are not among these
 
 
 class RatingTable(Reading):
@@ -78,6 +115,8 @@ class RatingTable(Reading):
         self._user = user
         self._clock = Clock(lambda: self._column(*places["time"]), dates)
         self.unread = 0
+        self._kept: list[_Scanned] = []  # what was read to find the scale, which the first pass need not read again
+        self._strangers: Sequence[str] = ()  # the source's readers, if the one who was asked for is not among them
         self.wanted: list[RatingRow] = []
         self._check_columns()
         self._only_event = event or ("like" if likes else "purchase")
@@ -131,7 +170,8 @@ class RatingTable(Reading):
             return FIVE_STARS, "column"
         if (site := self._table.site) and site.scale:
             return site.scale, "format"
-        return infer_scale(self.name, self._column(*self._places["rating"]), self._first_line_of), "data"
+        self._kept = list(self._scan(spellings := Counter[tuple[str, ...]]()))
+        return infer_scale(self.name, {cell: rows for (cell,), rows in spellings.items()}, self._first_line_of), "data"
 
     def _first_line_of(self, rating: str) -> str:
         place = self._places["rating"][0]
@@ -143,72 +183,106 @@ class RatingTable(Reading):
         return (cells[place] for _, cells in rows if not isinstance(cells, BadCell) for place in places)
 
     def __iter__(self) -> Iterator[RatingRow]:
-        self.unread, self.wanted = 0, []
-        # Readers, items and ratings repeat, so each distinct spelling is parsed once.
-        reader_of = self._remembered(["user"], self._reader)
-        item_of = self._remembered(["item", "row_id", *BOOK_COLUMNS], self._item)
-        rating_of = self._remembered(["rating", "scale"], self._rating)
-        event_of = self._remembered(["event"], self._event)
-        time_places, seconds = self._places.get("time", ()), self._clock.seconds
-        only, others, found = self._user, set(), False
-        shelved = self.is_site_export or "shelf" in self._places
-        for line, cells in self._rows():
-            try:
-                reader = reader_of(cells)
-                if only is not None and reader != only:
-                    others.add(reader)
-                    continue
-                found = True
-                if cells[-1] is ABSENT and self._book.cell(cells, "rating") is ABSENT:
-                    raise BadCell("it ends before the rating")
-                item, (rating, scale) = item_of(cells), rating_of(cells)
-                event = event_of(cells) if (is_unrated := rating is None or self.scale_origin == "likes") else ""
-                is_in_doubt = shelved and is_unrated
-                state = self._status(cells) if is_in_doubt else "read"
-                time = None
-                for place in time_places:
-                    if (time := seconds(cells[place])) is not None:
-                        break
-                row = RatingRow(line, reader, item, rating, time, scale, event)
-            except BadCell as cause:
+        return (row for batch in self._batches() for row in batch.rows())
+
+    def by_column(self) -> RatingColumns:
+        """All the rows in one pass, at 32 bytes each. Values are numbered in order of arrival."""
+
+        def joined(parts: Sequence[Any]) -> Any:
+            if isinstance(parts[0], Categorical):
+                return Categorical(np.concatenate([part.codes for part in parts]), parts[0].values).compact()
+            return np.concatenate(parts)
+
+        return RatingColumns._make(map(joined, zip(*self._batches(), strict=True)))
+
+    def _batches(self) -> Iterator[RatingColumns]:
+        """The second half of a pass, which needs the scale."""
+        self.unread, self.wanted, self.skipped = 0, [], []
+        scores = self._encoder(self._rating, "rating", "scale")
+        kept, self._kept = self._kept, []
+        for rows, shelves, errors, unrated_errors, time_errors, faults in kept or self._scan():
+            if kept:
+                self.progress("Reading", int(rows.lines.max(initial=0)), self._table.length)
+            score = scores.recode(rows.scores)
+            is_unrated = score.where(lambda value: value[0] is None or self.scale_origin == "likes")
+            is_listed = is_unrated & shelves.where(lambda shelf: shelf != "read")
+            unrated_errors = {row: error for row, error in unrated_errors.items() if is_unrated[row]}
+            errors = {
+                **time_errors,
+                **unrated_errors,
+                **scores.errors(score),
+                **errors,
+            }  # a row's last one here is named
+            for line, cause in sorted((faults | {int(rows.lines[row]): errors[row] for row in errors}).items()):
+                if isinstance(cause, AmbiguousDate):
+                    raise InputError(f"{self.where(line)}: {cause}.")
                 self.reject(line, cause)
-            except AmbiguousDate as cause:
-                raise InputError(f"{self.where(line)}: {cause}.") from None
-            else:
-                if state == "read":
-                    yield row
-                    continue
-                self.unread += 1
-                if state == "wanted":
-                    self.wanted.append(row._replace(rating=None, event=""))
-        if only is not None and others and not found:
-            raise InputError(
-                f"{self.name} has no ratings by {only!r} in its column {self.columns['user']!r}.{suggest(only, others)}"
+            is_good = np.ones(len(rows.lines), bool)
+            is_good[list(errors)] = False
+            rows.events.codes[~is_unrated] = _NO_EVENT
+            rows = rows._replace(scores=score)
+            wanted = rows.take(is_good & is_listed & shelves.where(lambda shelf: shelf == "wanted"))
+            self.wanted += (row._replace(rating=None, event="") for row in wanted.rows())
+            self.unread += int((is_good & is_listed).sum())
+            yield rows.take(is_good & ~is_listed)
+        self.progress("Finishing", 0, None)
+        if self._strangers:
+            column, hint = self.columns["user"], suggest(str(self._user), self._strangers)
+            raise InputError(f"{self.name} has no ratings by {self._user!r} in its column {column!r}.{hint}")
+
+    def _scan(self, spellings: Counter[tuple[str, ...]] | None = None) -> Iterator[_Scanned]:
+        """The first half of a pass. It counts in `spellings` the rating cells of all readers."""
+        readers = self._encoder(self._reader, "user")
+        items = self._encoder(self._item, "item", "row_id", *BOOK_COLUMNS)
+        written = self._encoder(lambda cells: tuple(cells.values()), "rating", "scale")
+        events = self._encoder(self._event, "event")
+        statuses = self._encoder(self._status, "read", "shelf")
+        events.code("")  # so that it is _NO_EVENT
+        is_found = self._user is None
+        for lines, columns, faults in self._column_batches():
+            who, score = readers.encode(columns, len(lines)), written.encode(columns, len(lines))
+            if spellings is not None:
+                spellings.update(score.tally())
+            if self._user is not None:
+                is_own = who.where(self._user.__eq__)
+                is_found, is_taken = is_found or bool(is_own.any()), is_own | (who.codes < 0)
+                who, score, lines = who[is_taken], score[is_taken], list(compress(lines, is_taken.data))
+                columns = {place: list(compress(cells, is_taken.data)) for place, cells in columns.items()}
+            what, event = items.encode(columns, len(lines)), events.encode(columns, len(lines))
+            times, time_errors = self._times(columns, len(lines))
+            rows = RatingColumns(np.array(lines, np.int64), who, what, score, times, event)
+            errors = items.errors(what) | self._cut_short(columns) | readers.errors(who)
+            yield _Scanned(
+                rows, statuses.encode(columns, len(lines)), errors, events.errors(event), time_errors, faults
             )
+        self._strangers = [] if is_found else readers.parsed
 
-    def _remembered(self, names: list[str], parse: Callable[[Sequence[str]], Any]) -> Callable[[Sequence[str]], Any]:
-        """`parse`, which reads only the named columns, with a memory of its results."""
-        places = [place for name in names for place in self._places.get(name, ())]
-        pick = itemgetter(*places) if places else lambda cells: None
-        memory: dict[Any, Any] = {}
+    def _encoder(self, parse: Callable[[Mapping[int, str]], Value], *names: str) -> Encoder[Value]:
+        """For a function that reads only the named columns."""
+        return Encoder([place for name in names for place in self._places.get(name, ())], parse)
 
-        def remembered(cells: Sequence[str]) -> Any:
-            if (result := memory.get(spelling := pick(cells))) is None:
-                if len(memory) >= 2**18:
-                    memory.clear()
-                result = memory[spelling] = parse(cells)
-            return result
+    def _times(self, columns: Mapping[int, list[str]], size: int) -> tuple[NDArray[np.float64], dict[int, Exception]]:
+        """Each row's first time, and by row the errors."""
+        times, errors, rows = np.full(size, np.nan), dict[int, Exception](), np.arange(size)
+        for place in self._places.get("time", ()):
+            cells = columns[place] if len(rows) == size else [columns[place][row] for row in rows]
+            times[rows], faults = self._clock.read(cells)
+            errors |= {int(rows[row]): error for row, error in faults.items()}
+            rows = np.setdiff1d(np.flatnonzero(np.isnan(times)), list(errors))
+        return times, errors
 
-        return remembered
+    def _cut_short(self, columns: Mapping[int, list[str]]) -> dict[int, BadCell]:
+        ratings = columns[self._places["rating"][0]] if self._short and "rating" in self._places else ()
+        return {row: BadCell("it ends before the rating") for row, cell in enumerate(ratings) if cell is ABSENT}
 
-    def _reader(self, cells: Sequence[str]) -> str:
+    def _reader(self, cells: Cells) -> str:
         reader = parse_id(self._book.cell(cells, "user")) if "user" in self._places else self._user
         if not reader:
             raise BadCell(f"the reader (column {self.columns['user']!r}) is empty")
         return reader
 
-    def _item(self, cells: Sequence[str]) -> ItemRef:
-        check_size(cells)
+    def _item(self, cells: Mapping[int, str]) -> ItemRef:
+        check_size(cells.values())
         item_id, row_id = (parse_id(self._book.cell(cells, name)) or None for name in ("item", "row_id"))
         if item_id and self._places.keys().isdisjoint(BOOK_COLUMNS):
             return ItemRef(item_id)
@@ -220,7 +294,7 @@ class RatingTable(Reading):
             return ref._replace(id=isbn if len(isbn) >= 9 else f"isbn:{ref.isbn or isbn}")
         raise BadCell("it names no item: its id, ISBN and title are empty")
 
-    def _rating(self, cells: Sequence[str]) -> tuple[float | None, Range]:
+    def _rating(self, cells: Cells) -> tuple[float | None, Range]:
         if self.scale_origin == "likes":
             return self.scale[1], self.scale
         low, high = scale = self._own_scale(cells) if self.scale_origin == "column" else self.scale
@@ -231,23 +305,25 @@ class RatingTable(Reading):
             raise BadCell(f"the rating {shown(cell)} is outside the scale {scale_text(scale)}")
         return score.value, scale
 
-    def _event(self, cells: Sequence[str]) -> str:
-        if self.scale_origin == "likes":
+    def _event(self, cells: Cells) -> str:
+        if self._places.keys().isdisjoint(("rating", "event")):
             return self._only_event
         if any(map(str.isalnum, event := clean(self._book.cell(cells, "event")))) and not is_missing(event):
             return event
-        if self.scale_origin == "events":
+        if "rating" not in self._places:
             raise BadCell(f"the event (column {self.columns['event']!r}) is empty")
         return ""
 
-    def _own_scale(self, cells: Sequence[str]) -> Range:
+    def _own_scale(self, cells: Cells) -> Range:
         cell = clean(self._book.cell(cells, "scale"))
         try:
             return parse_scale(cell)
         except InputError:
             raise BadCell(f"the scale {shown(cell)} does not read like 1-5") from None
 
-    def _status(self, cells: Sequence[str]) -> Status:
+    def _status(self, cells: Cells) -> Status:
+        if not (self.is_site_export or "shelf" in self._places):
+            return "read"
         if any(not is_missing(cells[place].strip("[] ")) for place in self._places.get("read", ())):
             return "read"
         return status(set(map(key, self._book.cell(cells, "shelf").split(","))), self._table.site)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -73,11 +73,11 @@ def may_be_ratings(name: str, cells: Iterable[str]) -> bool:
     return _RATING_NAME.search(name) is not None
 
 
-def infer_scale(file: str, cells: Iterable[str], where: Callable[[str], str]) -> Range:
-    """The scale that these ratings leave no real doubt about. Otherwise an error that asks for one."""
+def infer_scale(file: str, cells: Mapping[str, int], where: Callable[[str], str]) -> Range:
+    """The scale that these cells, each with its count, leave no real doubt about. Otherwise an error asks for one."""
     scores: Counter[Score] = Counter()
     spellings: dict[float, str] = {}
-    for cell, count in Counter(cells).items():
+    for cell, count in cells.items():
         with suppress(BadCell):  # named by its line when the rows are read
             if score := parse_score(cell):
                 scores[score] += count

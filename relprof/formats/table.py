@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from copy import copy
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple
 
 from relprof.errors import InputError
@@ -15,6 +16,7 @@ from relprof.formats.sites import Site, recognise
 Row = tuple[int, Sequence[str]]
 Progress = Callable[[str, int, int | None], None]  # what is being done, how much is done, and out of how much
 
+_BATCH = 2048  # rows
 _TOTALS = ("Total", "TOTAL", "Totals", "TOTALS", "Total:", "Grand Total", "Grand total", "Sum", "SUM")
 _VALUE = re.compile(r"\d[\d.,/: -]*|\d+::.*")  # a number or a date, which no column is called
 
@@ -158,8 +160,22 @@ class Reading(ABC):
             raise BadRowError(f"{self.where(line)}: {cause}.") from None
         self.skipped.append(Skipped(line, str(cause)))
 
-    def _rows(self) -> Iterator[Row]:
-        self.skipped, next_report = [], 0
+    def _column_batches(self) -> Iterator[tuple[list[int], dict[int, list[str]], dict[int, object]]]:
+        """Many rows at a time: their lines, the used columns by place, and by line why other rows cannot be used."""
+        faults: dict[int, object] = {}
+        rows, width, is_full = self._rows(faults.__setitem__), len(self._table.header), True
+        while is_full:
+            lines: list[int] = []
+            cells: list[str] = []
+            for line, row in islice(rows, _BATCH):
+                lines.append(line)
+                cells += row
+            yield lines, {place: cells[place::width] for place in self._used}, faults.copy()
+            faults.clear()
+            is_full = len(lines) == _BATCH
+
+    def _rows(self, reject: Callable[[int, object], None]) -> Iterator[Row]:
+        next_report = 0
         self._short = self._first_short = self._deleted = 0
         deleted = self._places.get("deleted")
         # A site writes every cell. Only tabs at the end of a line get lost, to editors.
@@ -169,10 +185,10 @@ class Reading(ABC):
                 self.progress("Reading", line, self._table.length)
                 next_report = line + 1000
             if isinstance(cells, BadCell):
-                self.reject(line, cells)
+                reject(line, cells)
             elif cells[-1] is ABSENT and is_strict:
                 filled = sum(cell is not ABSENT for cell in cells)
-                self.reject(line, f"it is shorter than the header, and fills {filled} of {len(cells)} columns")
+                reject(line, f"it is shorter than the header, and fills {filled} of {len(cells)} columns")
             elif deleted and cells[deleted[0]].strip().lower() == "true":
                 self._deleted += 1
             else:

@@ -2,10 +2,14 @@
 
 import re
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cached_property, lru_cache
+from itertools import compress
+
+import numpy as np
+from numpy.typing import NDArray
 
 from relprof.errors import InputError
 from relprof.formats.cells import NO_DATE, BadCell, clean, is_missing, shown
@@ -18,6 +22,7 @@ ZONES = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST"
 ZONES |= {"WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "AEST": 10, "AEDT": 11}
 
 _LONGEST_DATE = 100
+_FIRST_UNIX_TIME = 1e8  # in 1973. A lower number may be a year, a spreadsheet's day or a date such as 20240131
 _NUMBER = re.compile(r"\d{1,19}([.,]\d+)?([eE]\+?[01]?\d)?")
 _COMPACT = re.compile(r"(19|20)(\d\d){1,6}")  # 2024, 20240131, 202401311000
 _NEW_YEAR = "YYYY0101000000"  # fills up a compact date
@@ -26,6 +31,7 @@ _ISO_DATE = re.compile(r"\d{4}[-/]\d\d[-/]\d\d(?:T\d\d:[\d:.]+)?")
 # dateutil reads GMT-0800 as POSIX does, eight hours east. JavaScript, which writes it, adds the zone's name.
 _AROUND_OFFSET = re.compile(r"(?:GMT|UTC) ?(?=[-+]\d)|(?<=\d{4}) \([^()]*\)$")
 _UNSET = datetime(1, 1, 1)
+_YEAR_1, _YEAR_10000 = -62_135_596_800, 253_402_300_800
 
 
 class AmbiguousDate(Exception):
@@ -41,11 +47,22 @@ class Clock:
         self._all_dates = all_dates
         self._given_order = order
         self._future = time.time() + 366 * DAY
-        self.seconds = lru_cache(maxsize=2**14)(self._seconds)
+        self._cached = lru_cache(maxsize=2**14)(self._seconds)
+
+    def read(self, cells: Sequence[str]) -> tuple[NDArray[np.float64], dict[int, BadCell | AmbiguousDate]]:
+        """A column's seconds, with NaN where it has none, and by row what is wrong with the cells that are no dates."""
+        is_whole = np.frombuffer(bytes(map(str.isdecimal, cells)), bool)
+        seconds, errors = np.full(len(cells), np.nan), dict[int, BadCell | AmbiguousDate]()
+        seconds[is_whole] = np.fromiter(map(float, compress(cells, is_whole.data)), float)
+        is_unix = (seconds >= _FIRST_UNIX_TIME) & (seconds < self._future)
+        for row in np.flatnonzero(~is_unix).tolist():
+            try:
+                seconds[row] = self._cached(cells[row])
+            except (BadCell, AmbiguousDate) as error:
+                errors[row] = error
+        return seconds, errors
 
     def _seconds(self, cell: str) -> float | None:
-        if len(cell) == 10 and cell.isdecimal() and 0 < (unix := float(cell)) < self._future:
-            return unix  # the usual case in big files, and never the same twice
         text = clean(cell).strip("[]").replace("−", "-")
         if len(dates := _ISO_DATE.findall(text)) > 1 or (dates and "|" in text):
             text = max(dates)  # the starts and ends of several readings
@@ -115,11 +132,11 @@ class Clock:
             return moment.timestamp()
         if 10_000 <= number <= 80_000:
             return round((number - SERIAL_OF_1970) * DAY, 0)
-        if number < 1e8:
+        if number < _FIRST_UNIX_TIME:
             raise ValueError("neither a year, a serial day nor a Unix time")
         while number >= 1e11:  # milli-, micro- or nanoseconds
             number /= 1000
-        return number
+        return round(number, 6)  # as a datetime holds it
 
     @cached_property
     def _is_counter(self) -> bool:
@@ -154,4 +171,7 @@ def _offset(zone: str | None, seconds: int | None) -> int | None:
 
 
 def _timestamp(moment: datetime) -> float:
-    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    seconds = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    if not _YEAR_1 <= seconds < _YEAR_10000:
+        raise OverflowError("no datetime holds it in UTC")
+    return seconds

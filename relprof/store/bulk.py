@@ -2,24 +2,28 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import filterfalse
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, filterfalse
 from math import isfinite, isnan, nan
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from relprof.data.events import Event, check_kinds, event_kind, with_events
 from relprof.data.history import as_time
+from relprof.data.index import Flags, Floats
 from relprof.data.scale import Scale
 from relprof.errors import InputError
 from relprof.explain.change import Change
 from relprof.explain.wording import counted
+from relprof.formats.categorical import Categorical
 from relprof.store import journal, settings
 from relprof.store.catalog import StoredCatalog
 from relprof.store.database import Database
 from relprof.store.provenance import Provenance
 from relprof.store.records import Key, RatingRow, Records, as_key, as_moment
+from relprof.store.snapshot import Snapshot
 
 
 class RatingCounts(NamedTuple):
@@ -32,17 +36,93 @@ class RatingCounts(NamedTuple):
     new_readers: int = 0
 
 
-def add_ratings(
-    db: Database, catalog: StoredCatalog, rows: Iterable[Sequence[Any]], scale: Scale | None, category: str | None
+class RatingArrays(NamedTuple):
+    """Ratings by column, in order of arrival. NaN stands for no value or no time."""
+
+    readers: Categorical[str]
+    items: Categorical[str]  # ids
+    values: Floats
+    times: Floats  # seconds since 1970
+
+    def take(self, rows: Any) -> "RatingArrays":
+        return RatingArrays(self.readers[rows], self.items[rows], self.values[rows], self.times[rows])
+
+    def by_reader(self) -> Iterator[tuple[str, "RatingArrays"]]:
+        """Each reader's rows, in order."""
+        sizes = self.readers.counts()
+        keys = self.readers.codes.astype(np.min_scalar_type(len(sizes)))  # numpy sorts short ones by radix
+        grouped = self.take(keys.argsort(kind="stable"))
+        for reader, size, end in zip(self.readers.values, sizes, accumulate(sizes), strict=True):
+            if size:
+                yield reader, grouped.take(slice(end - size, end))
+
+    def latest(self) -> Flags:
+        """By row, whether it counts. Of a reader's ratings of an item, that is the later by time, or else by row."""
+        pairs = self.readers.codes.astype(np.int64) * len(self.items.values) + self.items.codes
+        order = pairs.argsort()
+        repeats = np.flatnonzero(np.diff(pairs[order]) == 0)
+        rivals = np.union1d(order[repeats], order[repeats + 1])
+        winners: dict[int, tuple[int, float]] = {}
+        for row, pair, seconds in zip(rivals.data, pairs[rivals].data, self.times[rivals].data, strict=True):
+            if pair not in winners or not seconds < winners[pair][1]:
+                winners[pair] = row, seconds
+        counts = np.ones(len(pairs), bool)
+        counts[rivals] = False
+        counts[[row for row, _ in winners.values()]] = True
+        return counts
+
+
+def as_arrays(catalog: StoredCatalog, rows: Iterable[Sequence[Any]]) -> RatingArrays:
+    """Check (reader, item, rating) or (reader, item, rating, time) rows, each of an item that its reader may see."""
+    readers: dict[str, int] = {}
+    known: dict[Any, int] = {}
+    who, what, values, times = array("i"), array("i"), array("d"), array("d")
+    for row in rows:
+        try:
+            reader, item, value = row[:3]
+            (time,) = row[3:] or [None]
+            if value is not None and (isinstance(value, bool | np.bool_) or not isfinite(value)):
+                raise ValueError
+            found = known.get(item)
+        except (TypeError, ValueError, OverflowError):
+            raise InputError(f"Expected (reader, item, rating) or (reader, item, rating, time), not {row!r}.") from None
+        name = reader if isinstance(reader, str) else as_key(reader).reader
+        if found is None:
+            found = catalog.row_for(name, item)
+            if catalog.public[found]:
+                known[item] = found
+        moment = None if time is None else as_time(time)
+        who.append(readers.setdefault(name, len(readers)))
+        what.append(found)
+        values.append(nan if value is None else value)
+        times.append(nan if moment is None else moment.timestamp())
+    used, codes = np.unique(np.asarray(what), return_inverse=True)
+    items = Categorical(codes.astype(np.int32), [catalog.ids[row] for row in used.tolist()])
+    return RatingArrays(Categorical(np.asarray(who), list(readers)), items, np.asarray(values), np.asarray(times))
+
+
+def merge_ratings(
+    db: Database, catalog: StoredCatalog, given: RatingArrays, scale: Scale | None, category: str | None
 ) -> RatingCounts:
-    counts = Counter[str]()
-    by_reader = _by_reader(catalog, rows)
-    for reader, numbers in by_reader.items():
-        key, given = as_key(reader, category), _unpacked(catalog, numbers)
-        _merge(db, key, (row for row in given if not isnan(row[1])), scale, counts)
-        if likes := [_event(item, "like", seconds) for item, value, seconds in given if isnan(value)]:
-            _merge_events(db, key, likes, counts)
-    return RatingCounts(readers=len(by_reader), **counts)
+    """Save the ratings that are news, and refresh the community. A rating of no value is the event "like"."""
+    is_like = np.isnan(given.values)
+    rated = given.take(~is_like)
+    latest = rated.take(rated.latest())
+    counts = Counter(repeated=len(rated.values) - len(latest.values), readers=sum(map(bool, given.readers.counts())))
+    # By item: its number in the file, if it is public.
+    numbers = np.array(
+        [catalog.rowids[catalog.row(i)] if catalog.lists(i) else -1 for i in given.items.values], np.int32
+    )
+    whole = {}  # the profiles that hold nothing but these ratings, which the community then need not read back
+    for reader, (_, items, values, times) in latest.by_reader():
+        new = list(zip(items, values.tolist(), times.tolist(), strict=True))
+        if (profile := _merge(db, as_key(reader, category), new, scale, counts)) is not None:
+            own = numbers[items.codes]
+            whole[profile] = own[own >= 0], values[own >= 0]
+    _merge_all_events(db, given.take(is_like), lambda _: "like", category, counts)
+    if counts["added"] or counts["changed"]:
+        Snapshot(db).refresh(known=None if is_like.any() else whole)
+    return RatingCounts(**counts)
 
 
 def add_events(
@@ -55,20 +135,19 @@ def add_events(
             raise InputError(f"Expected (reader, item, event) or (reader, item, event, time), not {row!r}.")
         return row[0], row[1], spellings.setdefault(row[2], len(spellings)), *row[3:]
 
-    by_reader = _by_reader(catalog, map(numbered, rows))
+    given = as_arrays(catalog, map(numbered, rows))
     kinds = list(map(event_kind, spellings))
-    for reader, numbers in by_reader.items():
-        events = [_event(item, kinds[int(kind)], seconds) for item, kind, seconds in _unpacked(catalog, numbers)]
+    _merge_all_events(db, given, lambda number: kinds[int(number)], category, counts)
+    return RatingCounts(readers=len(given.readers.values), **counts)
+
+
+def _merge_all_events(
+    db: Database, given: RatingArrays, kind_of: Callable[[float], str], category: str | None, counts: Counter[str]
+) -> None:
+    for reader, (_, items, values, times) in given.by_reader():
+        moments = (None if isnan(seconds) else as_moment(seconds) for seconds in times.tolist())
+        events = list(map(Event, items, map(kind_of, values.tolist()), moments))
         _merge_events(db, as_key(reader, category), events, counts)
-    return RatingCounts(readers=len(by_reader), **counts)
-
-
-def _unpacked(catalog: StoredCatalog, numbers: "array[float]") -> list[tuple[str, float, float]]:
-    return list(zip(map(catalog.ids.__getitem__, map(int, numbers[::3])), numbers[1::3], numbers[2::3], strict=True))
-
-
-def _event(item: str, kind: str, seconds: float) -> Event:
-    return Event(item, kind, None if isnan(seconds) else as_moment(seconds))
 
 
 def _merge_events(db: Database, key: Key, given: Sequence[Event], counts: Counter[str]) -> None:
@@ -96,44 +175,40 @@ def _merge_events(db: Database, key: Key, given: Sequence[Event], counts: Counte
         Provenance(db, number).note_import()
 
 
-def _by_reader(catalog: StoredCatalog, rows: Iterable[Sequence[Any]]) -> dict[str, "array[float]"]:
-    """Each reader's (row, value, seconds), end to end in 24 bytes a rating. NaN stands for none."""
-    gathered: dict[str, array[float]] = defaultdict(lambda: array("d"))
-    known: dict[Any, int] = {}
-    for row in rows:
-        try:
-            reader, item, value = row[:3]
-            (time,) = row[3:] or [None]
-            if value is not None and (isinstance(value, bool | np.bool_) or not isfinite(value)):
-                raise ValueError
-            found = known.get(item)
-        except (TypeError, ValueError, OverflowError):
-            raise InputError(f"Expected (reader, item, rating) or (reader, item, rating, time), not {row!r}.") from None
-        name = reader if isinstance(reader, str) else as_key(reader).reader
-        if found is None:
-            found = catalog.row_for(name, item)
-            if catalog.public[found]:
-                known[item] = found
-        moment = None if time is None else as_time(time)
-        numbers = gathered[name]
-        numbers.fromlist([found, nan if value is None else value, nan if moment is None else moment.timestamp()])
-    return gathered
-
-
 def _merge(
-    db: Database, key: Key, given: Iterable[tuple[str, float, float]], scale: Scale | None, counts: Counter[str]
-) -> None:
+    db: Database, key: Key, given: list[tuple[str, float, float]], scale: Scale | None, counts: Counter[str]
+) -> int | None:
+    """`given` has one row an item. Gives the profile's number if it is new."""
     records = Records(db)
-    number, _ = records.find(key)
-    old = {row[0]: row for row in records.ratings(number)}
-    own = settings.scale_of(records.own_settings(key))
-    joint = own if scale is None else _joint_scale(key, own, scale, bool(old))
-    provenance, new = Provenance(db, number), list[RatingRow]()
-    for item, value, seconds in _latest(given, counts):
-        time = None if seconds != seconds else seconds
-        if not (scale or own).low <= value <= (scale or own).high:
-            raise InputError(f"{key} gave the item {item!r} {value:g}, which is outside the scale of {scale or own}.")
-        had = old.get(item)
+    found, _ = records.find(key)
+    old = {} if found is None else {row[0]: row for row in records.ratings(found)}
+    own = settings.scale_of(chosen := records.own_settings(key))
+    joint, meant = own if scale is None else _joint_scale(key, own, scale, bool(old)), scale or own
+    for item, value, _ in (min(given, key=itemgetter(1)), max(given, key=itemgetter(1))):
+        if not meant.low <= value <= meant.high:
+            raise InputError(f"{key} gave the item {item!r} {value:g}, which is outside the scale of {meant}.")
+    number = found
+    if new := given if found is None else _news(given, old, Provenance(db, found), counts):
+        changed = sum(row[0] in old for row in new) if old else 0
+        counts.update(added=len(new) - changed, changed=changed)
+        if number is None:
+            counts["new_readers"] += not records.of_reader(key.reader)
+            number = records.create(key, chosen | settings.scale_settings(joint))
+        else:
+            records.touch(key, settings.scale_settings(joint))
+        records.append_ratings(number, new)
+        journal.write(db, number, Change(f"Imported {counted(len(new), 'rating')}."))
+    Provenance(db, number).note_import()
+    return number if found is None else None
+
+
+def _news(
+    given: Iterable[tuple[str, float, float]], old: Mapping[str, RatingRow], said: Provenance, counts: Counter[str]
+) -> list[tuple[str, float, float]]:
+    """The rows that say more than the store has, unless the reader has since said otherwise by hand."""
+    new = []
+    for item, value, seconds in given:
+        time, had = None if isnan(seconds) else seconds, old.get(item)
         is_same = had is not None and had[1] == value
         if had is None:
             is_news = True
@@ -141,32 +216,11 @@ def _merge(
             is_news = time is not None and (had[2] is None or time > had[2])
         else:
             is_news = time is None or had[2] is None or time >= had[2]
-        if not is_news or provenance.overrules(item, time):
+        if not is_news or said.overrules(item, time):
             counts["unchanged" if is_same else "outdated"] += 1
         else:
-            new.append((item, value, time))
-    if new:
-        changed = sum(row[0] in old for row in new) if old else 0
-        is_known = number is not None or db.value("SELECT 1 FROM profiles WHERE reader = ?", key.reader)
-        counts.update(added=len(new) - changed, changed=changed, new_readers=int(not is_known))
-        number = records.touch(key, settings.scale_settings(joint))
-        records.append_ratings(number, new)
-        journal.write(db, number, Change(f"Imported {counted(len(new), 'rating')}."))
-    if number is not None:
-        Provenance(db, number).note_import()
-
-
-def _latest(given: Iterable[tuple[str, float, float]], counts: Counter[str]) -> Iterable[tuple[str, float, float]]:
-    """One rating an item: the one with the later time, or else the later row."""
-    latest: dict[str, tuple[str, float, float]] = {}
-    for row in given:
-        if earlier := latest.get(row[0]):
-            counts["repeated"] += 1
-            if row[2] < earlier[2]:
-                continue
-            del latest[row[0]]
-        latest[row[0]] = row
-    return latest.values()
+            new.append((item, value, seconds))
+    return new
 
 
 def _joint_scale(key: Key, own: Scale, given: Scale, has_ratings: bool) -> Scale:

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from relprof.store import schema
 from relprof.store.connection import BRIEF_WAIT_MS, Connection
 
 _SMALLEST_DATABASE = 512  # bytes; SQLite takes a file of one byte for empty, and would overwrite it
+_ROWS_A_STATEMENT = 50  # each smaller number is a statement too, and sqlite3 keeps 128 of them prepared
 _OLDEST_SQLITE = 3, 35  # for RETURNING
 
 
@@ -121,6 +123,13 @@ class Database:
     def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> int:
         """Gives the number of rows changed."""
         return self._connection.get().executemany(sql, rows).rowcount
+
+    def insert(self, command: str, rows: Sequence[Sequence[Any]]) -> None:
+        """Run a command such as `INSERT INTO ratings` on many rows a statement, which spares SQLite half its work."""
+        for start in range(0, len(rows), _ROWS_A_STATEMENT):
+            part = rows[start : start + _ROWS_A_STATEMENT]
+            marks = ",".join([f"({','.join('?' * len(part[0]))})"] * len(part))
+            self._connection.get().execute(f"{command} VALUES {marks}", list(chain.from_iterable(part)))
 
     def value(self, sql: str, *values: Any) -> Any:
         """The first value of the first row, or None."""

@@ -12,13 +12,12 @@ from relprof.data.scale import Scale
 from relprof.errors import InputError
 from relprof.formats import ItemTable, RatingTable, read_items, read_ratings
 from relprof.formats.items import DETAILS
-from relprof.store import doubtful, outsiders, owners, settings
+from relprof.store import bulk, doubtful, outsiders, owners, provenance, settings
 from relprof.store.bulk import RatingCounts
 from relprof.store.catalog import StoredCatalog
 from relprof.store.identity import IdTakenError, as_ref, is_correction, taken
 from relprof.store.matched import MatchedRatings
 from relprof.store.matching import Matcher
-from relprof.store.provenance import Provenance
 from relprof.store.records import Key, Records, as_key
 from relprof.store.reports import ItemReport, RatingReport
 from relprof.store.store import Store
@@ -78,7 +77,7 @@ def import_ratings(
     with store.transaction():
         db, records, digest = store._db, Records(store._db), rows.digest
         keys = [as_key(reader, category) for reader in dict.fromkeys([*rows.readers, *rows.wanting])]
-        fresh = {key.reader for key in keys if digest not in Provenance(db, records.find(key)[0]).files}
+        fresh = {key.reader for key in keys if not provenance.has_imported(db, digest, key)}
         _check_inferred_scale(store, rows, fresh, category)
         _match(store, rows, fresh)
         if strengths:
@@ -92,15 +91,13 @@ def import_ratings(
         )
         store.add_read((row for row in rows.unrated() if row[0] in fresh), category)
         wanted = defaultdict[Key, list[tuple[str, float | None]]](list)
-        for reader, item, time in rows.wanted():
+        for reader, item, time in rows.wanted:
             if reader in fresh:
                 wanted[as_key(reader, category)].append((item, time))
         for key, shelved in wanted.items():
-            provenance = Provenance(db, number := records.touch(key))
-            records.want(number, [row for row in shelved if not provenance.overrules(*row, "wanted")])
-        for key in keys:
-            if (found := records.find(key)[0]) is not None:
-                Provenance(db, found).note_import(digest)
+            said = provenance.Provenance(db, number := records.touch(key))
+            records.want(number, [row for row in shelved if not said.overrules(*row, "wanted")])
+        provenance.note_imports(db, digest, keys)
     return RatingReport(
         *(table.name, table.format, table.encoding, table.columns, table.skipped, table.notes()),
         scales=rows.scales or [table.scale],
@@ -144,9 +141,10 @@ def import_community(store: Store, source: Any, name: str, **options: Any) -> ou
 def _match(store: Store, rows: MatchedRatings, readers: Set[str]) -> None:
     """Tie the rows to items, and give these readers the ones that the catalogue lacks."""
     db, catalog = store._db, store.catalog
-    waiting = {(reader, item) for reader in readers for item, _, same in doubtful.answers(db, reader) if same is None}
+    asked = readers & set(db.column("SELECT DISTINCT reader FROM doubtful"))
+    waiting = {(reader, item) for reader in asked for item, _, same in doubtful.answers(db, reader) if same is None}
     doubtful.match_again(db, catalog, waiting, adopt=True)  # an upgrade leaves sure matches, not to be rated twice
-    said = ((reader, *answer) for reader in readers for answer in doubtful.answers(db, reader))
+    said = ((reader, *answer) for reader in asked for answer in doubtful.answers(db, reader))
     answers = {(reader, item, candidate): bool(same) for reader, item, candidate, same in said if same is not None}
     rows.match(catalog, partial(owners.owned, db), answers)
     catalog.add_private((reader, item) for reader, own in rows.brought.items() if reader in readers for item in own)
@@ -157,10 +155,12 @@ def _match(store: Store, rows: MatchedRatings, readers: Set[str]) -> None:
 
 def _add_ratings(store: Store, rows: MatchedRatings, readers: Set[str], category: str | None) -> RatingCounts:
     """Add the ratings of these readers. The others have had this file before."""
-    parts = ((scale, (row for row in rows.ratings(scale) if row[0] in readers)) for scale in rows.scales)
-    counts = [store.add_ratings(part, scale, category) for scale, part in parts]
-    repeats = len(set(rows.readers) - readers)
-    counts.append(RatingCounts(unchanged=repeats and sum(row[0] not in readers for row in rows), readers=repeats))
+    counts = [RatingCounts(readers=len(set(rows.readers) - readers))]
+    for scale in rows.scales:
+        given = rows.arrays(scale)
+        is_fresh = given.readers.each(readers.__contains__)
+        counts.append(RatingCounts(unchanged=int((~is_fresh).sum())))
+        counts.append(bulk.merge_ratings(store._db, store.catalog, given.take(is_fresh), Scale(*scale), category))
     return RatingCounts(*map(sum, zip(*counts, strict=True)))
 
 

@@ -1,21 +1,25 @@
 """A file's ratings, each tied to an item of a catalogue. A store imports them, and demo and evaluate use them as is."""
 
-from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
 from itertools import compress
 from math import nan
 from typing import Any
 
+import numpy as np
+
 from relprof.data.catalog import Catalog
 from relprof.data.events import Event, event_kind, with_events
+from relprof.data.index import Floats
 from relprof.data.items import Item
 from relprof.data.works import work
 from relprof.errors import InputError
 from relprof.formats import ItemRef, RatingTable, read_ratings
+from relprof.formats.categorical import Categorical
 from relprof.formats.scales import Range
 from relprof.store import owners
+from relprof.store.bulk import RatingArrays
 from relprof.store.identity import as_ref
 from relprof.store.matching import Matcher, OwnItems
 from relprof.store.records import as_moment, may_be
@@ -24,7 +28,7 @@ Rated = tuple[str, str, float, float | None]  # reader, item id, rating, seconds
 
 
 class MatchedRatings:
-    """Reads the whole table at once, into 28 bytes a row, so that a bad row stops everything before anything changes.
+    """Reads the whole table at once, by column, so that a bad row stops everything before anything changes.
 
     After `match`, iterating gives (reader, item id, rating, time) in the file's order.
     """
@@ -36,30 +40,25 @@ class MatchedRatings:
         self.brought: dict[str, list[Item]] = defaultdict(list)  # by reader: the new items, and the wanted ones too
         self.candidates: dict[tuple[str, Item], list[str]] = {}  # the public ids that each of those may mean
         self.in_doubt: dict[str, dict[str, str]] = defaultdict(dict)  # by reader, as a SavedProfile has it
+        self.wanted: list[tuple[str, str, float | None]] = []  # (reader, item id, time) for a to-read shelf's rows
         self._new: dict[str, Item] = {}
-        self._ids: list[str | None] = []  # by reference, if it means a public item
-        self._own_ids: dict[str, dict[int, str]] = defaultdict(dict)  # by reader and reference, if it does not
-        self._who, self._what, self._ratings, self._times = array("I"), array("I"), array("d"), array("d")
-        raters: dict[tuple[str, Range], int] = {}
-        refs: dict[ItemRef, int] = {}
-        self._events, spellings = array("I"), {"": 0}
-        for _, reader, ref, rating, time, scale, event in table:
-            self._events.append(spellings.setdefault(event, len(spellings)))
-            self._who.append(raters.setdefault((reader, scale), len(raters)))
-            self._what.append(refs.setdefault(ref, len(refs)))
-            self._ratings.append(nan if rating is None else rating)
-            self._times.append(nan if time is None else time)
-        self._wanted = [(row.reader, refs.setdefault(row.item, len(refs)), row.time) for row in table.wanted]
-        self._kinds = [spelling and event_kind(spelling) for spelling in spellings]
-        self._raters, self._refs = list(raters), list(refs)
+        self._items = Categorical[str](np.zeros(0, np.int32), [])  # each row's id, once matched
+        _, self._readers, refs, scores, self._times, events = table.by_column()
+        self._ratings = scores.each(lambda score: nan if score[0] is None else score[0], float)
+        self._scores = scores
+        self._events = Categorical(events.codes, [spelling and event_kind(spelling) for spelling in events.values])
+        self._has_event = self._events.each(bool)
+        numbers = {ref: number for number, ref in enumerate(refs.values)}
+        self._wanted = [(row.reader, numbers.setdefault(row.item, len(numbers)), row.time) for row in table.wanted]
+        self._refs = Categorical(refs.codes, list(numbers))
         self.wanting = list(dict.fromkeys(reader for reader, _, _ in self._wanted))
-        self.readers = list(dict.fromkeys(reader for reader, _ in raters))
-        self.scales = list(dict.fromkeys(scale for _, scale in raters))  # several only if a column gives each row's
+        self.readers = list(self._readers.values)
+        self.scales: list[Range] = list(dict.fromkeys(scale for _, scale in scores.values))  # a row may have its own
         self.scale = self.scales[0] if self.scales else table.scale
 
     def __len__(self) -> int:
         """The rows, read-but-unrated ones included."""
-        return len(self._who)
+        return len(self._times)
 
     @property
     def new_items(self) -> list[Item]:
@@ -74,9 +73,11 @@ class MatchedRatings:
     @property
     def digest(self) -> str:
         """The same for any file that says the same, whatever its name or format."""
-        digest = sha256(ascii((self._raters, self._refs, self._wanted, self._kinds)).encode())
-        for part in (self._who, self._what, self._ratings, self._times, self._events):
-            digest.update(part)
+        coded = self._readers, self._refs, self._scores, self._events
+        digest = sha256(ascii([self._wanted, *(column.values for column in coded)]).encode())
+        digest.update(self._times.data)
+        for column in coded:
+            digest.update(column.codes.data)
         return digest.hexdigest()[:32]
 
     def match(
@@ -93,22 +94,31 @@ class MatchedRatings:
         by_title_alone = "authors" not in self.table.columns or "authors" not in catalog.slots
         sought = self._read_titles(catalog)
         matcher = Matcher(catalog, sought, by_title_alone)
-        rows_of = Counter(self._what)
+        rows_of = self._refs.counts()
         said = (answers or {}).items()
         confirmed = {(reader, owners.given_id(own), public) for (reader, own, public), is_same in said if is_same}
         rejected = {(_wording(as_ref(catalog[own])), public) for (_, own, public), is_same in said if not is_same}
+        ids: list[str] = []  # by reference: the public item that it means, or nothing
         for number, ref in enumerate(sought):
             if (match := matcher.find(ref)) and not (rejected and (_wording(ref), match.id) in rejected):
                 self.matched[match.how] += rows_of[number]
-                self._ids.append(match.id)
+                ids.append(match.id)
             else:
-                self._ids.append(None)
+                ids.append("")
         self.matched = +self.matched  # a wanted item counts no row
         owned = owned or _owners_by_id(catalog).__getitem__
-        for reader, numbers in self._unmatched_by_reader().items():
+        unmatched = np.flatnonzero(~Categorical(self._refs.codes, ids).each(bool))
+        pairs = list(zip(self._readers[unmatched], self._refs.codes[unmatched].tolist(), strict=True))
+        own_ids = {}  # by reader and reference
+        for reader, numbers in self._by_reader(pairs, ids).items():
             own = OwnItems(catalog, reader, owned(reader), by_title_alone)
             refs = ((number, sought[number], rows) for number, rows in numbers.items())
-            self._match_own(reader, refs, own, matcher, confirmed)
+            own_ids[reader] = self._match_own(reader, refs, own, matcher, confirmed)
+        places = {item: place for place, item in enumerate(dict.fromkeys(ids))}
+        codes = np.array([places[item] for item in ids], np.int32)[self._refs.codes]
+        codes[unmatched] = [places.setdefault(own_ids[reader][number], len(places)) for reader, number in pairs]
+        self._items = Categorical(codes, list(places))
+        self.wanted = [(reader, ids[what] or own_ids[reader][what], time) for reader, what, time in self._wanted]
         self.unmatched = len(self) - self.matched.total()
 
     def _match_own(
@@ -118,9 +128,10 @@ class MatchedRatings:
         own: OwnItems,
         matcher: Matcher,
         confirmed: Container[tuple[str, str, str]],
-    ) -> None:
-        """`refs` are what no public item surely matches, each with its number and its rows that are rated or read."""
+    ) -> dict[int, str]:
+        """Ids for what no public item surely matches. Each of `refs` has its number and its rated or read rows."""
         answered: dict[str, str] = {}
+        found = {}
         for number, ref, rows in refs:
             if (item_id := own.find(ref)) is None:
                 item_id = (item := own.add(ref)).id
@@ -132,17 +143,19 @@ class MatchedRatings:
                     if candidates:
                         self.candidates[reader, item] = candidates
                         self.in_doubt[reader] |= dict.fromkeys(candidates if rows else (), may_be(item.title))
-            self._own_ids[reader][number] = answered.get(item_id, item_id)
+            found[number] = answered.get(item_id, item_id)
             if rows and item_id in answered:
                 self.matched["an earlier answer"] += rows
+        return found
 
     def _read_titles(self, catalog: Catalog) -> list[ItemRef]:
         """A column named `book` or `item` may hold titles as well as ids. If most are titles, so is a number."""
         listed = set(compress(catalog.ids, catalog.public))
-        bare = {ref.id for ref in self._refs if ref.id and not ref.title}
+        refs = list(self._refs.values)
+        bare = {ref.id for ref in refs if ref.id and not ref.title}
         if not (words := {text for text in bare - listed if " " in text or text.isalpha()}):
-            return self._refs
-        as_titles = {ref: ref._replace(id=None, title=ref.id) for ref in self._refs if ref.id and not ref.title}
+            return refs
+        as_titles = {ref: ref._replace(id=None, title=ref.id) for ref in refs if ref.id and not ref.title}
         matcher = Matcher(catalog, as_titles.values(), by_title_alone=True)
         found = {ref.title: match.id for ref in as_titles.values() if (match := matcher.find(ref))}
         titles = {text for text in words if text in found or (" " in text and not any(map(str.isdigit, text)))}
@@ -154,41 +167,35 @@ class MatchedRatings:
                     f"{self.table.name} names items by id and by title, and {text!r} is the id of "
                     f"{catalog[text].title!r} and the title of another. Put ids and titles in columns of their own."
                 )
-        return [as_titles.get(ref, ref) if ref.id in titles else ref for ref in self._refs]
+        return [as_titles.get(ref, ref) if ref.id in titles else ref for ref in refs]
 
-    def _unmatched_by_reader(self) -> dict[str, Counter[int]]:
-        """Each reference's rows. One that is only wanted has none."""
+    def _by_reader(self, unmatched: Iterable[tuple[str, int]], ids: Sequence[str]) -> dict[str, Counter[int]]:
+        """The rows of each reference that no public item matches. One that is only wanted has none."""
         found: dict[str, Counter[int]] = defaultdict(Counter)
-        for who, what in zip(self._who, self._what, strict=True) if None in self._ids else ():
-            if self._ids[what] is None:
-                found[self._raters[who][0]][what] += 1
+        for (reader, what), rows in Counter(unmatched).items():
+            found[reader][what] = rows
         for reader, what, _ in self._wanted:
-            if self._ids[what] is None:
+            if not ids[what]:
                 found[reader][what] += 0
         return found
 
     def __iter__(self) -> Iterator[Rated]:
         return self.ratings()
 
+    def arrays(self, scale: Range | None = None) -> RatingArrays:
+        """The rated rows, by column: all of them, or those on one scale."""
+        rows = self._scores.each(lambda score: score[0] is not None and scale in (None, score[1]))
+        return RatingArrays(self._readers, self._items, self._ratings, self._times).take(rows)
+
     def ratings(self, scale: Range | None = None) -> Iterator[Rated]:
-        """The rated rows: all of them, or those on one scale."""
-        readers, ids = [reader if scale in (None, own) else None for reader, own in self._raters], self._ids
-        for who, what, rating, time in zip(self._who, self._what, self._ratings, self._times, strict=True):
-            if rating == rating and (reader := readers[who]) is not None:
-                yield reader, ids[what] or self._own_ids[reader][what], rating, time if time == time else None
+        """The same, by row."""
+        readers, items, values, times = self.arrays(scale)
+        return zip(readers, items, values.data, _or_none(times), strict=True)
 
     def events(self) -> Iterator[tuple[str, str, str, float | None]]:
         """(reader, item id, event, time). In a log that names no event, these are the rows of `ratings` too."""
-        for who, what, event, time in compress(
-            zip(self._who, self._what, self._events, self._times, strict=True), self._events
-        ):
-            reader = self._raters[who][0]
-            yield (
-                reader,
-                self._ids[what] or self._own_ids[reader][what],
-                self._kinds[event],
-                time if time == time else None,
-            )
+        rows = self._has_event
+        return zip(self._readers[rows], self._items[rows], self._events[rows], _or_none(self._times[rows]), strict=True)
 
     def events_by_reader(self) -> dict[str, tuple[Event, ...]]:
         found = defaultdict[str, list[Event]](list)
@@ -199,17 +206,16 @@ class MatchedRatings:
     @property
     def kinds(self) -> Counter[str]:
         """The rows of each kind of event."""
-        return Counter(map(self._kinds.__getitem__, filter(None, self._events)))
+        return Counter(self._events[self._has_event])
 
     def unrated(self) -> list[tuple[str, str]]:
         """(reader, item id) for what was read but not rated."""
-        rows = zip(self._who, self._what, self._ratings, self._events, strict=True)
-        pairs = ((self._raters[who][0], what) for who, what, rating, event in rows if rating != rating and not event)
-        return [(reader, self._ids[what] or self._own_ids[reader][what]) for reader, what in pairs]
+        rows = np.isnan(self._ratings) & ~self._has_event
+        return list(zip(self._readers[rows], self._items[rows], strict=True))
 
-    def wanted(self) -> list[tuple[str, str, float | None]]:
-        """(reader, item id, time) for the rows on a to-read shelf."""
-        return [(reader, self._ids[what] or self._own_ids[reader][what], time) for reader, what, time in self._wanted]
+
+def _or_none(times: Floats) -> Iterator[float | None]:
+    return (time if time == time else None for time in times.data)
 
 
 def _wording(ref: ItemRef) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ Each is one row, packed as the snapshot's are. A `source` names the data set tha
 """
 
 from array import array
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 
@@ -52,9 +52,7 @@ def replace(
     if new != old:
         db.run("DELETE FROM outsiders WHERE source = ?", source)
         db.run_many("INSERT INTO outsiders VALUES (?, ?, ?, ?)", ((source, *row) for row in sorted(new)))
-        gained = _raters(new)
-        gained.subtract(_raters(old))
-        Snapshot(db).renew(gained, "outsiders")
+        Snapshot(db).renew((items for _, items, _ in new), (items for _, items, _ in old), "outsiders")
     return OutsiderCounts(len(new), sum(len(items) // 4 for _, items, _ in new))
 
 
@@ -70,8 +68,3 @@ def _is_reader(db: Database, person: str, rated: "array[int]") -> bool:
     """Whether the store has them as a reader, whose own ratings would otherwise come back as a stranger's."""
     own = db.value("SELECT items FROM snapshot WHERE reader = ?", person)
     return own is not None and bool(np.isin(rated, np.frombuffer(own, "<i4")).mean() > 0.5)
-
-
-def _raters(rows: Iterable[tuple[str, bytes, bytes]]) -> Counter[int]:
-    counts = np.bincount(np.frombuffer(b"".join(items for _, items, _ in rows), "<i4"))
-    return Counter(dict(enumerate(counts.tolist())))

@@ -16,6 +16,17 @@ def _digest(item: str, verb: str) -> str:
     return sha256(f"{verb} {item}".encode()).hexdigest()[:16]
 
 
+def has_imported(db: Database, file: str, profile: tuple[str, str]) -> bool:
+    """Whether the profile of this reader and category has imported the file with this digest."""
+    sql = "SELECT 1 FROM profiles JOIN imports ON profile = number WHERE digest = ? AND reader = ? AND category = ?"
+    return bool(db.value(sql, file, *profile))
+
+
+def note_imports(db: Database, file: str, profiles: Iterable[tuple[str, str]]) -> None:
+    sql = "INSERT OR IGNORE INTO imports SELECT number, ? FROM profiles WHERE reader = ? AND category = ?"
+    db.run_many(sql, ((file, *profile) for profile in profiles))
+
+
 class Provenance:
     """Its methods run within the caller's transaction. A verb is "rate", "events", or the name of a list."""
 

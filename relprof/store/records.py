@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from itertools import filterfalse
+from operator import itemgetter
 from time import time
 from typing import Any, NamedTuple
 
@@ -258,12 +259,11 @@ class Records:
         return number
 
     def append_ratings(self, number: int, rows: Sequence[RatingRow]) -> None:
-        """Put ratings at the end of a profile, in place of any of the same items."""
-        first = self._db.value("SELECT next_position FROM profiles WHERE number = ?", number)
-        placed = sorted((number, *row, position) for position, row in enumerate(rows, first))
-        self._db.run_many("INSERT OR REPLACE INTO ratings VALUES (?, ?, ?, ?, ?)", placed)
-        sql = "UPDATE profiles SET next_position = ?, in_snapshot = 0 WHERE number = ?"
-        self._db.run(sql, first + len(rows), number)
+        """Put ratings at the end of a profile, in place of any of the same items. A time of NaN is saved as NULL."""
+        sql = "UPDATE profiles SET next_position = next_position + ?, in_snapshot = 0 WHERE number = ?"
+        first = self._db.value(f"{sql} RETURNING next_position", len(rows), number) - len(rows)
+        placed = [(number, item, value, seconds, place) for place, (item, value, seconds) in enumerate(rows, first)]
+        self._db.insert("INSERT OR REPLACE INTO ratings", sorted(placed, key=itemgetter(1)))
 
     def remove_rating(self, number: int, item: str) -> None:
         self._db.run("DELETE FROM ratings WHERE profile = ? AND item = ?", number, item)

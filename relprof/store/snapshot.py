@@ -1,20 +1,22 @@
 """The Community of a store: everyone's ratings as they were at the last refresh, packed into one row a reader."""
 
 import json
-from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
+from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 
 from relprof.data.community import Community
+from relprof.data.index import Floats
 from relprof.store.catalog import StoredCatalog
 from relprof.store.database import Database, new_version
 from relprof.store.records import Records
 
+Rated = tuple[NDArray[np.int32], Floats]  # public items by their numbers in the file, and their ratings
+
 _MOST_LAG = 0.05  # of the snapshot's size: so many changed ratings bring on a refresh
-_LEAST_SHARE = (
-    0.01  # of the outsiders' ratings: with fewer, readers would add little, and each change would cost seconds
-)
+_LEAST_SHARE = 0.01  # of the outsiders' ratings: with fewer, readers add little, and each change costs a reload
 
 
 class Snapshot:
@@ -59,47 +61,46 @@ class Snapshot:
         if self._db.state["snapshot_lag"] > _MOST_LAG * self._db.state["snapshot_size"]:
             self.refresh()
 
-    def refresh(self, also: Collection[str] = ()) -> None:
-        """Pack the ratings of the readers who have changed, and of these too."""
+    def refresh(self, also: Collection[str] = (), known: Mapping[int, Rated] | None = None) -> None:
+        """Pack the ratings of the readers who have changed, and of these too. `known` spares reading some profiles."""
         readers = dict.fromkeys([*self._db.column("SELECT reader FROM profiles WHERE NOT in_snapshot"), *also])
         if readers:
-            gained = Counter[int]()
-            for reader in readers:
-                self._replace(reader, self._pack(reader), gained)
+            self._replace(((reader, self._pack(reader, known or {})) for reader in readers), snapshot_lag=0)
             self._db.run("UPDATE profiles SET in_snapshot = 1 WHERE NOT in_snapshot")
-            self.renew(gained, snapshot_lag=0)
 
     def remove(self, reader: str, item: str) -> None:
         """Take out one rating at once, since a rating that is taken back must not linger."""
         number = self._db.value("SELECT number FROM items WHERE id = ?", item)
         for items, stars in self._db.run("SELECT items, stars FROM snapshot WHERE reader = ?", reader).fetchall():
-            packed = dict(zip(np.frombuffer(items, "<i4").tolist(), np.frombuffer(stars, "<f4").tolist(), strict=True))
-            if packed.pop(number, None) is not None:
-                self._replace(reader, packed, gained := Counter[int]())
-                self.renew(gained)
+            numbers = np.frombuffer(items, "<i4")
+            if not (stays := numbers != number).all():
+                self._replace([(reader, (numbers[stays], np.frombuffer(stars, "<f4")[stays]))])
 
-    def renew(self, gained: Counter[int], part: str = "snapshot", **state: int) -> None:
-        """Have every process load the "snapshot" or the "outsiders" again. Items have `gained` so many ratings."""
-        changes = sorted((number, count) for number, count in gained.items() if count)
-        self._db.run_many("UPDATE items SET raters = raters + ?2 WHERE number = ?1", changes)
-        size = self._db.state[f"{part}_size"] + gained.total()
-        self._db.set_state(**{part: new_version(), f"{part}_size": size}, **state)
+    def renew(self, gained: Iterable[bytes], lost: Iterable[bytes], part: str = "snapshot", **state: int) -> None:
+        """Have every process load the "snapshot" or the "outsiders" again. Each has packed items, one a rating."""
+        more, fewer = (np.frombuffer(b"".join(blobs), "<i4") for blobs in (gained, lost))
+        size = 1 + max(more.max(initial=0), fewer.max(initial=0))
+        change = np.bincount(more, minlength=size) - np.bincount(fewer, minlength=size)
+        changed = zip(np.flatnonzero(change).data, change[change != 0].data, strict=True)
+        self._db.run_many("UPDATE items SET raters = raters + ?2 WHERE number = ?1", changed)
+        total = self._db.state[f"{part}_size"] + len(more) - len(fewer)
+        self._db.set_state(**{part: new_version(), f"{part}_size": total}, **state)
 
-    def _pack(self, reader: str) -> dict[int, float]:
-        """A reader's ratings of public items in all categories, by item number, oldest first, on a scale of 1 to 5."""
-        packed: dict[int, float] = {}
+    def _pack(self, reader: str, known: Mapping[int, Rated]) -> Rated:
+        """A reader's ratings of public items in all categories, oldest first, on a scale of 1 to 5."""
+        parts = []
         sql = "SELECT number, settings FROM profiles WHERE reader = ? ORDER BY category DESC"
         for profile, settings in self._db.run(sql, reader).fetchall():
             low, high = json.loads(settings)["scale"]
-            packed.update((number, 1 + 4 * (value - low) / (high - low)) for number, value in self._events(profile))
-            packed.update(
-                self._db.run(
-                    "SELECT number, 1 + 4 * (value - ?) / ? FROM ratings JOIN items ON id = item "
-                    "WHERE profile = ? AND status != 'private' ORDER BY position",
-                    *(low, high - low, profile),
-                )
-            )
-        return packed
+            numbers, values = known.get(profile) or self._rated(profile)
+            parts.append((numbers, 1 + 4 * (values - low) / (high - low)))
+        if len(parts) == 1:
+            return parts[0]
+        return _as_rated(pair for numbers, stars in parts for pair in zip(numbers.data, stars.data, strict=True))
+
+    def _rated(self, profile: int) -> Rated:
+        sql = "SELECT number, value FROM ratings JOIN items ON id = item WHERE profile = ? AND status != 'private'"
+        return _as_rated(chain(self._events(profile), self._db.run(f"{sql} ORDER BY position", profile)))
 
     def _events(self, profile: int) -> list[tuple[int, float]]:
         """The public items on which an event counts, by number, each with the rating that it stands for."""
@@ -110,11 +111,17 @@ class Snapshot:
         feedback = records.load(records.key(profile)).feedback
         return [(numbers[each.item], each.value) for each in feedback if each.item in numbers]
 
-    def _replace(self, reader: str, packed: dict[int, float], gained: Counter[int]) -> None:
-        """Counts in `gained` the ratings that each item gains or loses."""
-        before = self._db.value("DELETE FROM snapshot WHERE reader = ? RETURNING items", reader) or b""
-        gained.subtract(np.frombuffer(before, "<i4").tolist())
-        gained.update(packed.keys())
-        if packed:
-            items, stars = np.fromiter(packed, "<i4"), np.fromiter(packed.values(), "<f4")
-            self._db.run("INSERT INTO snapshot VALUES (?, ?, ?)", reader, items.tobytes(), stars.tobytes())
+    def _replace(self, readers: Iterable[tuple[str, Rated]], **state: int) -> None:
+        gained, lost = [], []
+        for reader, (numbers, stars) in readers:
+            lost += self._db.column("DELETE FROM snapshot WHERE reader = ? RETURNING items", reader)
+            if len(numbers):
+                gained.append(numbers.astype("<i4").tobytes())
+                self._db.run("INSERT INTO snapshot VALUES (?, ?, ?)", reader, gained[-1], stars.astype("<f4").tobytes())
+        self.renew(gained, lost, "snapshot", **state)
+
+
+def _as_rated(pairs: Iterable[tuple[int, float]]) -> Rated:
+    """Of two values for an item, the later counts."""
+    values = dict(pairs)
+    return np.fromiter(values, np.int32, len(values)), np.fromiter(values.values(), float, len(values))

@@ -246,10 +246,7 @@ class Store:
         """
         with self._db.writing():
             given = scale if isinstance(scale, Scale | None) else Scale(*scale)
-            counts = bulk.add_ratings(self._db, self.catalog, rows, given, category)
-            if counts.added or counts.changed:
-                self._snapshot.refresh()
-            return counts
+            return bulk.merge_ratings(self._db, self.catalog, bulk.as_arrays(self.catalog, rows), given, category)
 
     def add_events(self, rows: Iterable[Sequence[Any]], category: str | None = None) -> bulk.RatingCounts:
         """Add (reader, item, event) or (reader, item, event, time) rows, as `add_ratings` does."""

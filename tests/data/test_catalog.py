@@ -126,3 +126,12 @@ def test_private_items_count_in_no_statistic():
     assert np.array_equal(mixed.index.idf(), public.index.idf())
     assert (mixed.index.vectors(Weighting())[::2] != public.index.vectors(Weighting())).nnz == 0
     assert mixed.index.holders(0).tolist() == [2 * row + own for row in public.index.holders(0) for own in (0, 1)]
+
+
+def test_columns_and_counts_do_not_depend_on_how_many_items_come_at_once():
+    whole = Catalog.read(sample.CATALOG)
+    single = Catalog(slots=whole.slots)
+    for item in whole:
+        single.add(item)
+    assert single.vocabulary.terms == whole.vocabulary.terms
+    assert (single.index.counts != whole.index.counts).nnz == 0

@@ -169,3 +169,22 @@ def test_what_is_no_date(date):
 
 def test_a_counter_keeps_its_order():
     assert [row.time for row in read_ratings(dated(5, 2000, 45000))] == [5, 2000, 45000]
+
+
+@pytest.mark.parametrize("scale", [None, "1-5"])
+def test_faults_are_named_in_order_all_through_a_long_file(saved, scale):
+    rows = [f"r{n % 7},{n},{1 + n % 5},{1_500_000_000 + n}" for n in range(5000)]
+    faults = {10: "r0,10,x,", 11: "r0,11,4,,one,two", 2047: ",2047,4,", 2048: "r0,2048,4,soon", 4999: "r0,4999"}
+    path = saved("\n".join(["user,item,rating,time", *(faults.get(n, row) for n, row in enumerate(rows))]))
+    with pytest.raises(InputError, match="line 12: the rating 'x' is not a number"):
+        list(read_ratings(path, scale=scale))
+    table = read_ratings(path, scale=scale, skip_bad=True)
+    for _ in range(2):
+        found = [f"{row.reader},{row.item.id},{row.rating:.0f},{row.time:.0f}" for row in table]
+        assert found == [row for n, row in enumerate(rows) if n not in faults]
+        assert [row.line for row in table.skipped] == [n + 2 for n in faults]
+
+
+def test_a_time_past_the_last_year_is_a_bad_row():
+    with pytest.raises(InputError, match="row 1: '9999-12-31T23:00-05:00' is not a date"):
+        list(read_ratings(dated("9999-12-31T23:00-05:00")))

@@ -77,3 +77,25 @@ def test_all_profiles_stream_across_pages(store, monkeypatch):
     keys = [(saved.reader, saved.category) for saved in store.saved_profiles()]
     assert keys == [("a", ""), ("b", ""), ("b", "gifts"), ("c", "")]
     assert [saved.category for saved in store.saved_profiles("b")] == ["", "gifts"]
+
+
+def test_the_community_has_each_readers_latest_ratings_and_likes_in_stars(store):
+    def stars():
+        community = store.community
+        found = community.ratings.tocoo()
+        return {
+            (list(community.readers)[r], community.items[c]): v
+            for r, c, v in zip(*found.coords, found.data, strict=True)
+        }
+
+    store.add_ratings([("a", "1", 10), ("b", "2", 1), ("a", "2", 4), ("a", "1", 7)], (1, 10))
+    store.add_ratings([("c", "3", 2), ("c", "4", None)])
+    store.add_ratings([("a", "2", 10), ("a", "5", 1)], category="work")
+    expected = {("a", "1"): 11 / 3, ("a", "2"): 7 / 3, ("a", "5"): 1, ("b", "2"): 1, ("c", "3"): 2, ("c", "4"): 5}
+    assert stars() == pytest.approx(expected)
+
+
+def test_a_date_whose_seconds_spell_another_date_is_kept(store):
+    moment = datetime.fromtimestamp(20240131, UTC)
+    store.import_ratings([{"user": "a", "item": "1", "rating": 5, "date": moment.isoformat()}])
+    assert store.profile("a").rating_times == {"1": moment}
