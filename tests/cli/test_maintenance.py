@@ -40,6 +40,11 @@ def test_a_person_is_asked_first(shell, monkeypatch, typed, is_erased):
     assert ("sea-stories" not in names(shell)) == is_erased
 
 
+def test_a_question_that_gets_no_answer_counts_as_interrupted(shell, monkeypatch):
+    monkeypatch.setattr("sys.stdin", Keyboard(""))
+    assert shell.attempt("delete sea-stories").code == Exit.INTERRUPTED
+
+
 def test_deleting_a_category_keeps_the_rest(shell):
     shell("rate me Emma 5")
     shell("rate me Dracula 5 -c night")
