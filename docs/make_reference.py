@@ -2,8 +2,8 @@
 
     python docs/make_reference.py
 
-The public names are those of `SECTIONS`. A method or property of theirs is public if a page of the manual names it, or
-if its docstring has an example. Docstrings are in Google's style.
+The public names are those of `SECTIONS`. A method or property of theirs is public if its docstring has an example, or if
+a page of the manual uses it. Docstrings are in Google's style.
 """
 
 import dataclasses
@@ -46,6 +46,8 @@ SECTIONS = {
     "Errors": {"relprof.errors": "RelprofError InputError NotFoundError SetupError"},
     "The sample": {"relprof.sample": "catalog ratings"},
 }
+# Members that only share their name with something in the manual. `Displayed` describes `to_dict` for all.
+INTERNAL = {"to_dict"}
 INTRODUCTION = """\
 # API reference
 
@@ -68,7 +70,10 @@ class Entry(NamedTuple):
 
     @property
     def link(self):
-        return f"[`{self.name}`](#{self.path.replace('.', '').lower()})"
+        """GitHub numbers the anchors of headings that differ only in case, as `Score` and `score` do."""
+        twins = [entry.path for entry in every_entry() if entry.path.lower() == self.path.lower()]
+        suffix = f"-{number}" if (number := twins.index(self.path)) else ""
+        return f"[`{self.name}`](#{self.path.replace('.', '').lower()}{suffix})"
 
     @property
     def is_property(self):
@@ -118,10 +123,18 @@ def bases(entry):
 
 
 @cache
-def named_in_manual():
-    """The names that the other pages give as `name`, `name(...)` or `something.name`."""
-    text = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md") if page != PAGE)
-    return set(re.findall(r"(?:[\w)\]]\.|`(?=\w+[`(]))([a-z]\w*)", text))
+def manual():
+    return "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md") if page != PAGE)
+
+
+def is_public(member, name):
+    if "Example" in member.sections:
+        return True
+    if member.name in INTERNAL or name in INTERNAL:
+        return False
+    return bool(
+        re.search(rf"\w\.{name}\b(?!\()|`{name}`" if member.is_property else rf"[.`]{name}\(|\.{name}`", manual())
+    )
 
 
 def members(entry):
@@ -129,15 +142,13 @@ def members(entry):
     found = {}
     for ancestor in inspect.getmro(entry.value) if inspect.isclass(entry.value) else ():
         if ancestor.__module__.startswith("relprof"):
-            for name, value in vars(ancestor).items():
-                found.setdefault(name, getattr(value, "__func__", value))
+            found |= {name: value for name, value in vars(ancestor).items() if name not in found}
     for name, value in found.items():
-        member = Entry(entry.module, f"{entry.name}.{name}", value, entry)
-        if name.startswith("_") or not (member.is_property or inspect.isfunction(value)):
-            continue
+        member = Entry(entry.module, f"{entry.name}.{name}", getattr(value, "__func__", value), entry)
         is_inherited = any(hasattr(base.value, name) for base in bases(entry))
-        has_example = "Example:" in (value.__doc__ or "") and name in vars(entry.value)
-        if has_example or (not is_inherited and (name in named_in_manual() or "Example" in member.sections)):
+        is_new = not is_inherited or (name in vars(entry.value) and "Example:" in (member.value.__doc__ or ""))
+        is_code = member.is_property or inspect.isfunction(member.value)
+        if is_new and is_code and not name.startswith("_") and is_public(member, name):
             yield member
 
 

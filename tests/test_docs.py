@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import nbformat
@@ -53,9 +54,10 @@ def test_the_tutorial_can_be_followed(tmp_path):
 
 
 def anchors(page):
-    """As GitHub makes them from the headings."""
+    """As GitHub makes them from the headings, with a number on each repetition."""
     headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
-    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+    counts = Counter(re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings)
+    return {f"{name}-{n}" if n else name for name, count in counts.items() for n in range(count)}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

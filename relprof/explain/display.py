@@ -28,6 +28,8 @@ def signed(value: float) -> str:
 class Displayed(ABC):
     """The views that theories, changes, explanations and lists share. They also print, and are tables in Jupyter.
 
+    `to_dict()` gives everything as plain data. The objects inside them, such as rules and parts, have it too.
+
     Example:
         >>> import relprof
         >>> profile = relprof.Profile(relprof.sample.catalog())
@@ -41,10 +43,12 @@ class Displayed(ABC):
     """
 
     @abstractmethod
-    def to_dict(self) -> dict[str, Any]: ...
+    def to_dict(self) -> dict[str, Any]:
+        """Everything, as plain lists, dicts, text and numbers."""
 
     @abstractmethod
-    def table(self) -> tuple[str, list[dict[str, Any]]]: ...
+    def table(self) -> tuple[str, list[dict[str, Any]]]:
+        """A caption, and the flat records that a DataFrame or a notebook shows."""
 
     def to_json(self) -> str:
         """`to_dict()` as JSON text."""

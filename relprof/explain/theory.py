@@ -43,7 +43,9 @@ class Rule(BareRule):
     """A clause of a reader's theory, with its weight and its evidence. `str()` gives its Prolog text.
 
     Attributes:
-        clause: The parsed clause, whose parts are also `head` and `body`.
+        clause: The parsed `relprof.logic.Clause`.
+        head: The clause's head, a `Literal`.
+        body: Its conditions, as a tuple.
         english: The clause as a sentence.
         origin: "starter" for a starting clause, "learned" for one found in this reader's ratings, "reader" for one
             that they wrote, and "exception" for a fact about a single item.
