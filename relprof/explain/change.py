@@ -11,13 +11,27 @@ from relprof.logic.steps import Step
 
 @dataclass(frozen=True)
 class Revision:
-    """One step of learning. `before` and `after` are Prolog text; a new clause has no `before`."""
+    """One step by which a reader's theory changed.
 
-    step: str  # such as "generalize" or "add clause"
+    Attributes:
+        step: What was done, such as "generalize" or "add clause": one of `relprof.logic.Step`.
+        before: The clause as it was, in Prolog. None for a new one.
+        after: The clause as it is now. None if it was dropped.
+        why: The reason, as a sentence. It names no item but `item`.
+        item: The id of the item whose rating led to it, if one did.
+
+    Example:
+        >>> import relprof
+        >>> [revision] = relprof.Profile(relprof.sample.catalog(), "inthelex").rate("84", 5).revisions
+        >>> revision.step, revision.before, revision.after, revision.item
+        ('add clause', None, 'likes(B).', '84')
+    """
+
+    step: str
     before: str | None
     after: str | None
-    why: str  # a sentence; it names no item but `item`
-    item: str | None = None  # the id of the item whose rating led to it
+    why: str
+    item: str | None = None
 
     def __str__(self) -> str:
         return lines(*revision_lines(self.step, self.why, filter(None, [self.before]), filter(None, [self.after])))
@@ -27,7 +41,19 @@ Revisions: TypeAlias = Iterable[Revision] | Callable[[], Iterable[Revision]]  # 
 
 
 class Change(Displayed):
-    """The revisions may be worked out only when first read, so that a rating costs no more than is asked of it."""
+    """What a rating or an edit changed.
+
+    Attributes:
+        summary: What was done, as a sentence.
+        revisions: Each `Revision` of the theory. They may be worked out only when first read, so that a caller who
+            ignores them does not pay for them.
+
+    Example:
+        >>> import relprof
+        >>> change = relprof.Profile(relprof.sample.catalog(), "inthelex").rate("1", 5)
+        >>> change.summary, len(change.revisions)
+        ('Rated Pride and Prejudice: 5 stars.', 1)
+    """
 
     def __init__(self, summary: str, revisions: Revisions = ()) -> None:
         self.summary, self._revisions = summary, revisions

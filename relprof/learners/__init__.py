@@ -1,4 +1,4 @@
-"""The learners, as classes. Each is imported when first asked for. docs/learners.md compares them."""
+"""The learners, as classes. Each is imported when first asked for."""
 
 from typing import TYPE_CHECKING
 

@@ -21,16 +21,34 @@ MAX_WEIGHT = 50
 
 @dataclass(frozen=True)
 class Edit:
-    kind: str  # "add", "ban", "turn" or "veto"
-    text: str  # a clause, or the vetoed name as written
-    slot: str = ""  # of a veto: a slot of names or tags, or "word" for all text
-    term: str = ""  # of a veto: the name's key, or the word's stem
-    weight: float | None = None  # without its sign: of a turned clause, or of an added one that does not outrank all
+    """One of a reader's own changes to their theory, as `Profile.edits` lists them.
+
+    Attributes:
+        kind: "add", "ban", "turn" or "veto".
+        text: The clause, or the vetoed name as written.
+        slot: Of a veto: a slot of names or tags, or "word" for all text.
+        term: Of a veto: the name's key, or the word's stem.
+        weight: Without its sign: that of a turned clause, or of an added one that does not outrank all others.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog())
+        >>> _ = profile.veto(author="Jules Verne")
+        >>> [(edit.kind, edit.text) for edit in profile.edits]
+        [('veto', 'Jules Verne')]
+    """
+
+    kind: str
+    text: str
+    slot: str = ""
+    term: str = ""
+    weight: float | None = None
 
     def __str__(self) -> str:
         return f"{self.kind} {self.text}" + ("" if self.weight is None else f" with weight {self.weight:g}")
 
     def to_dict(self) -> dict[str, Any]:
+        """As JSON data."""
         return {name: value for name, value in asdict(self).items() if value is not None}
 
     @classmethod
@@ -48,7 +66,7 @@ class Edit:
         return edit
 
     def clause(self, language: Language) -> Clause:
-        """A veto is a `dislikes` clause."""
+        """The edit's clause. That of a veto is a `dislikes` clause."""
         if self.kind != "veto":
             return _parsed(self.text)
         is_word = self.slot == "word"

@@ -193,7 +193,7 @@ def _generalized(
     """The columns and the values of the vector that sums up some of the ratings."""
     cluster = sample.take(members)
     idf = history.catalog.index.idf(TF_IDF.idf)[cluster.columns]
-    return cluster.columns, unit(settings.generalizer.generalize(cluster, history.liked[members], weights, idf))
+    return cluster.columns, unit(settings.generalizer.prototype(cluster, history.liked[members], weights, idf))
 
 
 class _Candidate(NamedTuple):

@@ -197,7 +197,7 @@ class Generalizer(Learner):
     """A method that sums up any few items as one vector. It is a learner by itself, and the heart of a GIS."""
 
     @abstractmethod
-    def generalize(self, sample: Sample, liked: Flags, weights: Floats, idf: Floats) -> Floats:
+    def prototype(self, sample: Sample, liked: Flags, weights: Floats, idf: Floats) -> Floats:
         """A weight for each of the sample's columns. `weights` says how much each item counts; `idf` is by column."""
 
     def start(self, history: History) -> Model:
@@ -216,7 +216,7 @@ class GeneralizedModel(LinearModel):
         return Hyperplane(weights, -threshold(self.sample, weights, self.history))
 
     def generalization(self) -> Floats:
-        return self.generalizer.generalize(self.sample, self.history.liked, self.history.weights, self.idf)
+        return self.generalizer.prototype(self.sample, self.history.liked, self.history.weights, self.idf)
 
     @property
     def idf(self) -> Floats:

@@ -59,7 +59,7 @@ class Rkef(Generalizer):
     def start(self, history: History) -> "RkefModel":
         return RkefModel(history, self)
 
-    def generalize(self, sample: Sample, liked: Flags, weights: Floats, idf: Floats) -> Floats:
+    def prototype(self, sample: Sample, liked: Flags, weights: Floats, idf: Floats) -> Floats:
         sides = (self.represent(sample, side, weights, idf) for side in (liked, ~liked))
         return self.combine(sample.columns, *sides)
 

@@ -47,7 +47,7 @@ class RocchioClassic(Generalizer):
     def start(self, history: History) -> Model:
         return (CloserPrototype if self.prototypes == 2 else GeneralizedModel)(history, self)
 
-    def generalize(self, sample: Sample, liked: Flags, weights: Floats, idf: Floats) -> Floats:
+    def prototype(self, sample: Sample, liked: Flags, weights: Floats, idf: Floats) -> Floats:
         values: Floats = sample.values
         rescale: Floats | float = 1.0
         if self.idf == "ratings":
@@ -59,10 +59,10 @@ class RocchioClassic(Generalizer):
         likes, dislikes = (
             sample.by_column(values * (weights * side / (side.sum() or 1))[sample.owners]) for side in (liked, ~liked)
         )
-        prototype = self.beta * likes - self.gamma * dislikes
+        vector = self.beta * likes - self.gamma * dislikes
         if self.prototypes == 1:
-            return prototype.clip(0) * rescale
-        return (unit(prototype) - unit(self.beta * dislikes - self.gamma * likes)) * rescale
+            return vector.clip(0) * rescale
+        return (unit(vector) - unit(self.beta * dislikes - self.gamma * likes)) * rescale
 
 
 class CloserPrototype(GeneralizedModel):

@@ -35,7 +35,7 @@ class WidrowHoff(Generalizer):
     def start(self, history: History) -> "WidrowHoffModel":
         return WidrowHoffModel(history, self)
 
-    def generalize(self, sample: Sample, liked: Flags, weights: Floats, idf: Floats) -> Floats:
+    def prototype(self, sample: Sample, liked: Flags, weights: Floats, idf: Floats) -> Floats:
         return self.descend(np.zeros(len(sample.columns)), sample, liked, weights, first=0)
 
     def descend(self, vector: Floats, sample: Sample, liked: Flags, weights: Floats, first: int) -> Floats:

@@ -23,7 +23,19 @@ _ALEPH = re.compile(r"\bmode[hb]?\s*\(")
 
 @dataclass(frozen=True)
 class Mode:
-    """One way to use a predicate. Each argument has one of `DIRECTIONS` and a type, where the type "any" fits all."""
+    """One way in which a clause may use a predicate.
+
+    Args:
+        predicate: Its name.
+        directions: For each argument: "in" if it must be bound already, "out" if it may be a new variable,
+            "constant", or "any".
+        types: For each argument, the name of its type. The type "any" fits all.
+
+    Example:
+        >>> from relprof.logic import Mode
+        >>> Mode("has_car", ["in", "out"], ["train", "car"]).types
+        ('train', 'car')
+    """
 
     predicate: str
     directions: Sequence[str]
@@ -42,14 +54,33 @@ class Mode:
 
 @dataclass(frozen=True)
 class Bias:
+    """A language bias: the literals that a learned clause may have.
+
+    Args:
+        heads: The modes of the predicates to learn.
+        bodies: The modes of the predicates that their clauses may use.
+        single: Types of which a clause has no variable but the head's.
+        max_body: The most literals in a body.
+        max_vars: The most variables in a clause.
+        recursion: Whether a clause may call its own predicate.
+        invention: Whether new predicates may be invented.
+        skipped: How many statements of the file were left out, since only an answer set solver could follow them.
+
+    Example:
+        >>> from relprof.logic import Bias
+        >>> bias = Bias.read("head_pred(east, 1). body_pred(has_car, 2). max_body(3).")
+        >>> [mode.predicate for mode in bias.bodies], bias.max_body
+        (['has_car'], 3)
+    """
+
     heads: Sequence[Mode]
     bodies: Sequence[Mode]
-    single: Sequence[str] = ()  # types of which a clause has no variable but the head's
+    single: Sequence[str] = ()
     max_body: int | None = None
     max_vars: int | None = None
     recursion: bool = False
     invention: bool = False
-    skipped: int = 0  # statements that only an answer set solver could follow
+    skipped: int = 0
 
     def __post_init__(self) -> None:
         for name in ("heads", "bodies", "single"):
@@ -60,15 +91,19 @@ class Bias:
 
     @classmethod
     def read(cls, given: Knowledge) -> Bias:
-        """Popper's declarations or Aleph's, from a text or a `Path`."""
+        """Read Popper's declarations or Aleph's.
+
+        Args:
+            given: Their text, or the `Path` of a file.
+        """
         source = Source.of(given)
-        bias = cls.of(source)
+        bias = cls.declared_in(source)
         if bias is None:
             raise InputError(f"{source.name} allows no literal: it has no body_pred/2 and no modeb/2.")
         return bias
 
     @classmethod
-    def of(cls, source: Source) -> Bias | None:
+    def declared_in(cls, source: Source) -> Bias | None:
         return cls.of_aleph(source) or cls.of_popper(source)
 
     @classmethod

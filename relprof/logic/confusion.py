@@ -16,7 +16,23 @@ _MEASURES = ("accuracy", "precision", "recall", "f1")
 
 @dataclass(frozen=True)
 class Score:
-    """Verdicts against labels. Scores add up, as over folds. A measure that is undefined is NaN, never 0."""
+    """Verdicts counted against labels. Scores add up, as over folds. A measure that is undefined is NaN, never 0.
+
+    Attributes:
+        true_positives: Positive examples that were judged positive.
+        false_positives: Negative ones that were judged positive.
+        false_negatives: Positive ones that were judged negative.
+        true_negatives: Negative ones that were judged negative.
+        accuracy: The share of verdicts that are right.
+        precision: The share of positive verdicts that are right.
+        recall: The share of positive examples that were found.
+        f1: The harmonic mean of precision and recall.
+
+    Example:
+        >>> from relprof.logic import Score
+        >>> print(Score(true_positives=3) + Score(false_positives=1))
+        accuracy 0.750, precision 0.750, recall 1.000, F1 0.857 on 4 examples
+    """
 
     true_positives: int = 0
     false_positives: int = 0
@@ -25,6 +41,17 @@ class Score:
 
     @classmethod
     def of(cls, verdicts: Iterable[bool], examples: Iterable[Example]) -> Score:
+        """Count verdicts.
+
+        Args:
+            verdicts: Whether each example was judged positive.
+            examples: The examples, with their labels.
+
+        Example:
+            >>> from relprof.logic import Score, read_examples
+            >>> Score.of([True, True], read_examples("bird(a). neg(bird(b)).")).precision
+            0.5
+        """
         return cls.counted(verdicts, (example.positive for example in examples))
 
     @classmethod
@@ -57,6 +84,7 @@ class Score:
         return "accuracy {}, precision {}, recall {}, F1 {} on {:,} examples".format(*shown, sum(astuple(self)))
 
     def to_dict(self) -> dict[str, float | None]:
+        """The counts and the measures as JSON data, with None for NaN."""
         return {name: None if math.isnan(value := getattr(self, name)) else value for name in _MEASURES} | asdict(self)
 
 

@@ -15,15 +15,27 @@ from relprof.logic.terms import Interval, Literal, Term, Var, Wire, compound, fr
 
 @dataclass(frozen=True)
 class Description:
-    """The ground facts of one example, kept as the text that Prolog reads: `[name-[[arg, ...], ...], ...]`.
+    """The ground facts that one example brings. The names of its objects need not be unique across examples.
 
-    Each name appears once, with a row for each of its facts. Its objects need not be unique across examples.
+    Attributes:
+        wire: The facts as Prolog reads them, `[name-[[arg, ...], ...], ...]`, with each name once.
+        facts: The facts as literals.
+
+    Example:
+        >>> from relprof.logic import Description
+        >>> list(map(str, Description.of("has_car(t, c), long(c)").facts))
+        ['has_car(t, c)', 'long(c)']
     """
 
     wire: str = "[]"
 
     @classmethod
     def of(cls, facts: Facts | None) -> Description:
+        """Make a description.
+
+        Args:
+            facts: A conjunction as Prolog text, or the facts one by one. None gives an empty description.
+        """
         if facts is None or isinstance(facts, Description):
             return facts or cls()
         if isinstance(facts, str):
@@ -56,7 +68,18 @@ Facts: TypeAlias = Description | str | Iterable[Literal | str]
 
 @dataclass(frozen=True)
 class Example:
-    """A ground atom and its label. With no description of its own, the shared facts describe it."""
+    """A ground atom and its label.
+
+    Args:
+        atom: A `Literal` without variables, or its text.
+        positive: Whether the atom is true.
+        description: Facts of its own, in any form that `Description.of` takes. The background describes it too.
+
+    Example:
+        >>> from relprof.logic import Example
+        >>> print(Example("east(t)", False, "has_car(t, c)"))
+        neg(east(t)) :- has_car(t, c).
+    """
 
     atom: Literal
     positive: bool = True
@@ -96,9 +119,18 @@ def ground_atom(given: Literal | str) -> Literal:
 
 
 def read_examples(given: Knowledge, positive: bool = True) -> list[Example]:
-    """The examples in a text or a file: `pos(atom).`, `neg(atom).`, `not(atom).` or a bare atom, labelled `positive`.
+    """Read examples written as `pos(atom).`, `neg(atom).`, `not(atom).` or a bare atom.
 
     Each may have ground facts as its body, as in `likes(b1) :- slot_title(b1, t), prolog(t, w).`
+
+    Args:
+        given: Prolog text, or the `Path` of a file.
+        positive: The label of a bare atom.
+
+    Example:
+        >>> from relprof.logic import read_examples
+        >>> [example.positive for example in read_examples("east(t1). neg(east(t2)).")]
+        [True, False]
     """
     return [example for _, example in numbered_examples(Source.of(given), positive) if example]
 

@@ -70,12 +70,30 @@ class ClauseError(InputError):
 
 
 def parse_clauses(text: str) -> list[Clause]:
-    """Every clause in a text. The last full stop may be left out."""
+    """Parse every clause in a text. This does not need SWI-Prolog.
+
+    Args:
+        text: Function-free clauses. The last full stop may be left out.
+
+    Example:
+        >>> from relprof.logic import parse_clauses
+        >>> [len(clause.body) for clause in parse_clauses("bird(X) :- wings(X). bird(tweety)")]
+        [1, 0]
+    """
     return [_clause(node) for node in _tree(text).children]
 
 
 def parse_clause(text: str) -> Clause:
-    """The one clause in a text."""
+    """Parse a text that holds one clause.
+
+    Args:
+        text: A function-free clause. Its full stop may be left out.
+
+    Example:
+        >>> from relprof.logic import parse_clause
+        >>> parse_clause("bird(X) :- wings(X)").head.predicate
+        'bird'
+    """
     clauses = parse_clauses(text)
     if len(clauses) != 1:
         line, column = clauses[1].head.position or (1, 1) if clauses else (1, 1)

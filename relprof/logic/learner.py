@@ -26,8 +26,36 @@ _ALIKE = {
 class Learner(LearnerState):
     """Learns clauses for one or more concepts, one example at a time, and is right on every example so far.
 
-    `background` holds shared facts and rules, in Prolog. `theory` holds clauses to start from. Other keywords are
-    the fields of `Settings`. A call that raises leaves the learner as it was.
+    It is safe to use from threads, and a call that raises leaves it as it was.
+
+    Args:
+        background: Shared facts and rules: Prolog text, a `Path`, or a list of facts and rules.
+        theory: Clauses to start from, or their text.
+        settings: A `Settings`.
+        **changes: Arguments of `Settings`, which override those of `settings`.
+
+    Example:
+        >>> from relprof.logic import Learner
+        >>> learner = Learner("wings(tweety). wings(polly). fur(rex).")
+        >>> _ = learner.learn("bird(tweety)")
+        >>> _ = learner.learn_many("neg(bird(rex)).")
+        >>> print(learner.theory)
+        bird(A) :- wings(A).  % 1 positive, 0 negative
+        >>> learner.predict(["bird(polly)", "bird(rex)"])
+        [True, False]
+        >>> print(learner.classify("bird(kiwi)", facts="wings(kiwi)"))
+        bird(kiwi) :- wings(kiwi).
+        >>> print(*learner.classify_many(["bird(rex)"]))
+        No clause covers bird(rex).
+        >>> [len(clauses) for clauses in learner.covering(["bird(polly)", "bird(rex)"])]
+        [1, 0]
+        >>> print(*learner.describe("bird(rex)"))
+        fur(rex)
+        >>> "bird(" in learner.to_prolog()
+        True
+        >>> learner.save("birds.json")
+        >>> Learner.load("birds.json").theory == learner.theory
+        True
     """
 
     def __init__(
@@ -46,7 +74,7 @@ class Learner(LearnerState):
 
     @property
     def examples(self) -> tuple[Example, ...]:
-        """In the order learned."""
+        """The examples, in the order learned."""
         return tuple(self._examples)
 
     @property
@@ -62,6 +90,7 @@ class Learner(LearnerState):
 
     @property
     def theory(self) -> Theory:
+        """The clauses, each with the examples that it covers, and the exceptions."""
         with self._lock:
             rules = []
             for clause, numbers in self._ask(Wire("coverage")):
@@ -107,7 +136,18 @@ class Learner(LearnerState):
         ]
 
     def inseparable(self, most: int = 5) -> list[str]:
-        """Of the first `most` exceptions, why no clause could get each right, where the facts themselves are why."""
+        """Sentences on the exceptions that no clause could get right, since the other label has the same facts.
+
+        Args:
+            most: How many exceptions to look at.
+
+        Example:
+            >>> from relprof.logic import Learner
+            >>> learner = Learner("wings(a). wings(b).")
+            >>> _ = learner.learn_many("bird(a). neg(bird(b)).")
+            >>> print(*learner.inseparable())
+            The positive bird(a) and the negative bird(b) have the same facts, so no clause can tell them apart.
+        """
         with self._lock:
             reasons = []
             for number, other, how in self._ask(compound("alike", sorted(self._exceptions)[:most])):
@@ -116,7 +156,18 @@ class Learner(LearnerState):
             return list(dict.fromkeys(reasons))
 
     def add_background(self, knowledge: Knowledge) -> list[Revision]:
-        """Add shared facts and rules, and revise the theory wherever they make it wrong."""
+        """Add shared facts and rules, and return the revisions that they call for.
+
+        Args:
+            knowledge: Prolog text, a `Path`, or a list of facts and rules.
+
+        Example:
+            >>> from relprof.logic import Learner
+            >>> learner = Learner("wings(tweety). sings(tweety).", theory="bird(X) :- wings(X).")
+            >>> _ = learner.learn_many("bird(tweety). neg(bird(bat)).")
+            >>> [revision.step for revision in learner.add_background("wings(bat).")]
+            ['add literals']
+        """
         source = Source.of(knowledge)
         with source.naming_errors(), self._prolog() as ask:
             counts, outcome = ask(compound("background", source.text))
@@ -126,26 +177,69 @@ class Learner(LearnerState):
         return revisions
 
     def learn(self, example: Case, positive: bool = True, facts: Facts | None = None) -> list[Revision]:
-        """Learn from one example, which may bring `facts` of its own. An empty result means that nothing changed."""
+        """Learn from one example, and return the revisions. There are none if the theory was right about it.
+
+        Args:
+            example: An `Example`, an atom, or its text.
+            positive: The label, if the example has none of its own.
+            facts: Facts that describe this example alone.
+        """
         return self.learn_many([as_example(example, positive, facts)])
 
     def learn_many(self, examples: Examples, *, seconds: float | None = None) -> list[Revision]:
-        """The same as `learn` on each in turn. Takes examples, (atom, label) pairs, Prolog text or a `Path`.
+        """Do the same as `learn` on each example in turn.
 
-        After `seconds` the theory stays as it is, and the examples that it gets wrong become exceptions.
+        Args:
+            examples: Examples, (atom, label) pairs, Prolog text or a `Path`.
+            seconds: After this long the theory stays as it is, and the examples that it gets wrong become exceptions.
         """
         return self._change("learn", seconds, examples)
 
     def add_examples(self, examples: Examples) -> None:
-        """Remember examples and revise nothing, so that `simplify` can learn from all of them at once."""
+        """Remember examples and revise nothing, so that `simplify` can learn from all of them at once.
+
+        Args:
+            examples: As for `learn_many`.
+
+        Example:
+            >>> from relprof.logic import Learner
+            >>> learner = Learner("wings(tweety).")
+            >>> learner.add_examples("bird(tweety). neg(bird(rex)).")
+            >>> learner.clauses
+            ()
+        """
         self._change("take", None, examples)
 
     def simplify(self, *, seconds: float | None = None) -> list[Revision]:
-        """Look again at the whole theory with all examples in view, and keep a shorter one if there is one."""
+        """Look again at the whole theory with all examples in view, and keep a shorter or better one if there is one.
+
+        Args:
+            seconds: Stop then, with the best theory so far.
+
+        Example:
+            >>> from relprof.logic import Learner
+            >>> learner = Learner("wings(tweety).")
+            >>> learner.add_examples("bird(tweety). neg(bird(rex)).")
+            >>> _ = learner.simplify()
+            >>> print(*learner.clauses)
+            bird(A) :- wings(A).
+        """
         return self._change("simplify", seconds)
 
     def reconsider(self, *, seconds: float | None = None) -> list[Revision]:
-        """If the theory does not fit, search for a whole program, and keep it only if the examples bear it out."""
+        """If the theory does not fit, search for a whole program, and keep it only if the examples bear it out.
+
+        Args:
+            seconds: Stop then.
+
+        Example:
+            >>> from relprof.logic import Learner
+            >>> learner = Learner("wings(a). wings(b). wings(c). wings(d). fur(e).")
+            >>> learner.add_examples("bird(a). bird(b). bird(c). bird(d). neg(bird(e)).")
+            >>> _ = learner.reconsider()
+            >>> print(*learner.clauses)
+            bird(A) :- wings(A).
+        """
         return self._change("reconsider", seconds)
 
     def _change(self, verb: str, seconds: float | None, examples: Examples | None = None) -> list[Revision]:
@@ -157,7 +251,19 @@ class Learner(LearnerState):
                 return self._take(reply, new)
 
     def forget(self, atom: Case) -> None:
-        """Remove an example and all its influence, by learning the others again in their order."""
+        """Remove an example and all its influence, by learning the others again in their order.
+
+        Args:
+            atom: The example, its atom, or the atom's text.
+
+        Example:
+            >>> from relprof.logic import Learner
+            >>> learner = Learner()
+            >>> _ = learner.learn("bird(tweety)")
+            >>> learner.forget("bird(tweety)")
+            >>> learner.clauses
+            ()
+        """
         gone = {each.atom for each in self.settings.abstracted(as_example(atom))}
         with self._lock:
             for unknown in gone - self._numbers.keys():
@@ -165,7 +271,20 @@ class Learner(LearnerState):
             self._replay([each for each in self._examples if each.atom not in gone])
 
     def relabel(self, atom: Case, positive: bool) -> None:
-        """Change an example's label, as if it had had that label from the start."""
+        """Change an example's label, as if it had had that label from the start.
+
+        Args:
+            atom: The example, its atom, or the atom's text.
+            positive: The new label.
+
+        Example:
+            >>> from relprof.logic import Learner
+            >>> learner = Learner()
+            >>> _ = learner.learn("bird(bat)")
+            >>> learner.relabel("bird(bat)", False)
+            >>> learner.predict(["bird(bat)"])
+            [False]
+        """
         with self._lock:
             examples, number = list(self._examples), self._number(atom)
             examples[number] = replace(examples[number], positive=positive)
@@ -177,7 +296,20 @@ class Learner(LearnerState):
         clauses: str | Iterable[Clause],
         assumed: Mapping[Literal, Sequence[Literal]] | None = None,
     ) -> None:
-        """Resume from the `examples` and `clauses` of an earlier learner with the same set-up, without learning."""
+        """Take on the state of an earlier learner with the same background and settings, without learning.
+
+        Args:
+            examples: Its `examples`.
+            clauses: Its `clauses`, or their text.
+            assumed: Its `assumed`, if it abduced any facts.
+
+        Example:
+            >>> from relprof.logic import Learner, read_examples
+            >>> learner = Learner("wings(tweety).")
+            >>> learner.restore(read_examples("bird(tweety)."), "bird(X) :- wings(X).")
+            >>> print(learner.theory)
+            bird(A) :- wings(A).  % 1 positive, 0 negative
+        """
         clone = self.blank()
         clone._clauses = _clauses(clauses)
         listed = clone._unseen(examples)
@@ -236,10 +368,20 @@ class Learner(LearnerState):
         return clone
 
     def classify(self, atom: Case, facts: Facts | None = None) -> Verdict:
-        """Whether the theory holds of an atom, with proofs. `facts` describe it, and are not kept."""
+        """Give the `Verdict` of the theory on an atom, with proofs.
+
+        Args:
+            atom: A ground atom, its text, or an `Example`.
+            facts: Facts that describe it. They are not kept.
+        """
         return self.classify_many([as_example(atom, facts=facts)])[0]
 
     def classify_many(self, cases: Iterable[Case]) -> list[Verdict]:
+        """Give the `Verdict` on each of several atoms.
+
+        Args:
+            cases: Atoms, their texts, or examples, whose labels are ignored.
+        """
         listed = list(map(as_example, cases))
         with self._lock:
             replies = self._ask(compound("prove", list(map(self._case, listed))))
@@ -250,27 +392,40 @@ class Learner(LearnerState):
         ]
 
     def covering(self, cases: Iterable[Case]) -> list[list[Clause]]:
-        """For each case the clauses that cover it, exceptions aside. Quicker than proofs. Labels are ignored."""
+        """For each atom, the clauses that cover it, exceptions aside. This is quicker than proofs.
+
+        Args:
+            cases: Atoms, their texts, or examples, whose labels are ignored.
+        """
         listed = list(map(as_example, cases))
         with self._lock:
             replies = self._ask(compound("judge", self._clauses, list(map(self._case, listed))))
             return [[self._clauses[position] for position in positions] for positions in replies]
 
     def predict(self, cases: Iterable[Case]) -> list[bool]:
-        """The verdict of `classify` on each case."""
+        """For each atom, whether it holds: the verdict of `classify`, without proofs.
+
+        Args:
+            cases: Atoms, their texts, or examples, whose labels are ignored.
+        """
         listed = list(map(as_example, cases))
         with self._lock:
             return [bool(by) != self._excepted(case) for case, by in zip(listed, self.covering(listed), strict=True)]
 
     def describe(self, atom: Case) -> list[Literal]:
-        """The facts that the learner sees around one of its examples, with what can be deduced."""
+        """The facts that the learner sees around one of its examples, with what can be deduced.
+
+        Args:
+            atom: The example, its atom, or the atom's text.
+        """
         with self._lock:
             return from_wire(self._ask(compound("describe", self._number(atom))))
 
     def to_prolog(self, *, facts: bool = False) -> str:
         """A program that gives the theory's verdicts in plain SWI-Prolog, when loaded beside the background.
 
-        With `facts` it holds the background too, which must then be ground facts alone.
+        Args:
+            facts: Put the background into the program too. It must then be ground facts alone.
         """
         with self._lock:
             clauses = [rule.clause for rule in self.theory]
@@ -294,7 +449,11 @@ class Learner(LearnerState):
             )
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write all that `load` needs to go on exactly where this learner is, as one JSON file."""
+        """Write all that `load` needs to go on exactly where this learner is.
+
+        Args:
+            path: The JSON file to write.
+        """
         with self._lock:
             saving.write(
                 path,
@@ -303,6 +462,11 @@ class Learner(LearnerState):
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Learner:
+        """Read a learner back.
+
+        Args:
+            path: A file that `save` wrote.
+        """
         saved = saving.read(path)
         learner = cls(theory=saved.given, settings=saved.settings)
         for source in saved.background:

@@ -20,7 +20,18 @@ _MOST_NEGATIVES = 5_000  # of one concept in a closed world: where there are mor
 
 
 def score(learner: Learner, examples: Iterable[Example]) -> Score:
-    """How well the learner's verdicts match the labels."""
+    """Count a learner's verdicts against the labels of examples.
+
+    Args:
+        learner: One that has learned.
+        examples: Those to judge. They are not learned from.
+
+    Example:
+        >>> from relprof.logic import Learner, read_examples, score
+        >>> learner = Learner("wings(tweety). wings(bat).", theory="bird(X) :- wings(X).")
+        >>> score(learner, read_examples("bird(tweety). neg(bird(bat)).")).accuracy
+        0.5
+    """
     listed = [each for example in examples for each in learner.settings.abstracted(example)]
     return Score.of(learner.predict(listed), listed)
 
@@ -41,10 +52,24 @@ def induce(
     seconds: float | None = None,
     progress: Callable[[int], object] = lambda done: None,
 ) -> list[Revision]:
-    """Learn the examples in a random order, lower concepts first, and then simplify.
+    """Learn a whole set of examples, as `relprof induce` does, and return the revisions.
 
-    With a bias they are learned all at once. After `seconds` it stops with the best theory so far, and
-    `learner.examples` shows how far it got.
+    They are learned in a random order, lower concepts first, and then the theory is simplified. With a bias they are
+    learned all at once.
+
+    Args:
+        learner: The learner to teach.
+        examples: The examples.
+        seed: Decides their order.
+        seconds: Stop then, with the best theory so far. `learner.examples` shows how far it got.
+        progress: Called now and then with the number of examples learned.
+
+    Example:
+        >>> from relprof.logic import Learner, induce, read_examples
+        >>> learner = Learner("wings(tweety). fur(rex).")
+        >>> _ = induce(learner, read_examples("bird(tweety). neg(bird(rex))."))
+        >>> print(learner.theory[0])
+        bird(A) :- wings(A).
     """
     ordered = shuffled(examples, seed, list(learner.settings.hierarchy(learner.given)))
     deadline = None if seconds is None or math.isinf(seconds) else time.monotonic() + seconds
@@ -104,7 +129,21 @@ def folds(examples: Sequence[Example], count: int, seed: int = 0) -> Iterator[tu
 def cross_validate(
     learner: Learner, examples: Sequence[Example], count: int = 10, *, seed: int = 0, seconds: float | None = None
 ) -> Iterator[Score]:
-    """The held-out score of each fold, learned by a blank copy of `learner`."""
+    """Yield the held-out `Score` of each stratified fold.
+
+    Args:
+        learner: Gives the background and the settings. Each fold is learned by a blank copy of it.
+        examples: The examples to split.
+        count: The number of folds.
+        seed: Decides the folds, and the order of learning.
+        seconds: The most time for each fold.
+
+    Example:
+        >>> from relprof.logic import Learner, cross_validate, read_examples
+        >>> examples = read_examples("bird(a). bird(b). neg(bird(c)). neg(bird(d)).")
+        >>> [fold.accuracy for fold in cross_validate(Learner("wings(a). wings(b)."), examples, 2)]
+        [1.0, 1.0]
+    """
     for training, held_out in folds(examples, count, seed):
         clone = learner.blank()
         induce(clone, training, seed=seed, seconds=seconds)
@@ -112,7 +151,19 @@ def cross_validate(
 
 
 def closed_world(learner: Learner, examples: Iterable[Example], seed: int = 0) -> list[Example]:
-    """The atoms that `examples` do not have, as negatives. Each argument ranges over the values of its type."""
+    """Make a negative example of each atom that is not listed. An argument ranges over the values of its type.
+
+    Args:
+        learner: Gives the background.
+        examples: The known examples.
+        seed: Decides which are drawn, if a concept has more than 5,000.
+
+    Example:
+        >>> from relprof.logic import Learner, closed_world, read_examples
+        >>> learner = Learner("animal(tweety). animal(rex).")
+        >>> list(map(str, closed_world(learner, read_examples("bird(tweety)."))))
+        ['neg(bird(rex)).']
+    """
     listed, chance = list(examples), random.Random(seed)
     known = {each.atom for each in listed}
     probe = Learner(settings=learner.settings, bias=None)

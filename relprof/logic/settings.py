@@ -31,8 +31,20 @@ _RANGES = {
 class Abstraction:
     """Maps the last argument of a predicate to symbols, before learning.
 
-    `Abstraction("rating", {"likes": Interval(6, 10)})` turns `rating(b1, 8)` into `likes(b1)`. In facts the symbols
-    replace the predicate. An example of it is a positive example of each symbol that fits, and a negative of the rest.
+    In facts the symbols replace the predicate. An example of it becomes a positive example of each symbol that fits,
+    and a negative example of the rest.
+
+    Args:
+        predicate: Its name.
+        symbols: For each new predicate, the `Interval` or the list of the values that it stands for.
+        arity: The predicate's number of arguments.
+
+    Example:
+        >>> from relprof.logic import Abstraction, Interval, Learner
+        >>> learner = Learner(abstractions=[Abstraction("rating", {"likes": Interval(6, 10)})])
+        >>> _ = learner.learn("rating(dune, 8)")
+        >>> print(learner.examples[0])
+        pos(likes(dune)).
     """
 
     predicate: str
@@ -45,12 +57,13 @@ class Abstraction:
         if any(isinstance(values, str) for values in self.symbols.values()):
             raise InputError(f"Each symbol for {self.predicate} needs an Interval or a list of values.")
 
-    def fits(self, symbol: str, value: Any) -> bool:
+    def includes(self, symbol: str, value: Any) -> bool:
         values = self.symbols[symbol]
         return not (isinstance(values, Interval) and isinstance(value, str)) and value in values
 
     @property
     def rules(self) -> list[Clause]:
+        """The background rules that define the symbols."""
         subject = tuple(map(numbered_variable, range(self.arity - 1)))
         return [
             Clause(Literal(symbol, subject), (Literal(self.predicate, (*subject, value)),))
@@ -61,30 +74,60 @@ class Abstraction:
 
 @dataclass(frozen=True)
 class Settings:
-    """docs/induce.md explains each. Every bound counts steps, not seconds, so results do not depend on the machine."""
+    """What a `Learner` may be told. Every bound counts steps, not seconds, so results do not depend on the machine.
 
-    noise: float = 0.0  # the share of labels that may be wrong
-    uses: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the lower concepts that a concept may use
-    modes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # one of KINDS for each argument of a predicate
-    infer_modes: bool = True  # if not, a symbol is an object and a number a number, unless `modes` says otherwise
-    hidden: Sequence[str] = ()  # predicates that no learned clause may use
+    Args:
+        noise: The share of labels that may be wrong, below 0.5.
+        uses: For a concept, the lower concepts that its clauses may use.
+        modes: For a predicate, what each argument holds: "object", "constant" or "number".
+        infer_modes: If false, a symbol is an object and a number a number, unless `modes` says otherwise.
+        hidden: Predicates that no learned clause may use.
+        abstractions: Each `Abstraction` to apply to facts and examples.
+        max_length: The most literals and bounds in a clause.
+        max_negations: The most negated goals in a clause.
+        split: If false, a clause that cannot be specialized gets a negative exception, as in the paper.
+        beam: How many unfinished clauses a search keeps at each step.
+        lookahead: The most literals that one step may add.
+        depth: How many links are followed from an example to find the shared facts about it.
+        breadth: In a large vocabulary, how many rare predicates a search follows beyond `p(Example)`.
+        sample: How many examples of each label guide a search. All of them check its result.
+        seeds: How many examples `simplify` tries as the start of each clause.
+        effort: The most inferences for one revision.
+        bias: The literals allowed: a `Bias`, its text or its `Path`.
+        recursion: Whether clauses may be recursive. By default they may if the bias says so, or no other theory fits.
+        invention: Likewise, whether predicates may be invented.
+        paper: Run INTHELEX as printed, with long clauses and its six steps alone.
+        abducibles: Predicates whose facts an example may have left unsaid.
+        constraints: Clauses `false :- Body.`, whose bodies no assumed fact may make true.
+
+    Example:
+        >>> from relprof.logic import Learner, Settings
+        >>> Learner(noise=0.1).settings == Settings(noise=0.1)
+        True
+    """
+
+    noise: float = 0.0
+    uses: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    modes: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    infer_modes: bool = True
+    hidden: Sequence[str] = ()
     abstractions: Sequence[Abstraction] = ()
-    max_length: int = 10  # literals and bounds in a clause
-    max_negations: int = 2  # negated goals in a clause
-    split: bool = True  # if not, a clause that cannot be specialized gets a negative exception, as in the paper
-    beam: int = 3  # unfinished clauses kept at each step of a search
-    lookahead: int = 3  # literals that one step may add
-    depth: int = 4  # links followed from an example, when its description is cut from shared facts
-    breadth: int | None = None  # for a large vocabulary: how many rare predicates a search follows beyond `p(Example)`
-    sample: int = 60  # examples of each label that guide a search; all of them check its result
-    seeds: int = 2  # examples that `simplify` tries for each clause
-    effort: int = 60_000_000  # inferences for one revision
-    bias: Bias | None = None  # the literals allowed; also its text, or a Path
-    recursion: bool | None = None  # by default if the bias says so, or no other theory fits
-    invention: bool | None = None  # likewise, for invented predicates
-    paper: bool = False  # INTHELEX as printed: long clauses, and its six steps alone
-    abducibles: Sequence[str] = ()  # predicates whose facts an example may have left unsaid
-    constraints: str = ""  # clauses `false :- Body.`, which no assumed fact may come to satisfy
+    max_length: int = 10
+    max_negations: int = 2
+    split: bool = True
+    beam: int = 3
+    lookahead: int = 3
+    depth: int = 4
+    breadth: int | None = None
+    sample: int = 60
+    seeds: int = 2
+    effort: int = 60_000_000
+    bias: Bias | None = None
+    recursion: bool | None = None
+    invention: bool | None = None
+    paper: bool = False
+    abducibles: Sequence[str] = ()
+    constraints: str = ""
 
     def __post_init__(self) -> None:
         if not isinstance(self.noise, int | float) or not 0 <= self.noise < 0.5:
@@ -115,7 +158,16 @@ class Settings:
 
     @classmethod
     def of(cls, **given: Any) -> Settings:
-        """As the constructor, with a helpful message for a name that is no setting."""
+        """As the constructor, with a helpful message for a name that is no setting.
+
+        Args:
+            **given: The settings.
+
+        Example:
+            >>> from relprof.logic import Settings
+            >>> Settings.of(beam=5).beam
+            5
+        """
         known = [each.name for each in fields(cls)]
         for name in given.keys() - known:
             raise InputError(f"There is no setting {name!r}.{suggest(name, known)}")
@@ -132,7 +184,7 @@ class Settings:
         for each in self.abstractions:
             if (each.predicate, each.arity) == (name, len(args)):
                 return [
-                    Example(Literal(symbol, args[:-1]), each.fits(symbol, args[-1]), example.description)
+                    Example(Literal(symbol, args[:-1]), each.includes(symbol, args[-1]), example.description)
                     for symbol in each.symbols
                 ]
         return [example]

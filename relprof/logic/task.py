@@ -21,21 +21,44 @@ _SECTION = re.compile(r"^[ \t]*:-\s*begin_in_(pos|neg)\s*\.(.*?)(?::-\s*end_in_\
 
 @dataclass(frozen=True)
 class Task:
+    """A relational task, as `Task.read` finds it in files.
+
+    Attributes:
+        background: The shared facts and rules, to give to a `Learner`.
+        examples: The examples, each once.
+        files: The files that were read.
+        skipped: How many directives and declarations stood among the examples.
+        contradictions: Atoms with both labels, which are left out of `examples`.
+        bias: The language bias, if the task has one.
+        modes: For a task of CSV tables, what each column holds.
+
+    Example:
+        >>> from pathlib import Path
+        >>> from relprof.logic import Task
+        >>> _ = Path("birds.pl").write_text("bird(a) :- wings(a). neg(bird(b)) :- fur(b).")
+        >>> len(Task.read("birds.pl").examples)
+        2
+    """
+
     background: Source | None
     examples: tuple[Example, ...]
     files: tuple[Path, ...] = ()
-    skipped: int = 0  # directives and declarations among the examples
-    contradictions: tuple[str, ...] = ()  # atoms with both labels, which are left out of `examples`
+    skipped: int = 0
+    contradictions: tuple[str, ...] = ()
     bias: Bias | None = None
-    modes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # of tables, which say what their columns hold
+    modes: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     @classmethod
     def read(
         cls, path: str | PathLike[str], *, contradictions: bool = False, target: str | None = None, bias: bool = True
     ) -> Task:
-        """`path` is a folder, one of the task's files, or the stem of Aleph's files. `target` names a table's column.
+        """Read a task in Popper's layout, in Aleph's, as CSV tables or as ground clauses.
 
-        An atom with both labels is an error, unless `contradictions` allows them to be left out.
+        Args:
+            path: A folder, one of the task's files, or the stem of Aleph's files.
+            contradictions: Leave out an atom that has both labels. By default it is an error.
+            target: The column of a table to learn, as `COLUMN` or `COLUMN=VALUE`.
+            bias: Whether to read the task's bias.
         """
         if tables := _tables(Path(path), target):
             return cls._of_tables(tables, target, contradictions)
@@ -60,7 +83,7 @@ class Task:
         declared = Bias.of_aleph(source) if bias and source else None
         if (beside := files[-1].with_name("bias.pl")).is_file():
             files.append(beside)
-            declared = declared or (Bias.of(Source.read(beside)) if bias else None)
+            declared = declared or (Bias.declared_in(Source.read(beside)) if bias else None)
         return cls(source, examples, tuple(files), sum(each is None for _, each in read), clashes, declared)
 
     @classmethod

@@ -30,7 +30,16 @@ _NEEDS_ESCAPE = re.compile(r"['\\\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u20
 
 @dataclass(frozen=True)
 class Var:
-    """A variable. Each occurrence of `Var("_")` is a variable of its own, as in Prolog."""
+    """A variable.
+
+    Args:
+        name: As Prolog writes it. Each occurrence of `Var("_")` is a variable of its own.
+
+    Example:
+        >>> from relprof.logic import Literal, Var
+        >>> print(Literal("author", (Var("B"), "B")))
+        author(B, 'B')
+    """
 
     name: str
 
@@ -43,7 +52,17 @@ ANONYMOUS = Var("_")
 
 @dataclass(frozen=True)
 class Interval:
-    """Any number from `low` to `high`, both included. An end may be infinite."""
+    """A range of numbers, with both ends included.
+
+    Args:
+        low: The least, by default minus infinity.
+        high: The greatest, by default infinity.
+
+    Example:
+        >>> from relprof.logic import Interval
+        >>> 2 in Interval(2), str(Interval(2))
+        (True, 'range(2, inf)')
+    """
 
     low: float = -math.inf
     high: float = math.inf
@@ -57,7 +76,16 @@ class Interval:
 
 @dataclass(frozen=True)
 class Term:
-    """A list, a string or a compound term, as SWI-Prolog writes it: `Term("[1, 2]")`. To a clause it is a constant."""
+    """A list, a string or a compound term. To a clause it is a constant.
+
+    Args:
+        text: The term as SWI-Prolog writes it.
+
+    Example:
+        >>> from relprof.logic import Literal, Term
+        >>> print(Literal("total", (Term("[1, 2]"), 3)))
+        total([1, 2], 3)
+    """
 
     text: str
 
@@ -76,7 +104,18 @@ class _Goal:
 
 @dataclass(frozen=True)
 class Literal(_Goal):
-    """A predicate applied to arguments, or one of the `COMPARISONS`."""
+    """A predicate applied to arguments, or a comparison such as `N >= 2`.
+
+    Args:
+        predicate: Its name, or the comparison's operator.
+        args: Each is a `str` for an atom, a number, a `Var`, an `Interval` or a `Term`.
+        position: The line and column where it was written, if it was parsed.
+
+    Example:
+        >>> from relprof.logic import Literal
+        >>> print(Literal("year", ("Emma", 1815)))
+        year('Emma', 1815)
+    """
 
     predicate: str
     args: tuple[Argument, ...] = ()
@@ -142,7 +181,18 @@ Goal: TypeAlias = Literal | Not | AtLeast
 
 @dataclass(frozen=True, eq=False)
 class Clause:
-    """`head :- body`, or a fact if the body is empty. Clauses that differ only in variable names are equal."""
+    """A rule or a fact. Clauses that differ only in the names of their variables are equal.
+
+    Args:
+        head: The literal that it concludes.
+        body: Its conditions: literals, negations and counts. A fact has none.
+
+    Example:
+        >>> from relprof.logic import Clause, Literal, Var, parse_clause
+        >>> clause = Clause(Literal("bird", (Var("X"),)), (Literal("wings", (Var("X"),)),))
+        >>> clause == parse_clause("bird(A) :- wings(A).")
+        True
+    """
 
     head: Literal
     body: tuple[Goal, ...] = ()

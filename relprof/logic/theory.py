@@ -42,17 +42,30 @@ def compact(clause: Clause) -> str:
 class Revision:
     """One change to the theory.
 
-    `step` is one of the paper's six: "generalize", "add clause", "positive exception", "add literals",
-    "add negation", "negative exception". Or it is "split", "drop clause", "abduce", "new program", "simplify", or
-    "unfinished" if simplifying ran out of its budget.
+    Attributes:
+        step: The `Step` that was taken.
+        example: The example that led to it, if one did.
+        removed: The clauses that went.
+        added: The clauses that came.
+        cause: Why an exception was made: "search", "effort", "time" or "noise".
+        assumed: The facts that abduction added to the example.
+        why: The reason, as a sentence.
+
+    Example:
+        >>> from relprof.logic import Learner
+        >>> learner = Learner("wings(tweety).", theory="bird(X) :- wings(X), sings(X).")
+        >>> print(*learner.learn("bird(tweety)"))
+        generalize: No clause covered the positive example bird(tweety), and this one could be widened to cover it.
+          - bird(A) :- wings(A), sings(A).
+          + bird(_).
     """
 
     step: Step
-    example: Example | None  # the one that led to it
+    example: Example | None
     removed: tuple[Clause, ...] = ()
     added: tuple[Clause, ...] = ()
-    cause: str | None = None  # of an exception: "search", "effort", "time" or "noise"
-    assumed: tuple[Literal, ...] = ()  # the facts that "abduce" added to the example
+    cause: str | None = None
+    assumed: tuple[Literal, ...] = ()
 
     @classmethod
     def from_reply(cls, reply: Any, examples: list[Example]) -> Revision:
@@ -75,6 +88,7 @@ class Revision:
         return "\n".join(revision_lines(self.step, self.why, map(compact, self.removed), map(compact, self.added)))
 
     def to_dict(self) -> dict[str, Any]:
+        """As JSON data."""
         return {
             "step": self.step,
             "example": str(self.example.atom) if self.example else None,
@@ -87,7 +101,22 @@ class Revision:
 
 @dataclass(frozen=True)
 class Rule(BareRule):
-    """A clause, with the positive and the negative examples that it covers."""
+    """A clause of a theory, with the examples that it covers. `str()` is its Prolog text.
+
+    Attributes:
+        clause: The `Clause`.
+        head: Its head.
+        body: Its body.
+        positives: The atoms of the positive examples that it covers.
+        negatives: Those of the negative ones.
+
+    Example:
+        >>> from relprof.logic import Learner
+        >>> learner = Learner("wings(tweety).", theory="bird(X) :- wings(X).")
+        >>> _ = learner.learn("bird(tweety)")
+        >>> print(*learner.theory[0].positives)
+        bird(tweety)
+    """
 
     positives: tuple[Literal, ...] = ()
     negatives: tuple[Literal, ...] = ()
@@ -96,6 +125,7 @@ class Rule(BareRule):
         return compact(self.clause)
 
     def to_dict(self) -> dict[str, Any]:
+        """As JSON data, with the examples counted."""
         shown = self.clause.without_singletons()
         return {
             "clause": str(shown),
@@ -108,10 +138,22 @@ class Rule(BareRule):
 
 @dataclass(frozen=True, repr=False)
 class Theory(Rules[Rule]):
-    """The rules of each concept, strongest first, and the examples that they get wrong.
+    """A sequence of rules, and the examples that they get wrong.
 
     `str()` is Prolog text that parses back to the rules. It is read under Object Identity: `Learner.to_prolog` gives
     a program for plain Prolog.
+
+    Attributes:
+        rules: Each concept's rules, with those that cover the most positives first.
+        exceptions: The examples that the rules get wrong.
+
+    Example:
+        >>> from relprof.logic import Learner
+        >>> learner = Learner("wings(tweety). wings(bat).")
+        >>> _ = learner.learn_many("neg(bird(rex)). bird(tweety). neg(bird(bat)).")
+        >>> print(learner.theory)
+        bird(A) :- wings(A).  % 1 positive, 1 negative
+        % negative exceptions: bird(bat)
     """
 
     exceptions: tuple[Example, ...] = ()
@@ -127,6 +169,7 @@ class Theory(Rules[Rule]):
     __repr__ = __str__
 
     def to_dict(self) -> dict[str, Any]:
+        """As JSON data."""
         return {
             "rules": [rule.to_dict() for rule in self.rules],
             "exceptions": [{"atom": str(each.atom), "positive": each.positive} for each in self.exceptions],
@@ -135,7 +178,20 @@ class Theory(Rules[Rule]):
 
 @dataclass(frozen=True)
 class Proof:
-    """A clause or a background rule, the instance of it that holds, and the proofs of its deduced literals."""
+    """Why one clause covers an atom.
+
+    Attributes:
+        clause: The clause, or a rule of the background.
+        instance: The same, with the values that make its body true.
+        below: The proofs of those of its literals that were deduced.
+
+    Example:
+        >>> from relprof.logic import Learner
+        >>> learner = Learner("wings(tweety). flies(X) :- wings(X).", theory="bird(X) :- flies(X).")
+        >>> print(learner.classify("bird(tweety)").proofs[0])
+        bird(tweety) :- flies(tweety).
+          flies(tweety) :- wings(tweety).
+    """
 
     clause: Clause
     instance: Clause
@@ -151,18 +207,32 @@ class Proof:
         return "\n".join([compact(self.instance), *below])
 
     def to_dict(self) -> dict[str, Any]:
+        """As JSON data."""
         below = [proof.to_dict() for proof in self.below]
         return {"clause": compact(self.clause), "instance": compact(self.instance), "below": below}
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """Whether an atom holds, which is also this object's truth value, with a proof from each clause that covers it."""
+    """What a theory says of an atom.
+
+    Attributes:
+        atom: The atom.
+        holds: Whether it is true, which is also this object's truth value.
+        proofs: A `Proof` from each clause that covers it.
+        exception: Whether the verdict is an example's own label, against what the clauses say.
+
+    Example:
+        >>> from relprof.logic import Learner
+        >>> verdict = Learner(theory="bird(X) :- wings(X).").classify("bird(rex)")
+        >>> verdict.holds, str(verdict)
+        (False, 'No clause covers bird(rex).')
+    """
 
     atom: Literal
     holds: bool
     proofs: tuple[Proof, ...] = ()
-    exception: bool = False  # the verdict is the example's own label, against what the clauses say
+    exception: bool = False
 
     def __bool__(self) -> bool:
         return self.holds
@@ -173,6 +243,7 @@ class Verdict:
         return str(self.proofs[0]) if self.proofs else f"No clause covers {self.atom}."
 
     def to_dict(self) -> dict[str, Any]:
+        """As JSON data."""
         proofs = [proof.to_dict() for proof in self.proofs]
         return {"atom": str(self.atom), "holds": self.holds, "exception": self.exception, "proofs": proofs}
 
