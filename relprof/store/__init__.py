@@ -8,6 +8,7 @@ from relprof.store.doubtful import DoubtfulMatch, DoubtfulMatches
 from relprof.store.journal import Entry, Journal
 from relprof.store.profile import StoredProfile
 from relprof.store.records import Reader, SavedProfile, Totals
+from relprof.store.reports import ItemReport, RatingReport
 from relprof.store.resolving import AmbiguousError
 from relprof.store.store import Store
 
@@ -21,8 +22,10 @@ __all__ = [
     "DoubtfulMatches",
     "Entry",
     "ItemCounts",
+    "ItemReport",
     "Journal",
     "RatingCounts",
+    "RatingReport",
     "Reader",
     "SavedProfile",
     "Store",

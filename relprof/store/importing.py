@@ -15,17 +15,17 @@ from relprof.formats.items import DETAILS
 from relprof.store import bulk, doubtful, outsiders, owners, provenance, settings
 from relprof.store.bulk import RatingCounts
 from relprof.store.catalog import StoredCatalog
+from relprof.store.core import StoreCore
 from relprof.store.identity import IdTakenError, as_ref, is_correction, taken
 from relprof.store.matched import MatchedRatings
 from relprof.store.matching import Matcher
 from relprof.store.records import Key, Records, as_key
 from relprof.store.reports import ItemReport, RatingReport
-from relprof.store.store import Store
 
 _SAMPLE = 1_000  # items that tell which fields a store keeps
 
 
-def import_items(store: Store, source: Any, *, replace: bool = False, **options: Any) -> ItemReport:
+def import_items(store: StoreCore, source: Any, *, replace: bool = False, **options: Any) -> ItemReport:
     """Add a catalogue's items, and correct those that the store has. Columns that the source lacks keep their values.
 
     An id that the store has for a plainly different item is an error, since that item's ratings would pass to the new
@@ -63,7 +63,7 @@ def import_items(store: Store, source: Any, *, replace: bool = False, **options:
 
 
 def import_ratings(
-    store: Store, source: Any, *, category: str | None = None, strengths: Strengths | None = None, **options: Any
+    store: StoreCore, source: Any, *, category: str | None = None, strengths: Strengths | None = None, **options: Any
 ) -> RatingReport:
     """Add ratings and events, matched to the catalogue. An item that it lacks becomes private to the row's reader.
 
@@ -117,7 +117,7 @@ def import_ratings(
     )
 
 
-def import_community(store: Store, source: Any, name: str, **options: Any) -> outsiders.OutsiderCounts:
+def import_community(store: StoreCore, source: Any, name: str, **options: Any) -> outsiders.OutsiderCounts:
     """`source` and `options` are those of `relprof.formats.read_ratings`."""
     rows = MatchedRatings(source if isinstance(source, RatingTable) else read_ratings(source, **options))
     if not len(rows):
@@ -138,7 +138,7 @@ def import_community(store: Store, source: Any, name: str, **options: Any) -> ou
         return outsiders.replace(store._db, store.catalog, name, chain(implied, stars))
 
 
-def _match(store: Store, rows: MatchedRatings, readers: Set[str]) -> None:
+def _match(store: StoreCore, rows: MatchedRatings, readers: Set[str]) -> None:
     """Tie the rows to items, and give these readers the ones that the catalogue lacks."""
     db, catalog = store._db, store.catalog
     asked = readers & set(db.column("SELECT DISTINCT reader FROM doubtful"))
@@ -153,7 +153,7 @@ def _match(store: Store, rows: MatchedRatings, readers: Set[str]) -> None:
             doubtful.note(db, reader, own.id, candidates)
 
 
-def _add_ratings(store: Store, rows: MatchedRatings, readers: Set[str], category: str | None) -> RatingCounts:
+def _add_ratings(store: StoreCore, rows: MatchedRatings, readers: Set[str], category: str | None) -> RatingCounts:
     """Add the ratings of these readers. The others have had this file before."""
     counts = [RatingCounts(readers=len(set(rows.readers) - readers))]
     for scale in rows.scales:
@@ -175,7 +175,7 @@ def _twins(catalog: StoredCatalog, table: ItemTable) -> set[str]:
     return {str(ref.id) for ref in refs if matcher.find(ref._replace(id=None))}
 
 
-def _check_inferred_scale(store: Store, rows: MatchedRatings, readers: Set[str], category: str | None) -> None:
+def _check_inferred_scale(store: StoreCore, rows: MatchedRatings, readers: Set[str], category: str | None) -> None:
     """Ratings up to 5 look like stars, but from readers who rate up to 10 they may just be low."""
     if rows.table.scale_origin != "data":
         return

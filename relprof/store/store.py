@@ -1,92 +1,36 @@
 """The store's public face."""
 
-import json
-from collections import OrderedDict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import Any
 
-from relprof import formats
-from relprof.data.catalog import Given, Slots
 from relprof.data.community import Community
 from relprof.data.items import Item, ItemId, as_id
-from relprof.data.scale import Scale
-from relprof.errors import InputError, check_count
-from relprof.store import archive, bulk, outsiders, owners, settings
-from relprof.store.catalog import Existing, ItemCounts, StoredCatalog
-from relprof.store.database import Database, StoreError, page, to_json
+from relprof.errors import check_count
+from relprof.store import archive, importing, outsiders, owners
+from relprof.store.core import StoreCore
+from relprof.store.database import StoreError, page
 from relprof.store.doubtful import DoubtfulMatches, forget_unused
 from relprof.store.profile import StoredProfile
-from relprof.store.records import Key, Reader, Records, SavedProfile, Totals, as_key
+from relprof.store.records import Key, Reader, SavedProfile, Totals, as_key
+from relprof.store.reports import ItemReport, RatingReport
 from relprof.store.resolving import resolve
 from relprof.store.search import Search
-from relprof.store.snapshot import Snapshot
-from relprof.store.upgrade import finish_upgrade
-
-if TYPE_CHECKING:
-    from relprof.store.reports import ItemReport, RatingReport
 
 _PAGE = 200  # profiles read at a time
 
 
-class Store:
+class Store(StoreCore):
     """A catalogue and its readers in one SQLite file, which threads and processes may share.
 
     A writer waits up to `timeout` seconds for another process. The `cache` latest profiles stay learned in memory.
     """
 
-    def __init__(
-        self, path: str | PathLike[str], *, create: bool = True, timeout: float = 120, cache: int = 128
-    ) -> None:
-        if not isinstance(path, str | PathLike) or not str(path).strip() or "\0" in str(path):
-            raise InputError(f"A store needs the path of a file, not {path!r}.")
-        check_count("cache", cache)
-        self.path = Path(path).expanduser()
-        self._db = Database(self.path, create, timeout)
-        self._records = Records(self._db)
-        self._snapshot = Snapshot(self._db)
-        self._catalog: StoredCatalog | None = None
-        self._active: OrderedDict[Key, StoredProfile] = OrderedDict()
-        self._active_on: object = None
-        self._most_active = cache
-        try:
-            finish_upgrade(self._db)
-        except BaseException:
-            self._db.close()
-            raise
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def __repr__(self) -> str:
-        return f"<Store at {self.path}>"
-
-    def close(self) -> None:
-        with self._db.lock:
-            try:
-                if self._catalog is not None:
-                    self._catalog.word_recommendations()
-            finally:
-                self._active.clear()
-                self._db.close()
-
     def opener(self) -> Callable[[], "Store"]:
         """Opens this store again with the same settings. It can be pickled for another process."""
         return partial(Store, self.path.resolve(), create=False, timeout=self._db.timeout, cache=self._most_active)
-
-    def transaction(self) -> AbstractContextManager[None]:
-        """Whatever is changed within it is saved whole or not at all. Other writers wait meanwhile."""
-        return self._db.writing()
-
-    def reading(self) -> AbstractContextManager[None]:
-        """Within it the store stands still, whatever other processes write."""
-        return self._db.reading()
 
     def totals(self) -> Totals:
         with self._db.reading():
@@ -98,48 +42,9 @@ class Store:
 
     # Items
 
-    @property
-    def catalog(self) -> StoredCatalog:
-        """Loaded when first wanted. Its `add`, `correct`, `withdraw`, `offer` and `set_background` are saved."""
-        with self._db.reading():
-            if self._catalog is None:
-                self._catalog = StoredCatalog(self._db)
-            return self._catalog
-
-    def add_items(
-        self,
-        items: Iterable[Given],
-        slots: Slots | None = None,
-        *,
-        owner: ItemId | None = None,
-        existing: Existing = "update",
-    ) -> ItemCounts:
-        """Add a stream of items, all or none. The store gains any of `slots` that it lacks.
-
-        A known id is updated, unless the item is plainly another. `existing` may instead "correct" it regardless,
-        "keep" it or "refuse". With an `owner`, the items are private to that reader.
-        """
-        with self._db.writing():
-            catalog = self.catalog
-            if slots := slots or getattr(items, "slots", None):
-                catalog.declare(formats.slot_kinds(slots))
-            if owner is not None:
-                reader = as_key(owner).reader
-                if not self._records.of_reader(reader):
-                    self._records.touch(Key(reader))
-                own = (owners.as_own(self._db, catalog, reader, catalog.normalized(given)) for given in items)
-                return catalog.add_private(((reader, item) for item in own), existing)
-            private = (~catalog.public).sum()
-            counts = catalog.put(items, "offered", existing)
-            if (~catalog.public).sum() < private:  # their ratings now belong in the community
-                self._snapshot.refresh()
-            return counts
-
-    def import_items(self, source: Any, **options: Any) -> "ItemReport":
+    def import_items(self, source: Any, **options: Any) -> ItemReport:
         """Add or correct the items of a file or DataFrame. docs/files.md has the options."""
-        from relprof.store.importing import import_items
-
-        return import_items(self, source, **options)
+        return importing.import_items(self, source, **options)
 
     def search(
         self,
@@ -213,62 +118,15 @@ class Store:
             for key in [key for key in self._active if key.reader == name]:
                 del self._active[key]
 
-    @property
-    def defaults(self) -> settings.Settings:
-        with self._db.reading():
-            return self._records.defaults()
-
-    @property
-    def strengths(self) -> dict[str, float]:
-        return settings.strengths_of(self.defaults)
-
-    def configure(self, **choices: Unpack[settings.Choices]) -> None:
-        """Set the `scale` and `like_from` of new readers, and all other settings of those who chose none."""
-        with self._db.writing():
-            chosen = settings.chosen(self.defaults, choices)
-            if self.defaults | chosen != self.defaults:
-                self._db.set_state(defaults=to_json(json.loads(self._db.state["defaults"]) | chosen))
-                self._db.run("DELETE FROM models")
-                self._db.run("UPDATE profiles SET in_snapshot = 0 WHERE number IN (SELECT profile FROM events)")
-                self._snapshot.refresh()
-
     # Many ratings
 
-    def add_ratings(
-        self,
-        rows: Iterable[Sequence[Any]],
-        scale: Scale | tuple[float, float] | None = None,
-        category: str | None = None,
-    ) -> bulk.RatingCounts:
-        """Add (reader, item, rating) or (reader, item, rating, time) rows in order, all or none, learning nothing.
-
-        Without `scale`, each reader's own is meant. A rating of None is the event "like".
-        """
-        with self._db.writing():
-            given = scale if isinstance(scale, Scale | None) else Scale(*scale)
-            return bulk.merge_ratings(self._db, self.catalog, bulk.as_arrays(self.catalog, rows), given, category)
-
-    def add_events(self, rows: Iterable[Sequence[Any]], category: str | None = None) -> bulk.RatingCounts:
-        """Add (reader, item, event) or (reader, item, event, time) rows, as `add_ratings` does."""
-        with self._db.writing():
-            counts = bulk.add_events(self._db, self.catalog, rows, category)
-            self._snapshot.refresh()
-            return counts
-
-    def import_ratings(self, source: Any, **options: Any) -> "RatingReport":
+    def import_ratings(self, source: Any, **options: Any) -> RatingReport:
         """Add the ratings or events of a file or DataFrame. docs/files.md has the options."""
-        from relprof.store.importing import import_ratings
-
-        return import_ratings(self, source, **options)
+        return importing.import_ratings(self, source, **options)
 
     def doubtful(self, reader: ItemId) -> DoubtfulMatches:
         """The reader's imported items that may be in the catalogue, to `confirm` or `reject`."""
         return DoubtfulMatches(self._db, self.catalog, as_key(reader).reader)
-
-    def add_read(self, rows: Iterable[Sequence[Any]], category: str | None = None) -> int:
-        """Mark (reader, item) pairs as read but not rated. Gives the number that were not marked before."""
-        with self._db.writing():
-            return bulk.add_read(self._db, self.catalog, rows, category)
 
     def saved_profiles(self, reader: ItemId | None = None) -> Iterator[SavedProfile]:
         """Every profile with its ratings, or one reader's, by reader and category. They are read a few at a time."""
@@ -303,9 +161,7 @@ class Store:
 
     def import_community(self, source: Any, name: str, **options: Any) -> outsiders.OutsiderCounts:
         """Add ratings to the community alone, in place of any under that `name`. Nobody in them becomes a reader."""
-        from relprof.store.importing import import_community
-
-        return import_community(self, source, name, **options)
+        return importing.import_community(self, source, name, **options)
 
     def remove_community(self, name: str) -> None:
         with self._db.writing():
