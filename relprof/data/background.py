@@ -80,7 +80,17 @@ def read(given: Text) -> Source:
 
 
 def from_table(source: Any, name: str | None = None) -> str:
-    """A table of one or two columns, under a header, as facts. The predicate is `name`, or else the file's."""
+    """A table as Prolog facts, for a catalogue's background knowledge.
+
+    Args:
+        source: A file, a DataFrame or a list of dicts, with one or two named columns.
+        name: The predicate. By default it is the file's name.
+
+    Example:
+        >>> from relprof.data.background import from_table
+        >>> print(from_table([{"kind": "tents", "parent": "outdoor"}], "isa"))
+        isa(tents, outdoor).
+    """
     table = open_table(source, set(), lambda header: 0 < len(header) <= 2, None, None)
     columns = [place for place, title in enumerate(table.header) if title.strip()]
     if name is None and not isinstance(source, str | PathLike):

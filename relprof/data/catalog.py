@@ -29,12 +29,26 @@ _BATCH = 20_000  # items analysed at a time
 
 
 class Catalog:
-    """Items by id, from a list of items or dicts or from a DataFrame. Iterating gives the items, in order.
+    """The items that can be rated and recommended, with their text analysed once.
 
-    `slots` picks among title, authors, annotation, tags and year, or maps your own slots to "text", "names", "tags",
-    "number" or "yes-or-no". Without it they are inferred. Other fields are kept, and not learned from. A catalogue with
-    titles gets one more slot, `series`, taken from them. `background` is Prolog text, or the `Path` of a file of it,
-    with facts and rules that clauses may use.
+    `catalog[id]` gives an item, and iterating gives them all, in order. A slot is a field that is learned from. Other
+    fields are only kept. A catalogue with titles gets one more slot, `series`, which is taken from them.
+
+    Args:
+        items: `Item`s or dicts, each with an `id`, or a DataFrame.
+        slots: A list of names such as "title", "authors", "annotation", "tags" and "year", or a mapping from any name
+            to its kind: "text", "names", "tags", "number" or "yes-or-no". By default they are inferred.
+        language: The language of the stemmer and the stop words, or None to keep every word whole.
+        background: Prolog facts and rules that clauses may use, as text or as the `Path` of a file.
+
+    Example:
+        >>> import relprof
+        >>> items = [{"id": "t1", "title": "Dome Tent", "price": 120}, {"id": "s1", "title": "Stove", "price": 35}]
+        >>> catalog = relprof.Catalog(items, slots={"title": "text", "price": "number"})
+        >>> catalog
+        <Catalog of 2 items: title, price>
+        >>> catalog["s1"].price
+        35
     """
 
     def __init__(
@@ -69,7 +83,20 @@ class Catalog:
         *,
         background: Text = "",
     ) -> Self:
-        """Read a table or a library export. `columns` maps our names to the file's, where they are unusual."""
+        """Read a catalogue from a table or from a library site's export.
+
+        Args:
+            path: A CSV, TSV, JSON, Parquet or spreadsheet file.
+            slots: The fields to learn from, as for `Catalog`.
+            language: The language of the stemmer and the stop words, or None.
+            columns: The file's names for ours, where they are unusual, such as `{"id": "Code"}`.
+            background: Prolog facts and rules, as text or as the `Path` of a file.
+
+        Example:
+            >>> import relprof
+            >>> relprof.Catalog.read(relprof.sample.CATALOG, slots=["title", "authors"])["62"].authors
+            ('Robert Louis Stevenson',)
+        """
         return cls(formats.read_items(path, slots, columns), language=language, background=background)
 
     def __len__(self) -> int:
@@ -114,10 +141,22 @@ class Catalog:
 
     @property
     def background(self) -> str:
+        """The background knowledge, as Prolog text."""
         return self._background
 
     def set_background(self, background: Text) -> None:
-        """Replace the background knowledge. It is checked first, and on an error nothing changes."""
+        """Replace the background knowledge. It is checked first, and on an error nothing changes.
+
+        Args:
+            background: Prolog facts and rules, as text or as the `Path` of a file.
+
+        Example:
+            >>> import relprof
+            >>> catalog = relprof.sample.catalog()
+            >>> catalog.set_background("nautical(B) :- tag(B, sea).")
+            >>> catalog.background
+            'nautical(B) :- tag(B, sea).'
+        """
         source = read_background(background)
         derived = self._derive(source)
         self._background, self._derived = (
@@ -181,7 +220,20 @@ class Catalog:
         return np.array([self.row(item) for item in items], np.intp)
 
     def add(self, items: Given | Iterable[Given], offered: bool = True, *, private: bool = False) -> None:
-        """Add one item or several. They can be rated at once, and recommended too unless they are private."""
+        """Add items. They can be rated and recommended at once.
+
+        Args:
+            items: An `Item` or a dict, or several. Their ids must be new.
+            offered: Whether they may be recommended.
+            private: Whether they are one reader's own: never recommended, and counted in no statistic.
+
+        Example:
+            >>> import relprof
+            >>> catalog = relprof.sample.catalog()
+            >>> catalog.add({"id": "w1", "title": "The Watsons", "authors": ["Jane Austen"]})
+            >>> "w1" in catalog
+            True
+        """
         several: Iterable[Given] = [items] if isinstance(items, (Item, Mapping)) else items
         new = [self.normalized(given) for given in several]
         ids: set[str] = set()
@@ -203,7 +255,18 @@ class Catalog:
         self.ids += ids
 
     def correct(self, given: Given) -> None:
-        """Replace the item that has this id. Its ratings stay."""
+        """Replace an item's fields. Its ratings stay.
+
+        Args:
+            given: An `Item` or a dict, with a known id and all the fields that it is to have.
+
+        Example:
+            >>> import relprof
+            >>> catalog = relprof.sample.catalog()
+            >>> catalog.correct(catalog["3"].to_dict() | {"tags": ["comedy"]})
+            >>> catalog["3"].tags
+            ('comedy',)
+        """
         item = self.normalized(given)
         row = self.row(item)
         self.index.replace(row, self.vocabulary.count([item], bool(self.public[row])))
@@ -213,22 +276,68 @@ class Catalog:
         self.corrections += 1
 
     def withdraw(self, item: ItemId) -> None:
-        """Stop recommending an item. Its ratings still count."""
+        """Stop recommending an item. Its ratings still count.
+
+        Args:
+            item: Its id.
+
+        Example:
+            >>> import relprof
+            >>> catalog = relprof.sample.catalog()
+            >>> catalog.withdraw("3")
+            >>> len(relprof.Profile(catalog).recommend(candidates=["3"]))
+            0
+        """
         self.offered[self.row(item)] = False
 
     def offer(self, item: ItemId) -> None:
+        """Recommend a withdrawn item again.
+
+        Args:
+            item: Its id.
+
+        Example:
+            >>> import relprof
+            >>> catalog = relprof.sample.catalog()
+            >>> catalog.withdraw("3")
+            >>> catalog.offer("3")
+            >>> len(relprof.Profile(catalog).recommend(candidates=["3"]))
+            1
+        """
         if not self.public[row := self.row(item)]:
             raise InputError(f"The item {item!r} is private to a reader, and cannot be offered.")
         self.offered[row] = True
 
     def similar(self, item: ItemId | Item, n: int = 10) -> Any:
-        """The `Recommendations` that are most like an item, with their reasons, for nobody in particular."""
+        """The `Recommendations` that are most like an item, with their reasons, for nobody in particular.
+
+        Args:
+            item: An id or an `Item` of the catalogue.
+            n: How many at most.
+
+        Example:
+            >>> import relprof
+            >>> catalog = relprof.sample.catalog()
+            >>> len(catalog.similar("62", 3))
+            3
+        """
         from relprof.profile import Profile  # the one import from a layer above: a list is a profile's to make
 
         return Profile(self).recommend(n, like=item)
 
     def spellings(self, rows: Rows) -> dict[int, str]:
-        """How these items write the terms that no public item has: labels for their reader, and for no other."""
+        """How private items write the terms that no public item has, by column. Only their own reader may see these.
+
+        Args:
+            rows: The items' rows.
+
+        Example:
+            >>> import relprof
+            >>> catalog = relprof.sample.catalog()
+            >>> catalog.add({"id": "d1", "title": "Quokkas"}, private=True)
+            >>> list(catalog.spellings(catalog.rows(["d1"])).values())
+            ['quokkas']
+        """
         vocabulary, found = self.vocabulary, dict[int, str]()
         for row in rows[~self.public[rows]].tolist():
             for column in vocabulary.private.intersection(self.index.row(row)[0].tolist()).difference(found):

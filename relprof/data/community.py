@@ -16,9 +16,18 @@ from relprof.errors import InputError
 
 
 class Community:
-    """(reader, item, rating) rows on one scale, whichever it is, each reader's oldest first.
+    """Other readers' ratings, for a profile to draw on. It does not change once it is made.
 
-    Of two ratings of one item, the later counts.
+    Args:
+        rows: (reader, item id, rating) rows, all on one scale, each reader's oldest first. Of a reader's two ratings
+            of one item, the later counts.
+
+    Example:
+        >>> import relprof
+        >>> community = relprof.Community([("ann", "62", 5), ("ann", "3", 2), ("bo", "62", 4)])
+        >>> community
+        <Community of 2 readers and 3 ratings>
+        >>> profile = relprof.Profile(relprof.sample.catalog(), community=community)
     """
 
     def __init__(self, rows: Iterable[Sequence[Any]] = ()) -> None:

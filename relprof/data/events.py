@@ -36,6 +36,21 @@ OWNING = ("purchase", "return")  # after these the item has been had, whatever t
 
 
 class Event(NamedTuple):
+    """Something that a reader did with an item, short of rating it.
+
+    Attributes:
+        item: The item's id.
+        kind: Such as "view", "cart" or "purchase".
+        time: When it was, in UTC, or None.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog())
+        >>> change = profile.record("62", "Add to cart")
+        >>> profile.events[0]
+        Event(item='62', kind='cart', time=None)
+    """
+
     item: str
     kind: str
     time: datetime | None = None

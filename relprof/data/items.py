@@ -48,7 +48,18 @@ def split_title(title: str) -> tuple[str, tuple[Place, ...]]:
 
 @dataclass(frozen=True, init=False, slots=True)
 class Item:
-    """A book, film or article: `Item("1", title="Emma", authors=["Jane Austen"])`. Fields read as attributes."""
+    """A book, film, product or article. Its fields read as attributes.
+
+    Args:
+        id: A string, or an integer, which means the same as its digits.
+        **fields: Such as `title`, `authors`, `annotation` and `tags`.
+
+    Example:
+        >>> import relprof
+        >>> item = relprof.Item(7, title="Mort (Discworld, #4)", authors=("Terry Pratchett",), year=1987)
+        >>> item.id, item.year, item.series
+        ('7', 1987, ('Discworld',))
+    """
 
     id: str
     fields: Mapping[str, Any]
@@ -83,6 +94,7 @@ class Item:
 
     @property
     def authors(self) -> tuple[str, ...]:
+        """The names in the field `authors`, if it has one."""
         return self.fields.get("authors", ())
 
     @property
@@ -91,6 +103,7 @@ class Item:
 
     @property
     def series(self) -> tuple[str, ...]:
+        """The names of the series that its title gives, as in `Mort (Discworld, #4)`."""
         return tuple(place.series for place in self.places)
 
     def values(self, slot: str) -> Any:
@@ -98,4 +111,5 @@ class Item:
         return self.fields.get(slot) or (self.series if slot == "series" else "")
 
     def to_dict(self) -> dict[str, Any]:
+        """Its id and its fields."""
         return {"id": self.id, **self.fields}

@@ -27,10 +27,18 @@ class Link(NamedTuple):
 
 
 def compare(one: ItemRef, other: ItemRef, *, by_title_alone: bool = False) -> Verdict:
-    """Whether two records mean the same work. A catalogue's own ids are not looked at.
+    """Whether two records mean the same work, as a `Verdict`. A catalogue's own ids are not looked at.
 
-    Where one names no creator, the title needs an equal year beside it, unless `by_title_alone` says that the file or
-    the catalogue has no creators to give.
+    Args:
+        one, other: The records, as `ItemRef`s.
+        by_title_alone: Whether a title is enough where a record names no creator. Otherwise the years must agree too.
+
+    Example:
+        >>> from relprof.data.linkage import compare
+        >>> from relprof.formats import ItemRef
+        >>> mine = ItemRef(title="Pride & Prejudice", authors=("J. Austen",))
+        >>> compare(mine, ItemRef(title="Pride and Prejudice", authors=("Jane Austen",))).name
+        'SAME'
     """
     if one.goodreads_id and one.goodreads_id == other.goodreads_id:
         return SAME
@@ -56,7 +64,21 @@ def compare(one: ItemRef, other: ItemRef, *, by_title_alone: bool = False) -> Ve
 
 
 def link(record: ItemRef, candidates: Iterable[ItemRef], *, by_title_alone: bool = False) -> Link:
-    """Pick among the records that share a blocking key with this one. Several that fit equally well are doubtful."""
+    """Find a record's work among candidates. Gives a verdict and the records that fit. A tie is doubtful.
+
+    Args:
+        record: The `ItemRef` to look for.
+        candidates: Usually the records that share one of its `blocking_keys`.
+        by_title_alone: As for `compare`.
+
+    Example:
+        >>> from relprof.data.linkage import link
+        >>> from relprof.formats import ItemRef
+        >>> known = [ItemRef("3", "Emma", ("Jane Austen",)), ItemRef("4", "Persuasion", ("Jane Austen",))]
+        >>> verdict, records = link(ItemRef(title="Emma: A Novel", authors=("J. Austen",)), known)
+        >>> verdict.name, records[0].id
+        ('SAME', '3')
+    """
     verdicts = [(compare(record, each, by_title_alone=by_title_alone), each) for each in dict.fromkeys(candidates)]
     best = max((verdict for verdict, _ in verdicts), default=DIFFERENT)
     if best is DIFFERENT:
@@ -81,7 +103,17 @@ def overlaps(one: Work, other: Work) -> bool:
 
 
 def blocking_keys(record: ItemRef) -> set[str]:
-    """Strings to index a record by, so that only those which share one need comparing."""
+    """Strings to index a record by, so that only records which share one need comparing.
+
+    Args:
+        record: An `ItemRef`.
+
+    Example:
+        >>> from relprof.data.linkage import blocking_keys
+        >>> from relprof.formats import ItemRef
+        >>> blocking_keys(ItemRef(title="The Hobbit")) & blocking_keys(ItemRef(title="Hobbit, The"))
+        {'title:hobbit'}
+    """
     keys = {f"{name}:{value}" for name in ("isbn", "goodreads_id") if (value := getattr(record, name))}
     if record.title:
         read = work(record.title)

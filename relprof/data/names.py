@@ -26,7 +26,15 @@ Words = tuple[str, ...]
 
 
 class Verdict(IntEnum):
-    """Ordered, so that `min` is the verdict on two conditions together."""
+    """Whether two records mean the same work: `DIFFERENT`, `DOUBTFUL` or `SAME`.
+
+    They are ordered, so that `min` is the verdict on two conditions together.
+
+    Example:
+        >>> from relprof.data.linkage import Verdict
+        >>> min(Verdict.SAME, Verdict.DOUBTFUL).name
+        'DOUBTFUL'
+    """
 
     DIFFERENT = 0
     DOUBTFUL = 1

@@ -12,6 +12,11 @@ def _is_number(value: Any) -> bool:
     return is_real and bool(-1e9 <= value <= 1e9)  # larger ones would overflow in sums
 
 
+def as_stars(ratings: Any, low: float, high: float) -> Any:
+    """A rating, or an array of them, brought from its own scale to that of 1 to 5, which a community shares."""
+    return 1 + 4 * (ratings - low) / (high - low)
+
+
 @dataclass(frozen=True)
 class Scale:
     """A like is a rating above the midpoint, or from `like_from` on. On any five-star scale the midpoint is 3."""

@@ -38,7 +38,23 @@ _ISBN = re.compile(r"(?<![\w-])[\d-]{9,16}[\dXx](?![\w-])")  # one of several in
 
 
 class ItemRef(NamedTuple):
-    """All that a row says about which item it means."""
+    """All that a row says about which item it means.
+
+    Args:
+        id: A catalogue's own id.
+        title: The title as written.
+        authors: The creators' names.
+        isbn: An ISBN of thirteen digits.
+        goodreads_id: Goodreads' number for the book.
+        year: The year of publication.
+        weak_id: What may be the catalogue's id. It is believed only if the rest agrees.
+
+    Example:
+        >>> from relprof.formats import read_ratings
+        >>> [row] = read_ratings([{"title": "Emma", "author": "Austen, Jane", "rating": 5}], user="me")
+        >>> row.item.title, row.item.authors
+        ('Emma', ('Jane Austen',))
+    """
 
     id: str | None = None  # a catalogue's own id
     title: str = ""

@@ -82,7 +82,7 @@ def other_fields(table: Table, used: Collection[int], taken: Collection[str], ar
         return {}
     sample = [cells for _, cells in islice(_good_rows(table, places.values()), _SAMPLE)]
     fields = {name: Field(place, *infer_kind(name, [row[place] for row in sample])) for name, place in places.items()}
-    fields |= _misfits(table, {name: field for name, field in fields.items() if field.kind in NUMERIC})
+    fields |= _non_numeric(table, {name: field for name, field in fields.items() if field.kind in NUMERIC})
     return {
         name: field._replace(why_kept="not learned from an export") if is_export else field
         for name, field in fields.items()
@@ -147,7 +147,7 @@ def _parses(parse: Callable[[str], Any], cell: str) -> bool:
     return True
 
 
-def _misfits(table: Table, numeric: Mapping[str, Field]) -> dict[str, Field]:
+def _non_numeric(table: Table, numeric: Mapping[str, Field]) -> dict[str, Field]:
     """Those in which some cell of the whole file does not fit. They are kept as text, so that it is not lost."""
     found: dict[str, Field] = {}
     for line, cells in _good_rows(table, (field.place for field in numeric.values())) if numeric else ():

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from relprof.errors import InputError, RelprofError
+from relprof.files import replacing
 from relprof.formats.cells import parse_isbn, split_names
 from relprof.formats.items import read_items
 from relprof.formats.markup import plain_text
 from relprof.formats.table import Progress
-from relprof.formats.writers import replacing, write_table
+from relprof.formats.writers import write_table
 
 COMMIT = "6dd165b555a7b47b2dd36743a425776e641ff50c"
 ADDRESS = f"https://raw.githubusercontent.com/zygmuntz/goodbooks-10k/{COMMIT}"

@@ -29,7 +29,7 @@ from relprof.formats.fields import NUMERIC, YES_OR_NO, field_name, other_fields
 from relprof.formats.markup import plain_text
 from relprof.formats.sites import known_keys, recognise
 from relprof.formats.sources import open_table
-from relprof.formats.table import ABSENT, Reading, Table
+from relprof.formats.table import ABSENT, Table, TableReader
 
 Slots = Iterable[str] | Mapping[str, str]
 
@@ -60,7 +60,7 @@ def slot_kinds(slots: Slots) -> dict[str, str]:
     return kinds
 
 
-class ItemTable(Reading):
+class ItemTable(TableReader):
     """The items of one source.
 
     An item is a dict of "id", every slot (a string for text, a tuple of strings for names or tags, else a number, a
@@ -217,10 +217,20 @@ def read_items(
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> ItemTable:
-    """Open a catalogue: a path, any DataFrame, or an iterable of dicts.
+    """Open a table of items. Iterating over it gives a dict for each, with its `id`.
 
-    Without `slots`, each column's kind is inferred. Columns that are no slots are kept. `columns` maps our names to
-    the source's, such as {"id": "Code"}. With `skip_bad`, bad rows are listed in `skipped` instead of raising.
+    Args:
+        source: A path, a DataFrame, or an iterable of dicts.
+        slots: The fields to learn from, as for `Catalog`. By default each column's kind is inferred.
+        columns: The source's names for ours, such as `{"id": "Code"}`.
+        skip_bad: Whether to list bad rows in the table's `skipped`, instead of stopping at the first.
+        encoding: The text's encoding. By default it is detected.
+        sheet: The sheet of a workbook. By default it is the one whose header fits.
+
+    Example:
+        >>> from relprof.formats import read_items
+        >>> list(read_items([{"Code": "b1", "Name": "Emma"}], columns={"id": "Code"}))
+        [{'id': 'b1', 'title': 'Emma'}]
     """
     kinds = None if slots is None else slot_kinds(slots)
     chosen = {"annotation" if ours == "description" else ours: theirs for ours, theirs in (columns or {}).items()}

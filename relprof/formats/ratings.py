@@ -32,8 +32,8 @@ from relprof.formats.scales import (
 )
 from relprof.formats.sites import Status, known_keys, status
 from relprof.formats.sources import open_table
-from relprof.formats.table import ABSENT, Reading, Table
-from relprof.formats.times import AmbiguousDate, Clock
+from relprof.formats.table import ABSENT, Table, TableReader
+from relprof.formats.times import AmbiguousDate, DateParser
 
 NAMING = ("item", "title", "isbn", "goodreads_id")
 _NO_EVENT = 0
@@ -81,7 +81,7 @@ class _Scanned(NamedTuple):
     faults: dict[int, object]  # by line, of the rows that are not among these
 
 
-class RatingTable(Reading):
+class RatingTable(TableReader):
     """The ratings of one source.
 
     `scale_origin` is "option", "format", "column" (each row gives its own), "data", "events" for a log that
@@ -113,10 +113,10 @@ class RatingTable(Reading):
         super().__init__(table, places, skip_bad)
         self._book = BookCells(places, site)
         self._user = user
-        self._clock = Clock(lambda: self._column(*places["time"]), dates)
+        self._dates = DateParser(lambda: self._column(*places["time"]), dates)
         self.unread = 0
         self._kept: list[_Scanned] = []  # what was read to find the scale, which the first pass need not read again
-        self._strangers: Sequence[str] = ()  # the source's readers, if the one who was asked for is not among them
+        self._other_readers: Sequence[str] = ()  # the source's readers, if the one who was asked for is not among them
         self.wanted: list[RatingRow] = []
         self._check_columns()
         self._only_event = event or ("like" if likes else "purchase")
@@ -226,8 +226,8 @@ class RatingTable(Reading):
             self.unread += int((is_good & is_listed).sum())
             yield rows.take(is_good & ~is_listed)
         self.progress("Finishing", 0, None)
-        if self._strangers:
-            column, hint = self.columns["user"], suggest(str(self._user), self._strangers)
+        if self._other_readers:
+            column, hint = self.columns["user"], suggest(str(self._user), self._other_readers)
             raise InputError(f"{self.name} has no ratings by {self._user!r} in its column {column!r}.{hint}")
 
     def _scan(self, spellings: Counter[tuple[str, ...]] | None = None) -> Iterator[_Scanned]:
@@ -255,7 +255,7 @@ class RatingTable(Reading):
             yield _Scanned(
                 rows, statuses.encode(columns, len(lines)), errors, events.errors(event), time_errors, faults
             )
-        self._strangers = [] if is_found else readers.parsed
+        self._other_readers = [] if is_found else readers.parsed
 
     def _encoder(self, parse: Callable[[Mapping[int, str]], Value], *names: str) -> Encoder[Value]:
         """For a function that reads only the named columns."""
@@ -266,7 +266,7 @@ class RatingTable(Reading):
         times, errors, rows = np.full(size, np.nan), dict[int, Exception](), np.arange(size)
         for place in self._places.get("time", ()):
             cells = columns[place] if len(rows) == size else [columns[place][row] for row in rows]
-            times[rows], faults = self._clock.read(cells)
+            times[rows], faults = self._dates.read(cells)
             errors |= {int(rows[row]): error for row, error in faults.items()}
             rows = np.setdiff1d(np.flatnonzero(np.isnan(times)), list(errors))
         return times, errors
@@ -342,12 +342,27 @@ def read_ratings(
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> RatingTable:
-    """Open ratings: a path, any DataFrame, or an iterable of dicts.
+    """Open a table of ratings or events.
 
-    `user` says whose they are or, if the source has a column of readers, whose to take. `columns` maps our names (user,
-    item, rating, event, time, title, authors, isbn) to the source's. `likes` takes every row as a like, and `event` as
-    that event. `dates` is "dmy", "mdy" or "ymd".
-    With `skip_bad`, bad rows are listed in `skipped` instead of raising.
+    Iterating over it gives rows with a `line`, `reader`, `item` (an `ItemRef`), `rating`, `time`, `scale` and `event`.
+
+    Args:
+        source: A path, a DataFrame, or an iterable of dicts.
+        user: Whose ratings they are or, if the source has a column of readers, whose to take.
+        scale: The lowest and the highest rating, as `(1, 10)` or "1-10". By default it is inferred.
+        columns: The source's names for ours: user, item, rating, event, time, title, authors, isbn and so on.
+        skip_bad: Whether to list bad rows in the table's `skipped`, instead of stopping at the first.
+        likes: Whether to take every row as a like.
+        event: An event, such as "view", to take every row as.
+        dates: "dmy", "mdy" or "ymd", for dates that could be read in two ways.
+        encoding: The text's encoding. By default it is detected.
+        sheet: The sheet of a workbook. By default it is the one whose header fits.
+
+    Example:
+        >>> from relprof.formats import read_ratings
+        >>> table = read_ratings([{"user": "ann", "item": "62", "rating": "9/10"}])
+        >>> table.scale, [(row.reader, row.item.id, row.rating) for row in table]
+        ((1, 10.0), [('ann', '62', 9.0)])
     """
     if user is not None and not (user := str(user).strip()):
         raise InputError("The reader's name is empty.")

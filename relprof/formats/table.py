@@ -113,7 +113,7 @@ def trimmed(header: Iterable[str]) -> list[str]:
     return names
 
 
-class Reading(ABC):
+class TableReader(ABC):
     """What catalogues and ratings have in common. Each pass reads the source again, a row at a time."""
 
     def __init__(self, table: Table, places: dict[str, list[int]], skip_bad: bool) -> None:

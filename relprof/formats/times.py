@@ -38,7 +38,7 @@ class AmbiguousDate(Exception):
     """A date that reads two ways. Unlike a bad cell it is never skipped, since an option settles it."""
 
 
-class Clock:
+class DateParser:
     """Reads one file's dates. What a single date leaves open, such as 01/02/2024, the file's other dates decide."""
 
     def __init__(self, all_dates: Callable[[], Iterable[str]], order: str | None = None) -> None:

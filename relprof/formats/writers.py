@@ -11,7 +11,7 @@ from typing import IO, Any
 
 from relprof.errors import InputError
 from relprof.extras import require
-from relprof.files import replacing as replacing
+from relprof.files import replacing
 from relprof.formats.cells import guarded, split_names, to_cell
 
 Rows = Iterable[Mapping[str, Any]]
@@ -26,10 +26,19 @@ def write_table(
     columns: Sequence[str] | Mapping[str, type] | None = None,
     format: str | None = None,
 ) -> int:
-    """Write rows, a batch at a time, in the format that the file's name gives. Returns how many were written.
+    """Write rows to a file, whole or not at all. Returns how many were written.
 
-    `columns` defaults to the first row's keys. For Parquet, give it as a mapping of name to str, int, float, bool,
-    datetime or list (of strings) if the first rows do not show every column's type.
+    Args:
+        path: The file. Its name ends in .csv, .tsv, .jsonl or .parquet, unless `format` is given.
+        rows: An iterable of dicts.
+        columns: The names to write, by default the first row's keys. If the first rows do not show Parquet every
+            column's type, give a mapping from each name to str, int, float, bool, datetime or list (of strings).
+        format: "csv", "tsv", "jsonl" or "parquet".
+
+    Example:
+        >>> from relprof.formats import write_table
+        >>> write_table("mine.csv", [{"item": "62", "rating": 5}, {"item": "3", "rating": 2}])
+        2
     """
     format = format or FORMATS.get(Path(path).suffix.lower(), "")
     if format not in FORMATS.values():

@@ -6,10 +6,10 @@ from relprof.store.catalog import ItemCounts, StoredCatalog
 from relprof.store.database import BusyError, StoreError
 from relprof.store.doubtful import DoubtfulMatch, DoubtfulMatches
 from relprof.store.journal import Entry, Journal
+from relprof.store.lookup import AmbiguousError
 from relprof.store.profile import StoredProfile
 from relprof.store.records import Reader, SavedProfile, Totals
 from relprof.store.reports import ItemReport, RatingReport
-from relprof.store.resolving import AmbiguousError
 from relprof.store.store import Store
 
 open = Store

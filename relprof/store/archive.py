@@ -14,7 +14,7 @@ from relprof.data.history import Rating, as_time
 from relprof.data.items import Item
 from relprof.errors import InputError, NotFoundError
 from relprof.explain.change import Change, Revision
-from relprof.formats.writers import replacing
+from relprof.files import replacing
 from relprof.learners.edits import Edit
 from relprof.store import doubtful, journal, outsiders, owners, settings
 from relprof.store.catalog import Status, StoredCatalog
@@ -32,7 +32,20 @@ Line = dict[str, Any]
 
 
 class Contents(NamedTuple):
-    """What an export wrote, or what a restore added."""
+    """What an export wrote, or what a restore added.
+
+    Attributes:
+        items, profiles, ratings: How many of each.
+
+    Example:
+        >>> import relprof
+        >>> store = relprof.open("books.db")
+        >>> report = store.import_items(relprof.sample.CATALOG)
+        >>> report = store.import_ratings(relprof.sample.RATINGS)
+        >>> store.export("one.jsonl", reader="sea-stories")
+        Contents(items=36, profiles=1, ratings=36)
+        >>> store.close()
+    """
 
     items: int = 0
     profiles: int = 0
@@ -97,7 +110,16 @@ def _lines(db: Database, catalog: StoredCatalog, reader: str | None) -> Iterator
 
 
 def is_export(path: str | Path) -> bool:
-    """Whether a file starts as an export does."""
+    """Whether a file starts as a store's export does.
+
+    Args:
+        path: The file.
+
+    Example:
+        >>> import relprof.store
+        >>> relprof.store.is_export(relprof.sample.CATALOG)
+        False
+    """
     try:
         with Path(path).expanduser().open("rb") as file:
             return b'"relprof_export"' in file.read(_HEAD)

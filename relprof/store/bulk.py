@@ -27,11 +27,29 @@ from relprof.store.snapshot import Snapshot
 
 
 class RatingCounts(NamedTuple):
+    """What became of the ratings or events that were added to a store.
+
+    Attributes:
+        added, changed, unchanged: The rows that were new, that replaced another, and that the store had already.
+        outdated: The rows that gave way to a later rating, or to what the reader did by hand.
+        repeated: The rows that gave way to another with the same reader and item.
+        readers, new_readers: The readers in the rows, and those of them whom the store did not have.
+
+    Example:
+        >>> import relprof
+        >>> store = relprof.open("books.db")
+        >>> report = store.import_items(relprof.sample.CATALOG)
+        >>> counts = store.add_ratings([("ann", "3", 2), ("ann", "3", 4)])
+        >>> counts.added, counts.repeated, counts.new_readers
+        (1, 1, 1)
+        >>> store.close()
+    """
+
     added: int = 0
     changed: int = 0
     unchanged: int = 0
-    outdated: int = 0  # the store has a later rating of the item, or the reader's own word on it, which stays
-    repeated: int = 0  # another row has the same reader and item, and counts instead
+    outdated: int = 0
+    repeated: int = 0
     readers: int = 0
     new_readers: int = 0
 

@@ -22,7 +22,7 @@ from relprof.store import owners
 from relprof.store.analysis import BLOCK, Analysis
 from relprof.store.database import new_version, to_json
 from relprof.store.identity import IdTakenError, is_correction, taken, titles_agree
-from relprof.store.mirror import CatalogMirror
+from relprof.store.replica import CatalogReplica
 
 Status = Literal["offered", "withdrawn", "private"]
 Existing = Literal["update", "correct", "keep", "refuse"]  # "update" corrects, unless it is plainly another item
@@ -31,13 +31,39 @@ _MOST_SLOTS = 255
 
 
 class ItemCounts(NamedTuple):
+    """What became of the items that were added to a store.
+
+    Attributes:
+        added, corrected, unchanged: How many of each.
+
+    Example:
+        >>> import relprof
+        >>> store = relprof.open("books.db")
+        >>> store.add_items([{"id": "1", "title": "Emma"}])
+        ItemCounts(added=1, corrected=0, unchanged=0)
+        >>> store.close()
+    """
+
     added: int = 0
     corrected: int = 0
     unchanged: int = 0
 
 
-class StoredCatalog(CatalogMirror):
-    """A store's items and background knowledge."""
+class StoredCatalog(CatalogReplica):
+    """A store's `Catalog`. Every change to it is saved, and it follows those that other processes make.
+
+    It holds every reader's private items too. Pickled, it becomes a plain catalogue that needs no file.
+
+    Example:
+        >>> import relprof
+        >>> store = relprof.open("books.db")
+        >>> store.catalog.set_language("german")
+        >>> store.catalog.add({"id": "1", "title": "Der Zauberberg"})
+        >>> store.catalog.withdraw("1")
+        >>> store.catalog.status("1"), store.catalog.lists("1")
+        ('withdrawn', True)
+        >>> store.close()
+    """
 
     def add(self, items: Given | Iterable[Given], offered: bool = True, *, private: bool = False) -> None:
         if private:
@@ -68,7 +94,11 @@ class StoredCatalog(CatalogMirror):
         self.set_status([item], "offered")
 
     def status(self, item: ItemId | Item) -> Status:
-        """Whether it is offered, withdrawn, or private: known only from a reader's own ratings."""
+        """Whether an item is "offered", "withdrawn", or "private" to a reader.
+
+        Args:
+            item: An id or an `Item` of the catalogue.
+        """
         with self._db.reading():
             return self._db.value("SELECT status FROM items WHERE number = ?", self.rowids[self.row(item)])
 
@@ -123,7 +153,7 @@ class StoredCatalog(CatalogMirror):
             if corrected:
                 self._rebuild()
             if added and may_adopt:
-                self._adopt_namesakes(met)
+                self._adopt_same_ids(met)
         return ItemCounts(added, corrected, len(met) - added - corrected)
 
     def declare(self, slots: Slots) -> None:
@@ -156,6 +186,11 @@ class StoredCatalog(CatalogMirror):
                 self._derived = (source.text, int(self.public.sum()), self.corrections), derived
 
     def set_language(self, language: str | None) -> None:
+        """Choose the language of the stemmer and the stop words. The store must have no items yet.
+
+        Args:
+            language: Such as "german", or None to keep every word whole.
+        """
         with self._db.writing():
             if Analyzer(language).language != (old := self._db.state["language"]):
                 if self.ids:
@@ -196,10 +231,10 @@ class StoredCatalog(CatalogMirror):
         if reserved := next((item for item in ids if item.startswith(owners.PREFIX)), None):
             raise InputError(f"The id {reserved!r} starts with {owners.PREFIX!r}, which marks readers' own items.")
         if used := {item: owners.is_bare(self._lazy.fetch(item)) for item in ids if item in self._rows}:
-            owners.step_aside(self._db, used)
+            owners.reassign_ids(self._db, used)
             self._rebuild()
 
-    def _adopt_namesakes(self, ids: Set[str]) -> None:
+    def _adopt_same_ids(self, ids: Set[str]) -> None:
         """These public items take the place of the private ones that had the same id and title in readers' files."""
         alike = {}
         for own in compress(self.ids, ~self.public):

@@ -55,6 +55,7 @@ class StoreCore:
         return f"<Store at {self.path}>"
 
     def close(self) -> None:
+        """Close the file. The end of a `with` block does so too."""
         with self._db.lock:
             try:
                 if self._catalog is not None:
@@ -64,16 +65,16 @@ class StoreCore:
                 self._db.close()
 
     def transaction(self) -> AbstractContextManager[None]:
-        """Whatever is changed within it is saved whole or not at all. Other writers wait meanwhile."""
+        """A `with` block whose changes are saved together or not at all. Other writers wait meanwhile."""
         return self._db.writing()
 
     def reading(self) -> AbstractContextManager[None]:
-        """Within it the store stands still, whatever other processes write."""
+        """A `with` block that sees the store as it was at its start, whatever other processes write."""
         return self._db.reading()
 
     @property
     def catalog(self) -> StoredCatalog:
-        """Loaded when first wanted. Its `add`, `correct`, `withdraw`, `offer` and `set_background` are saved."""
+        """The items, as a `StoredCatalog`. It is loaded when it is first wanted."""
         with self._db.reading():
             if self._catalog is None:
                 self._catalog = StoredCatalog(self._db)
@@ -87,10 +88,21 @@ class StoreCore:
         owner: ItemId | None = None,
         existing: Existing = "update",
     ) -> ItemCounts:
-        """Add a stream of items, all or none. The store gains any of `slots` that it lacks.
+        """Add items, all or none. Returns `ItemCounts`.
 
-        A known id is updated, unless the item is plainly another. `existing` may instead "correct" it regardless,
-        "keep" it or "refuse". With an `owner`, the items are private to that reader.
+        Args:
+            items: An iterable of `Item`s or dicts. It is read a batch at a time.
+            slots: The fields to learn from, as for `Catalog`. The store gains any that it lacks.
+            owner: A reader, to whom the items are then private.
+            existing: What to do with a known id. "update" replaces the item, unless the new one is plainly another.
+                "correct" replaces it regardless, "keep" leaves it, and "refuse" raises an error.
+
+        Example:
+            >>> import relprof
+            >>> store = relprof.open("books.db")
+            >>> store.add_items([{"id": "w1", "title": "The Watsons", "authors": ["Jane Austen"]}]).added
+            1
+            >>> store.close()
         """
         with self._db.writing():
             catalog = self.catalog
@@ -110,15 +122,29 @@ class StoreCore:
 
     @property
     def defaults(self) -> settings.Settings:
+        """The settings that `configure` sets, as JSON data."""
         with self._db.reading():
             return self._records.defaults()
 
     @property
     def strengths(self) -> dict[str, float]:
+        """How much each kind of event counts, for the readers who chose no strengths of their own."""
         return settings.strengths_of(self.defaults)
 
     def configure(self, **choices: Unpack[settings.Choices]) -> None:
-        """Set the `scale` and `like_from` of new readers, and all other settings of those who chose none."""
+        """Set the `scale` and `like_from` of new readers, and the other settings of all who chose none.
+
+        Args:
+            **choices: Any of `learner`, `scale`, `like_from`, `half_life` and `strengths`, as for `Profile`.
+
+        Example:
+            >>> import relprof
+            >>> store = relprof.open("books.db")
+            >>> store.configure(learner="rocchio", scale=(1, 10))
+            >>> print(store.profile("me").scale)
+            1 to 10
+            >>> store.close()
+        """
         with self._db.writing():
             chosen = settings.chosen(self.defaults, choices)
             if self.defaults | chosen != self.defaults:
@@ -133,22 +159,59 @@ class StoreCore:
         scale: Scale | tuple[float, float] | None = None,
         category: str | None = None,
     ) -> bulk.RatingCounts:
-        """Add (reader, item, rating) or (reader, item, rating, time) rows in order, all or none, learning nothing.
+        """Add many ratings, all or none. Nothing is learned until a profile is asked. Returns `RatingCounts`.
 
-        Without `scale`, each reader's own is meant. A rating of None is the event "like".
+        Args:
+            rows: (reader, item id, rating) or (reader, item id, rating, time). A rating of None is the event "like".
+            scale: The lowest and the highest rating. By default each reader's own scale is meant.
+            category: The category whose profiles get them, in place of the main ones.
+
+        Example:
+            >>> import relprof
+            >>> store = relprof.open("books.db")
+            >>> report = store.import_items(relprof.sample.CATALOG)
+            >>> store.add_ratings([("ann", "62", 9), ("bo", "3", 4, "2024-03-31")], scale=(1, 10)).added
+            2
+            >>> store.close()
         """
         with self._db.writing():
             given = scale if isinstance(scale, Scale | None) else Scale(*scale)
             return bulk.merge_ratings(self._db, self.catalog, bulk.as_arrays(self.catalog, rows), given, category)
 
     def add_events(self, rows: Iterable[Sequence[Any]], category: str | None = None) -> bulk.RatingCounts:
-        """Add (reader, item, event) or (reader, item, event, time) rows, as `add_ratings` does."""
+        """Add many events, as `add_ratings` adds ratings.
+
+        Args:
+            rows: (reader, item id, event) or (reader, item id, event, time).
+            category: The category whose profiles get them, in place of the main ones.
+
+        Example:
+            >>> import relprof
+            >>> store = relprof.open("books.db")
+            >>> report = store.import_items(relprof.sample.CATALOG)
+            >>> store.add_events([("ann", "62", "view"), ("ann", "62", "purchase")]).added
+            2
+            >>> store.close()
+        """
         with self._db.writing():
             counts = bulk.add_events(self._db, self.catalog, rows, category)
             self._snapshot.refresh()
             return counts
 
     def add_read(self, rows: Iterable[Sequence[Any]], category: str | None = None) -> int:
-        """Mark (reader, item) pairs as read but not rated. Gives the number that were not marked before."""
+        """Mark items as read but not rated. Returns how many were not marked before.
+
+        Args:
+            rows: (reader, item id) pairs.
+            category: The category whose profiles get them, in place of the main ones.
+
+        Example:
+            >>> import relprof
+            >>> store = relprof.open("books.db")
+            >>> report = store.import_items(relprof.sample.CATALOG)
+            >>> store.add_read([("ann", "62"), ("ann", "3")])
+            2
+            >>> store.close()
+        """
         with self._db.writing():
             return bulk.add_read(self._db, self.catalog, rows, category)

@@ -22,11 +22,28 @@ _OLDEST_SQLITE = 3, 35  # for RETURNING
 
 
 class StoreError(RelprofError):
-    """A store's file cannot be read or written."""
+    """A store's file cannot be read or written.
+
+    Example:
+        >>> import relprof
+        >>> relprof.open("missing.db", create=False)
+        Traceback (most recent call last):
+        relprof.store.database.StoreError: There is no store at missing.db.
+    """
 
 
 class BusyError(StoreError):
-    """Another process kept the store for longer than this one would wait."""
+    """Another process kept the store for longer than this one would wait. Nothing was changed.
+
+    Example:
+        >>> import relprof
+        >>> store = relprof.open("books.db")
+        >>> with store.transaction(), relprof.open("books.db", timeout=0) as other:
+        ...     other.configure(learner="rocchio")
+        Traceback (most recent call last):
+        relprof.store.database.BusyError: Another process is still writing to books.db...
+        >>> store.close()
+    """
 
 
 to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode

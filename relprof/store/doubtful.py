@@ -11,21 +11,56 @@ from relprof.store import owners
 from relprof.store.catalog import StoredCatalog
 from relprof.store.database import Database
 from relprof.store.identity import as_ref
+from relprof.store.lookup import label
 from relprof.store.matching import Matcher
 from relprof.store.records import Records
-from relprof.store.resolving import label
 from relprof.store.snapshot import Snapshot
 
 Named = ItemId | Item | None
 
 
 class DoubtfulMatch(NamedTuple):
-    item: Item  # the reader's own
-    candidates: tuple[Item, ...]  # from the catalogue
+    """An imported item that may be one of the catalogue's.
+
+    Attributes:
+        item: The reader's private `Item`.
+        candidates: The catalogue's `Item`s that it may be.
+
+    Example:
+        >>> import relprof
+        >>> store = relprof.open("books.db")
+        >>> report = store.import_items(relprof.sample.CATALOG)
+        >>> report = store.import_ratings([{"title": "Persuasian", "author": "Jane Austen", "rating": 5}], user="me")
+        >>> [(match.item.title, match.candidates[0].title) for match in store.doubtful("me")]
+        [('Persuasian', 'Persuasion')]
+        >>> store.close()
+    """
+
+    item: Item
+    candidates: tuple[Item, ...]
 
 
 class DoubtfulMatches:
-    """Those that one reader has yet to answer. An answer holds for all their categories, and for later imports."""
+    """The `DoubtfulMatch`es that one reader has yet to answer.
+
+    An answer holds for all their categories, and for later imports.
+
+    Example:
+        >>> import relprof
+        >>> store = relprof.open("books.db")
+        >>> report = store.import_items(relprof.sample.CATALOG)
+        >>> titles = "Persuasian", "Emma: The Graphic Novel"
+        >>> rows = [{"title": title, "author": "Jane Austen", "rating": 5} for title in titles]
+        >>> report = store.import_ratings(rows, user="me")
+        >>> matches = store.doubtful("me")
+        >>> matches.confirm(candidate="4").title
+        'Persuasion'
+        >>> [item.title for item in matches.reject(candidate="3")]
+        ['Emma']
+        >>> len(matches)
+        0
+        >>> store.close()
+    """
 
     def __init__(self, db: Database, catalog: StoredCatalog, reader: str) -> None:
         self._db, self._catalog, self._reader = db, catalog, reader
@@ -46,7 +81,12 @@ class DoubtfulMatches:
         return "\n".join(asked) or "No match is in doubt."
 
     def confirm(self, item: Named = None, candidate: Named = None) -> Item:
-        """Pass the item's ratings on to the candidate, which is given back. Name either, or both if need be."""
+        """Pass an item's ratings on to its candidate, which is returned. Name either, or both if need be.
+
+        Args:
+            item: The reader's private item, or its id.
+            candidate: The catalogue's item, or its id.
+        """
         with self._db.writing():
             (own, same), *others = pairs = self._chosen(item, candidate)
             if others:
@@ -58,7 +98,12 @@ class DoubtfulMatches:
             return self._catalog[same]
 
     def reject(self, item: Named = None, candidate: Named = None) -> list[Item]:
-        """Reject every match of an item, or of a candidate, or just that of both. Gives the candidates."""
+        """Reject every match of an item, or of a candidate, or just that of both. Returns the candidates.
+
+        Args:
+            item: The reader's private item, or its id.
+            candidate: The catalogue's item, or its id.
+        """
         with self._db.writing():
             pairs = self._chosen(item, candidate)
             for own, other in pairs:

@@ -8,7 +8,7 @@ from typing import Any
 
 from relprof.data.events import Strengths, check_kinds, implicit, standing
 from relprof.data.items import Item
-from relprof.data.scale import Scale
+from relprof.data.scale import Scale, as_stars
 from relprof.errors import InputError
 from relprof.formats import ItemTable, RatingTable, read_items, read_ratings
 from relprof.formats.items import DETAILS
@@ -38,7 +38,7 @@ def import_items(store: StoreCore, source: Any, *, replace: bool = False, **opti
         if known:
             sample = islice(compress(catalog, catalog.public), _SAMPLE)
             table.conform(catalog.slots, {name for item in sample for name in item.fields})
-        twins = _twins(catalog, table) if table.is_site_export and known else set()
+        duplicates = _duplicates(catalog, table) if table.is_site_export and known else set()
         emptied = table.kept.keys() - set(DETAILS)  # an empty cell takes such a field away
 
         def items() -> Iterator[Mapping[str, Any]]:
@@ -49,17 +49,17 @@ def import_items(store: StoreCore, source: Any, *, replace: bool = False, **opti
                         fields = {name: value for name, value in old.to_dict().items() if name not in emptied} | fields
                     elif not replace:
                         raise IdTakenError(f"{table.where(line)}: the {taken(old, new, '--replace')}")
-                if fields["id"] not in twins:
+                if fields["id"] not in duplicates:
                     yield fields
 
         counts = store.add_items(items(), table.slots, existing="correct")
-        if not (sum(counts) or twins):
+        if not (sum(counts) or duplicates):
             raise InputError(f"{table.name} has no items{_first_skipped(table)}.")
         if counts.added or counts.corrected:
             doubtful.match_again(store._db, catalog, owners.described(store._db), adopt=True)
         adopted = private - int((~catalog.public).sum())
     origin = table.name, table.format, table.encoding, table.columns, table.skipped, table.notes()
-    return ItemReport(*origin, table.slots, table.kept, *counts, len(twins), adopted)
+    return ItemReport(*origin, table.slots, table.kept, *counts, len(duplicates), adopted)
 
 
 def import_ratings(
@@ -125,7 +125,7 @@ def import_community(store: StoreCore, source: Any, name: str, **options: Any) -
     with store.transaction():
         rows.match(store.catalog)
         stars = (
-            (person, item, 1 + 4 * (rating - low) / (high - low))
+            (person, item, as_stars(rating, low, high))
             for low, high in rows.scales
             for person, item, rating, _ in rows.ratings((low, high))
         )
@@ -168,7 +168,7 @@ def _first_skipped(table: ItemTable | RatingTable) -> str:
     return f" that can be used (line {table.skipped[0].line}: {table.skipped[0].cause})" if table.skipped else ""
 
 
-def _twins(catalog: StoredCatalog, table: ItemTable) -> set[str]:
+def _duplicates(catalog: StoredCatalog, table: ItemTable) -> set[str]:
     """The ids of the books in a site's export that the catalogue already has under an id of its own."""
     refs = [as_ref(Item(**fields)) for fields in table if not catalog.lists(fields["id"])]
     matcher = Matcher(catalog, refs, by_title_alone=False)

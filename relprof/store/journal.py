@@ -19,19 +19,46 @@ _ATOM = re.compile(r"'(?:[^'\\]|\\.)*'|\w+")
 
 @dataclass(frozen=True)
 class Entry:
+    """One change in a profile's history.
+
+    Attributes:
+        time: When it was made, in UTC.
+        change: The `Change`, with its revisions of the theory.
+        item: The id of the item that it is about, if it was just one.
+
+    Example:
+        >>> import relprof
+        >>> store = relprof.open("books.db")
+        >>> report = store.import_items(relprof.sample.CATALOG)
+        >>> change = store.profile("me").dismiss(["3"])
+        >>> entry = store.profile("me").history()[0]
+        >>> entry.item, entry.change.summary
+        ('3', 'Dismissed Emma.')
+        >>> store.close()
+    """
+
     time: datetime
     change: Change
-    item: str | None = None  # the id of the item that it is about, if it was just one
+    item: str | None = None
 
     def __str__(self) -> str:
         return f"{self.time.astimezone():%Y-%m-%d %H:%M}  {self.change}"
 
     def to_dict(self) -> dict[str, Any]:
+        """The entry as JSON data."""
         return {"time": self.time.isoformat(), "item": self.item, **self.change.to_dict()}
 
 
 class Journal(list[Entry], Displayed):
-    """Entries, latest first."""
+    """A profile's history: a list of `Entry`s, latest first.
+
+    Example:
+        >>> import relprof
+        >>> store = relprof.open("books.db")
+        >>> store.profile("me").history()
+        Nothing has happened yet.
+        >>> store.close()
+    """
 
     def __str__(self) -> str:
         return "\n".join(map(str, self)) or "Nothing has happened yet."

@@ -22,7 +22,7 @@ from relprof.store import owners
 from relprof.store.bulk import RatingArrays
 from relprof.store.identity import as_ref
 from relprof.store.matching import Matcher, OwnItems
-from relprof.store.records import as_moment, may_be
+from relprof.store.records import as_moment, exclusion_reason
 
 Rated = tuple[str, str, float, float | None]  # reader, item id, rating, seconds since 1970
 
@@ -142,7 +142,7 @@ class MatchedRatings:
                     self.brought[reader].append(self._new.setdefault(item_id, item) if rows else item)
                     if candidates:
                         self.candidates[reader, item] = candidates
-                        self.in_doubt[reader] |= dict.fromkeys(candidates if rows else (), may_be(item.title))
+                        self.in_doubt[reader] |= dict.fromkeys(candidates if rows else (), exclusion_reason(item.title))
             found[number] = answered.get(item_id, item_id)
             if rows and item_id in answered:
                 self.matched["an earlier answer"] += rows
@@ -231,9 +231,19 @@ def _owners_by_id(catalog: Catalog) -> defaultdict[str, list[str]]:
 
 
 def match_ratings(catalog: Catalog, source: Any, **options: Any) -> MatchedRatings:
-    """Read ratings against a catalogue in memory. Books that it lacks are added to it as private items.
+    """Read ratings against a catalogue in memory. Iterating over the result gives (reader, item id, rating, time).
 
-    `source` and `options` are those of `relprof.formats.read_ratings`.
+    Args:
+        catalog: The `Catalog`. Items that it lacks are added to it as private ones.
+        source: A path, a DataFrame, or an iterable of dicts.
+        **options: Those of `relprof.formats.read_ratings`.
+
+    Example:
+        >>> import relprof
+        >>> from relprof.store.matched import match_ratings
+        >>> rows = [{"title": "Treasure Island", "author": "R. L. Stevenson", "rating": 5}]
+        >>> list(match_ratings(relprof.sample.catalog(), rows, user="me"))
+        [('me', '62', 5.0, None)]
     """
     ratings = MatchedRatings(source if isinstance(source, RatingTable) else read_ratings(source, **options))
     ratings.match(catalog)

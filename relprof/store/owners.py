@@ -106,7 +106,7 @@ def move(db: Database, moves: Mapping[Claim, str]) -> None:
     release(db, moves)
 
 
-def step_aside(db: Database, are_bare: Mapping[str, bool]) -> None:
+def reassign_ids(db: Database, are_bare: Mapping[str, bool]) -> None:
     """Give private items other ids. The ratings of a bare id stay with the id, and any others go with their item."""
     moves = {held: held[1] if are_bare[held[1]] else private_id(*held) for held in claims(db, are_bare)}
     kept = {held: new for held, new in moves.items() if not are_bare[held[1]]}

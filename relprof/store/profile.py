@@ -80,7 +80,7 @@ class StoredProfile(_Sharer):
         self._snapshot, self._key, self._records = snapshot, key, Records(db)
         self.user, self.category = key
         self._version: int | None = None
-        self._footing: object = None  # what else the record was loaded under
+        self._loaded_under: object = None  # what else the record was loaded under
         self._settings: settings.Settings = {}
         self._model_in_file: Any = None
         self._has_relearned = False
@@ -121,12 +121,12 @@ class StoredProfile(_Sharer):
                 self._check_scale(self._settings | chosen, self._record.ratings.values())
                 if self._record.ratings or self._record.events:
                     change, model = self._try(chosen, change)
-                seen = self._footing, self._version
+                seen = self._loaded_under, self._version
             with self._db.writing():
                 self._catch_up()
                 self._check_scale(self._settings | chosen, self._record.ratings.values())
                 number = self._records.touch(self._key, chosen)
-                if seen == (self._footing, self._version):
+                if seen == (self._loaded_under, self._version):
                     self._records.set_model(number, model)
                 else:
                     change = Change(change.summary)
@@ -270,7 +270,7 @@ class StoredProfile(_Sharer):
         if done:
             records.append_events(number, done)
         if given or done:
-            self._snapshot.fall_behind(sum(self.catalog.lists(each[0]) for each in (*given, *done)))
+            self._snapshot.count_changes(sum(self.catalog.lists(each[0]) for each in (*given, *done)))
         if new.edits != old.edits:
             kept = (edit for edit in records.edits(number) if edit in new.edits or edit not in old.edits)
             records.set_edits(number, dict.fromkeys([*kept, *(edit for edit in new.edits if edit not in old.edits)]))
@@ -319,20 +319,20 @@ class StoredProfile(_Sharer):
     # Following the file
 
     def _forget(self) -> None:
-        self._footing = None
+        self._loaded_under = None
 
-    def _present_footing(self) -> object:
+    def _context(self) -> object:
         return self._db.state["defaults"], self.catalog.vocabulary
 
     def _is_current(self) -> bool:
-        return (self._footing, self._version) == (self._present_footing(), self._records.find(self._key)[1])
+        return (self._loaded_under, self._version) == (self._context(), self._records.find(self._key)[1])
 
     def _catch_up(self) -> None:
         if self._unsaved is not None or self._is_current():
             return
-        self._footing = None  # until it is whole again
+        self._loaded_under = None  # until it is whole again
         saved = self._records.load(self._key)
         self._take_settings(saved.load(self.catalog))
         self._adopt(saved.record, saved.model)
         self._settings, self._model_in_file, self._version = saved.settings, saved.model, saved.version
-        self._footing = self._present_footing()
+        self._loaded_under = self._context()

@@ -43,16 +43,50 @@ class Key(NamedTuple):
 
 
 class Reader(NamedTuple):
+    """One of a store's readers.
+
+    Attributes:
+        name: The reader's name.
+        ratings: How many they have given, in all categories.
+        categories: Those in which they have a profile, besides their main one.
+
+    Example:
+        >>> import relprof
+        >>> store = relprof.open("books.db")
+        >>> report = store.import_items(relprof.sample.CATALOG)
+        >>> report = store.import_ratings(relprof.sample.RATINGS)
+        >>> store.readers(containing="sea")
+        [Reader(name='sea-stories', ratings=36, categories=())]
+        >>> store.close()
+    """
+
     name: str
-    ratings: int  # in all categories
-    categories: tuple[str, ...]  # besides the main profile
+    ratings: int
+    categories: tuple[str, ...]
 
     def to_dict(self) -> dict[str, Any]:
+        """The reader as JSON data."""
         return self._asdict()
 
 
 class Totals(NamedTuple):
-    items: int  # not counting private ones
+    """The size of a store.
+
+    Attributes:
+        items: The public items.
+        offered: Those of them that may be recommended.
+        readers, ratings: How many of each.
+
+    Example:
+        >>> import relprof
+        >>> store = relprof.open("books.db")
+        >>> counts = store.add_items([{"id": "1", "title": "Emma"}])
+        >>> store.totals()
+        Totals(items=1, offered=1, readers=0, ratings=0)
+        >>> store.close()
+    """
+
+    items: int
     offered: int
     readers: int
     ratings: int
@@ -78,18 +112,38 @@ class DetachedProfile(Profile):
 
 @dataclass(frozen=True)
 class SavedProfile:
-    """A profile as plain data, which can be pickled and sent to a worker."""
+    """A stored profile as plain data, which can be pickled and sent to a worker.
+
+    Attributes:
+        reader, category: Whose it is. The main profile's category is empty.
+        settings: Its learner, scale and other settings, as JSON data.
+        record: All that the reader has told it: ratings, events, lists and edits.
+        model: What was learned, if that is saved.
+        version: A number that changes whenever the profile does.
+        in_doubt: The candidates of its doubtful matches, by id, each with why it is not recommended.
+
+    Example:
+        >>> import relprof
+        >>> store = relprof.open("books.db")
+        >>> report = store.import_items(relprof.sample.CATALOG)
+        >>> report = store.import_ratings(relprof.sample.RATINGS)
+        >>> [saved] = store.saved_profiles("sea-stories")
+        >>> saved.load(store.catalog, store.community)
+        <Profile of 36 ratings, learner default>
+        >>> store.close()
+    """
 
     reader: str
     category: str
     settings: Settings
     record: Record
-    model: Any = None  # what was learned, if that is saved
+    model: Any = None
     version: int | None = None
-    in_doubt: Mapping[str, str] = field(default_factory=dict)  # see `Records.in_doubt`
+    in_doubt: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def ratings(self) -> list[Rating]:
+        """Each rating's `item`, `value` and `time`, in the order given."""
         return list(self.record.ratings.values())
 
     @property
@@ -99,10 +153,17 @@ class SavedProfile:
 
     @property
     def wanted(self) -> Sequence[str]:
+        """The ids on the to-read list."""
         return self.record.still_wanted
 
     def load(self, catalog: Catalog, community: Community | None = None, learner: Any = None) -> Profile:
-        """A Profile in memory, with the reader's own learner unless another is given."""
+        """Make a `Profile` of it in memory. Nothing done to that is saved.
+
+        Args:
+            catalog: The store's catalogue, or a copy of it.
+            community: Other readers' ratings.
+            learner: A learner to use in place of the reader's own.
+        """
         given = settings.arguments(self.settings) | ({} if learner is None else {"learner": learner})
         profile = DetachedProfile(catalog, community=among_others(community, self.reader), user=self.reader, **given)
         profile.in_doubt = self.in_doubt
@@ -115,7 +176,7 @@ def among_others(community: Community | None, reader: str) -> Community | None:
     return community if community and len(community.readers) > (reader in community.readers) else None
 
 
-def may_be(title: str) -> str:
+def exclusion_reason(title: str) -> str:
     """Why a doubtful match's candidate is in no list."""
     return f"It may be “{title}”, which you imported. Confirm or reject that match."
 
@@ -235,7 +296,7 @@ class Records:
             reader,
         )
         had = record.read.union(record.ratings, (event.item for event in record.events))
-        return {other: may_be(title) for item, other, title in found if item in had}
+        return {other: exclusion_reason(title) for item, other, title in found if item in had}
 
     def items(self, numbers: Iterable[int]) -> set[str]:
         """All that these profiles have rated, read, wanted, dismissed or had events on."""

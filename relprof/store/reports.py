@@ -36,11 +36,17 @@ class _Report(Displayed):
         return " ".join([*self.summary(), *self.notes]), [row._asdict() for row in self.skipped]
 
     def summary(self) -> Iterator[str]:
+        """Its main points, as sentences."""
         encoding = "" if self.encoding in (None, "utf-8", "utf-8-sig") else f" in the encoding {self.encoding}"
         if self.format not in ("list", "DataFrame"):
             yield f"Read {self.source} as {self.format}{encoding}."
 
     def text(self, most_skipped: int | None = _SHOWN_ROWS) -> str:
+        """What printing it shows.
+
+        Args:
+            most_skipped: How many bad rows to list, or None for all.
+        """
         shown = self.skipped[:most_skipped]
         listed = [f"Skipped {counted(len(self.skipped), 'bad row')}:"] * bool(self.skipped)
         listed += [f"  line {line}: {cause}" for line, cause in shown]
@@ -54,15 +60,40 @@ class _Report(Displayed):
 
 @dataclass(frozen=True, repr=False)
 class ItemReport(_Report):
+    """What an import of items did. Printing it says so in words.
+
+    Attributes:
+        source, format, encoding: What was read.
+        columns: The file's name for each of ours.
+        skipped: The bad rows, each with its `line` and `cause`.
+        notes: Sentences on what was left out or filled in.
+        slots: The fields that are learned from, with their kinds.
+        kept: The other fields, each with the reason why not, if any.
+        added, corrected, unchanged: How many items of each.
+        matched: The rows of a site's export that the catalogue has under another id.
+        adopted: Readers' private items that the catalogue now has.
+
+    Example:
+        >>> import relprof
+        >>> store = relprof.open("books.db")
+        >>> report = store.import_items([{"id": "1", "title": "Emma"}])
+        >>> report.added, report.slots
+        (1, {'title': 'text'})
+        >>> report.text().splitlines()[-1]
+        'Added 1 item.'
+        >>> store.close()
+    """
+
     slots: Mapping[str, str]
-    kept: Mapping[str, str]  # the fields that are not learned from, each with the reason, if any
+    kept: Mapping[str, str]
     added: int
     corrected: int
     unchanged: int
-    matched: int  # rows of a site's export that the catalogue has under another id
-    adopted: int  # items that were known only from readers' ratings, and are now in the catalogue
+    matched: int
+    adopted: int
 
     def summary(self) -> Iterator[str]:
+        """Its main points, as sentences."""
         yield from super().summary()
         if self.slots:
             yield f"Learned from: {self._described(self.slots)}."
@@ -84,22 +115,52 @@ class ItemReport(_Report):
 
 @dataclass(frozen=True, repr=False)
 class RatingReport(_Report):
+    """What an import of ratings or events did. Printing it says so in words.
+
+    Attributes:
+        source, format, encoding, columns, skipped, notes: As in an `ItemReport`.
+        scales: The lowest and highest rating. There are several only if a column gives each row's scale.
+        scale_origin: Where that came from: "option", "format", "column" or "data". For a log, "events" or "likes".
+        rows: The rows that are rated, read or events.
+        matched: How many of them were matched to the catalogue, by how their item was found.
+        unmatched: How many were not.
+        new_items: The titles, or else the ids, of the items that became private to their readers.
+        doubtful: The titles of the new items that may be in the catalogue after all.
+        ratings, events: The `RatingCounts` of each.
+        kinds: The rows of each kind of event.
+        unrated: The rows that were read but not rated.
+        unread, wanted: The rows that were neither, and those of them that are on a shelf such as to-read.
+        imported_before: Whether every reader in the file had had it before, so that nothing changed.
+
+    Example:
+        >>> import relprof
+        >>> store = relprof.open("books.db")
+        >>> report = store.import_items(relprof.sample.CATALOG)
+        >>> report = store.import_ratings([{"user": "ann", "item": "62", "rating": 5}])
+        >>> report.matched, report.ratings.added
+        ({'id': 1}, 1)
+        >>> report.text().splitlines()[-1]
+        'Added 1 rating from 1 reader.'
+        >>> store.close()
+    """
+
     scales: Sequence[tuple[float, float]]
     scale_origin: str
     rows: int
-    matched: Mapping[str, int]  # rows, by how their item was found
+    matched: Mapping[str, int]
     unmatched: int
-    new_items: Sequence[str]  # titles, or ids where the file gives no title
-    doubtful: Sequence[str]  # titles of the new items that may be in the catalogue after all
+    new_items: Sequence[str]
+    doubtful: Sequence[str]
     ratings: RatingCounts
     events: RatingCounts
-    kinds: Mapping[str, int]  # rows, by their event
-    unrated: int  # read but not rated
-    unread: int  # neither rated nor read
-    wanted: int  # those of them on a shelf such as to-read
+    kinds: Mapping[str, int]
+    unrated: int
+    unread: int
+    wanted: int
     imported_before: bool
 
     def summary(self) -> Iterator[str]:
+        """Its main points, as sentences."""
         yield from super().summary()
         if self.imported_before:
             yield f"These {'events' if self.kinds else 'ratings'} were imported before, so nothing has changed."

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from relprof.data.community import Community
 from relprof.data.index import Floats
+from relprof.data.scale import as_stars
 from relprof.store.catalog import StoredCatalog
 from relprof.store.database import Database, new_version
 from relprof.store.records import Records
@@ -55,7 +56,7 @@ class Snapshot:
         what = (np.cumsum(is_rated, dtype=np.int32) - 1)[numbers]
         return Community.from_arrays(readers, ids, who, what, np.frombuffer(b"".join(stars), "<f4"))
 
-    def fall_behind(self, changes: int) -> None:
+    def count_changes(self, changes: int) -> None:
         """Count changed ratings, and refresh once there are enough of them."""
         self._db.set_state(snapshot_lag=self._db.state["snapshot_lag"] + changes)
         if self._db.state["snapshot_lag"] > _MOST_LAG * self._db.state["snapshot_size"]:
@@ -91,9 +92,8 @@ class Snapshot:
         parts = []
         sql = "SELECT number, settings FROM profiles WHERE reader = ? ORDER BY category DESC"
         for profile, settings in self._db.run(sql, reader).fetchall():
-            low, high = json.loads(settings)["scale"]
             numbers, values = known.get(profile) or self._rated(profile)
-            parts.append((numbers, 1 + 4 * (values - low) / (high - low)))
+            parts.append((numbers, as_stars(values, *json.loads(settings)["scale"])))
         if len(parts) == 1:
             return parts[0]
         return _as_rated(pair for numbers, stars in parts for pair in zip(numbers.data, stars.data, strict=True))

@@ -17,7 +17,22 @@ _LISTED, _SUGGESTED = 10, 3
 
 
 class AmbiguousError(InputError):
-    """A title that fits several items. The first few are in `candidates`."""
+    """A title that fits several items.
+
+    Attributes:
+        candidates: The first few of those items.
+
+    Example:
+        >>> import relprof
+        >>> store = relprof.open("books.db")
+        >>> counts = store.add_items([{"id": "1", "title": "Poems"}, {"id": "2", "title": "Poems"}])
+        >>> try:
+        ...     store.resolve("poems")
+        ... except relprof.store.AmbiguousError as error:
+        ...     print([item.id for item in error.candidates])
+        ['1', '2']
+        >>> store.close()
+    """
 
     def __init__(self, message: str, candidates: Sequence[Item] = ()) -> None:
         super().__init__(message)

@@ -20,7 +20,7 @@ from relprof.store.database import Database
 from relprof.store.items import LazyItems
 
 
-class CatalogMirror(Catalog):
+class CatalogReplica(Catalog):
     """Pickled, it becomes a plain Catalog that needs no file."""
 
     def __init__(self, db: Database) -> None:
@@ -80,7 +80,11 @@ class CatalogMirror(Catalog):
         raise unknown_id(key)
 
     def lists(self, item: str) -> bool:
-        """Whether a public item has this id."""
+        """Whether the catalogue has a public item with this id, on offer or not.
+
+        Args:
+            item: The id.
+        """
         return item in self._rows and bool(self.public[self._rows[item]])
 
     def _own_spellings(self, reader: str) -> dict[int, str]:
