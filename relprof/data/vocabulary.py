@@ -54,6 +54,7 @@ def _name_terms(values: Iterable[Sequence[str]]) -> _SlotTerms:
 def _word_terms(texts: Iterable[str], analyzer: Analyzer) -> _SlotTerms:
     """Each distinct token, as spaces part them, is searched for words once, and each distinct word is stemmed once."""
     tokens, rows, token_at = _factorized(map(str.split, texts))
+    # The tokens' words, end to end. Place 0 is the empty word that stands before each token.
     (_, *words), _, found = _factorized([["", *map(str.lower, analyzer.words_by_line("\n".join(tokens)))]])
     ends = np.flatnonzero(np.append(found, 0) == 0) - np.arange(max(len(tokens), 1) + 1)  # of each token's words
     found = found[found > 0] - 1
@@ -64,6 +65,7 @@ def _word_terms(texts: Iterable[str], analyzer: Analyzer) -> _SlotTerms:
     np.maximum.at(last_seen, found, np.arange(len(found)))
     labels = _labels(words, stem_of, last_seen, -np.bincount(found))
 
+    # Each occurrence of a token becomes its words.
     sizes = np.diff(ends)[token_at]
     positions = np.repeat(ends[1:][token_at] - sizes.cumsum(), sizes) + np.arange(sizes.sum())
     return _SlotTerms(stems, labels, np.repeat(rows, sizes), stem_of[found][positions])

@@ -36,12 +36,9 @@ class Categorical(Generic[Value]):
     def where(self, test: Callable[[Value], bool]) -> NDArray[np.bool_]:
         """As `each`, for a few rows of many values. A row that holds an error passes no test."""
         passes = np.zeros(len(self.values) + 1, bool)
-        codes = np.maximum(self.codes, -1)
-        passes[[code for code in self._used() if test(self.values[code])]] = True
-        return passes[codes]
-
-    def _used(self) -> list[int]:
-        return np.flatnonzero(np.bincount(self.codes[self.codes >= 0])).tolist()
+        used = np.flatnonzero(np.bincount(self.codes[self.codes >= 0])).tolist()
+        passes[used] = [test(self.values[code]) for code in used]
+        return passes[np.maximum(self.codes, -1)]
 
     def counts(self) -> list[int]:
         """By value, its number of rows."""

@@ -32,7 +32,7 @@ from relprof.formats.scales import (
 )
 from relprof.formats.sites import Status, known_keys, status
 from relprof.formats.sources import open_table
-from relprof.formats.table import ABSENT, Table, TableReader
+from relprof.formats.table import ABSENT, Progress, Table, TableReader
 from relprof.formats.times import AmbiguousDate, DateParser
 
 NAMING = ("item", "title", "isbn", "goodreads_id")
@@ -100,6 +100,7 @@ class RatingTable(TableReader):
         dates: str | None,
         skip_bad: bool,
         event: str | None = None,
+        progress: Progress | None = None,
     ) -> None:
         site = table.site
         check_choices(chosen, list(RATING_COLUMNS))
@@ -111,6 +112,7 @@ class RatingTable(TableReader):
         if "item" in places and places["item"] == places.get("title"):  # the film "21" is not the item 21
             del places["item"]
         super().__init__(table, places, skip_bad)
+        self.progress = progress or self.progress
         self._book = BookCells(places, site)
         self._user = user
         self._dates = DateParser(lambda: self._column(*places["time"]), dates)
@@ -207,12 +209,8 @@ class RatingTable(TableReader):
             is_unrated = score.where(lambda value: value[0] is None or self.scale_origin == "likes")
             is_listed = is_unrated & shelves.where(lambda shelf: shelf != "read")
             unrated_errors = {row: error for row, error in unrated_errors.items() if is_unrated[row]}
-            errors = {
-                **time_errors,
-                **unrated_errors,
-                **scores.errors(score),
-                **errors,
-            }  # a row's last one here is named
+            # Of a row's errors, the last one here is named.
+            errors = {**time_errors, **unrated_errors, **scores.errors(score), **errors}
             for line, cause in sorted((faults | {int(rows.lines[row]): errors[row] for row in errors}).items()):
                 if isinstance(cause, AmbiguousDate):
                     raise InputError(f"{self.where(line)}: {cause}.")
@@ -252,14 +250,13 @@ class RatingTable(TableReader):
             times, time_errors = self._times(columns, len(lines))
             rows = RatingColumns(np.array(lines, np.int64), who, what, score, times, event)
             errors = items.errors(what) | self._cut_short(columns) | readers.errors(who)
-            yield _Scanned(
-                rows, statuses.encode(columns, len(lines)), errors, events.errors(event), time_errors, faults
-            )
+            shelves = statuses.encode(columns, len(lines))
+            yield _Scanned(rows, shelves, errors, events.errors(event), time_errors, faults)
         self._other_readers = [] if is_found else readers.parsed
 
     def _encoder(self, parse: Callable[[Mapping[int, str]], Value], *names: str) -> Encoder[Value]:
         """For a function that reads only the named columns."""
-        return Encoder([place for name in names for place in self._places.get(name, ())], parse)
+        return Encoder(sorted({place for name in names for place in self._places.get(name, ())}), parse)
 
     def _times(self, columns: Mapping[int, list[str]], size: int) -> tuple[NDArray[np.float64], dict[int, Exception]]:
         """Each row's first time, and by row the errors."""
@@ -341,6 +338,7 @@ def read_ratings(
     dates: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    progress: Progress | None = None,
 ) -> RatingTable:
     """Open a table of ratings or events.
 
@@ -357,6 +355,8 @@ def read_ratings(
         dates: "dmy", "mdy" or "ymd", for dates that could be read in two ways.
         encoding: The text's encoding. By default it is detected.
         sheet: The sheet of a workbook. By default it is the one whose header fits.
+        progress: Called now and then with the stage, the lines done and their rough total, or None. It may raise an
+            error to stop. A source whose scale must be inferred is read at once, and any other when it is used.
 
     Example:
         >>> from relprof.formats import read_ratings
@@ -373,5 +373,5 @@ def read_ratings(
         source, known_keys(chosen.values()), lambda header: not telling.isdisjoint(map(key, header)), encoding, sheet
     )
     return RatingTable(
-        table, chosen, user, None if scale is None else parse_scale(scale), likes, dates, skip_bad, event
+        table, chosen, user, None if scale is None else parse_scale(scale), likes, dates, skip_bad, event, progress
     )

@@ -188,3 +188,12 @@ def test_faults_are_named_in_order_all_through_a_long_file(saved, scale):
 def test_a_time_past_the_last_year_is_a_bad_row():
     with pytest.raises(InputError, match="row 1: '9999-12-31T23:00-05:00' is not a date"):
         list(read_ratings(dated("9999-12-31T23:00-05:00")))
+
+
+def test_progress_can_stop_the_reading_that_finds_the_scale():
+    def stop(stage, done, total):
+        if done > 1000:
+            raise TimeoutError(done)
+
+    with pytest.raises(TimeoutError, match="1001"):
+        read_ratings(ratings(*[5] * 3000), progress=stop)
