@@ -2,8 +2,8 @@
 
     python docs/make_reference.py
 
-The public names are those of `SECTIONS`. A method or property of theirs is public if its docstring has an example, or if
-a page of the manual uses it. Docstrings are in Google's style.
+The public names are those of `SECTIONS`. A method or property of theirs is public if its docstring has an example, or
+if a page of the manual uses it. Docstrings are in Google's style.
 """
 
 import dataclasses
