@@ -382,4 +382,5 @@ class Profile(Listing, ReadingLists, Recording):
         if isinstance(row, str) or not hasattr(row, "__len__") or len(row) not in (2, 3):
             raise InputError(f"Expected (item, rating) or (item, rating, time), and got {row!r}.")
         item, value, *time = row
-        return Rating(self.catalog.ids[self.catalog.row(item)], self.scale.checked(value), as_time(*time or [None]))
+        rating = Rating(self.catalog.ids[self.catalog.row(item)], self.scale.checked(value), as_time(*time or [None]))
+        return self._storage.accept_rating(rating)

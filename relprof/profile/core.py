@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
@@ -80,6 +80,74 @@ class Record:
         return {(name, item) for name, items in self.lists.items() for item in items}
 
 
+class Storage:
+    """Where a profile's record is kept. This one keeps it in memory alone, and a store's subclass saves it too."""
+
+    def __init__(self, set_aside: Mapping[str, str] | None = None) -> None:
+        self._lock, self._set_aside = threading.RLock(), set_aside or {}
+
+    def reading(self) -> AbstractContextManager[Any]:
+        """Surrounds each question."""
+        return self._lock
+
+    def writing(self) -> AbstractContextManager[Any]:
+        """Surrounds each change."""
+        return self._lock
+
+    def standing_still(self) -> AbstractContextManager[Any]:
+        """Surrounds work on a model that was learned earlier, which must not take in later changes."""
+        return self._lock
+
+    @property
+    def defers_learning(self) -> bool:
+        """Whether a change must be quick, and leave its learning to the next question."""
+        return False
+
+    def set_aside(self, record: Record) -> Mapping[str, str]:
+        """Items to keep out of lists beside those in the record, by id, each with a sentence that says why."""
+        return self._set_aside
+
+    def accept_rating(self, rating: Rating) -> Rating:
+        """A rating that has just been given, as it is to enter the record."""
+        return rating
+
+    def accept_event(self, event: Event) -> Event:
+        return event
+
+    def on_change(self, old: Record, new: Record, change: Change) -> None:
+        """Called once the record has changed. If it fails, the change is undone."""
+
+    def on_relearn(self) -> None:
+        """Called once a model has been made anew from the record."""
+
+
+class ProfileState:
+    """What a store or a batch may read and set of a profile, beneath its verbs."""
+
+    def __init__(self, profile: "Core") -> None:
+        self._profile = profile
+
+    @property
+    def record(self) -> Record:
+        return self._profile._record
+
+    def attach(self, storage: Storage, record: Record, model: Any = None) -> None:
+        """Start the profile on a storage, and `load` it."""
+        self._profile._begin(storage, record, model)
+
+    def load(self, record: Record, model: Any = None) -> None:
+        """Take on a record, and what `dump_model` gave for it. Learning waits for the first question."""
+        self._profile._adopt(record, model)
+
+    def dump_model(self) -> Any:
+        """What has been learned, as JSON data."""
+        return self._profile._save()
+
+    def explain_pending(self) -> None:
+        """Explain the recommendations that callers still hold. Do so before the catalogue changes."""
+        self._profile._word_recommendations()
+
+
 class Core:
     """The record is the truth. The model is thrown away and learned again whenever it cannot simply move forward."""
 
@@ -107,10 +175,10 @@ class Core:
         self.half_life = _as_duration(half_life)
         self.strengths = USUAL_STRENGTHS | checked_strengths(strengths)
         self.user = None if user is None else as_id(user)
-        self._begin(Record({}))
+        self._begin(Storage(), Record({}))
 
-    def _begin(self, record: Record, saved: Any = None) -> None:
-        self._lock = threading.RLock()
+    def _begin(self, storage: Storage, record: Record, saved: Any = None) -> None:
+        self._storage = storage
         self._unworded: WeakSet[Recommendation] = WeakSet()
         self._adopt(record, saved)
 
@@ -124,43 +192,32 @@ class Core:
         self._known_list: tuple[object, Floats, list[int]] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
-        with self._lock:
+        with self._reading():
             settings = {name: value for name, value in vars(self).items() if not name.startswith("_")}
-            return settings | {"_record": self._record, "_saved": self._save()}
+            return settings | {"_record": self._record, "_saved": self._save(), "_aside": self._set_aside()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._begin(self._record, self._saved)
+        self._begin(Storage(vars(self).pop("_aside", None)), self._record, self._saved)
 
     def _word_recommendations(self) -> None:
         """Lists that callers still hold must be explained by the model that made them, before it moves on."""
         while self._unworded:
             _ = self._unworded.pop().explanation
 
-    # What a store overrides
+    # Its storage
 
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        with self._lock:
-            yield
+    def _reading(self) -> AbstractContextManager[Any]:
+        return self._storage.reading()
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        with self._lock:
-            yield
+    def _writing(self) -> AbstractContextManager[Any]:
+        return self._storage.writing()
 
-    @contextmanager
-    def _standing_still(self) -> Iterator[None]:
-        """For work on a model that was learned earlier, which must not take in later changes."""
-        with self._lock:
-            yield
+    def _standing_still(self) -> AbstractContextManager[Any]:
+        return self._storage.standing_still()
 
     def _set_aside(self) -> Mapping[str, str]:
-        """Items to keep out of lists beside those in the record, by id, each with a sentence that says why."""
-        return {}
-
-    def _keep(self, old: Record, change: Change) -> None:
-        """Called once the record has changed. If it fails, the change is undone."""
+        return self._storage.set_aside(self._record)
 
     # Learning
 
@@ -181,8 +238,12 @@ class Core:
             return Change(f"{summary} It was so already.")
         self._word_recommendations()
         try:
-            change = Change(summary, self._move_to(record))
-            self._keep(old, change)
+            if self._storage.defers_learning and record.edits == old.edits:
+                self._adopt(record)
+                change = Change(summary)
+            else:
+                change = Change(summary, self._move_to(record))
+            self._storage.on_change(old, record, change)
         except BaseException:
             self._adopt(old)
             raise
@@ -217,6 +278,7 @@ class Core:
         if self._learned is None or basis != self._basis:
             self._learned = self._replay(self._feedback(self._record), self._record.edits, self._saved)
             self._basis, self._saved, self._known_had = basis, None, None
+            self._storage.on_relearn()
         return self._learned
 
     def _feedback(self, record: Record) -> tuple[Feedback, ...]:

@@ -81,4 +81,5 @@ class Recording(Core):
         if isinstance(row, str) or not hasattr(row, "__len__") or len(row) not in (2, 3):
             raise InputError(f"Expected (item, event) or (item, event, time), and got {row!r}.")
         item, kind, *time = row
-        return Event(self.catalog.ids[self.catalog.row(item)], event_kind(kind), as_time(*time or [None]))
+        event = Event(self.catalog.ids[self.catalog.row(item)], event_kind(kind), as_time(*time or [None]))
+        return self._storage.accept_event(event)

@@ -275,7 +275,7 @@ class StoredCatalog(CatalogReplica):
         self._lazy.update({self.rowids[self.row(item)]: item for item in items})
 
     def _count(self, items: Sequence[Item], public: bool) -> csr_array:
-        self.word_recommendations()
+        self.explain_pending()
         self._db.on_rollback(self._forget)
         self._spellings.cache_clear()
         return self._analysis.count(items, public)

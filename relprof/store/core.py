@@ -59,7 +59,7 @@ class StoreCore:
         with self._db.lock:
             try:
                 if self._catalog is not None:
-                    self._catalog.word_recommendations()
+                    self._catalog.explain_pending()
             finally:
                 self._active.clear()
                 self._db.close()

@@ -17,7 +17,7 @@ from relprof.data.items import ItemId, as_id
 from relprof.errors import InputError, NotFoundError, suggest
 from relprof.learners.edits import Edit
 from relprof.profile import Profile
-from relprof.profile.core import Record
+from relprof.profile.core import ProfileState, Record, Storage
 from relprof.store import settings
 from relprof.store.database import Database, new_version, to_json
 from relprof.store.provenance import Provenance
@@ -101,15 +101,6 @@ def as_key(reader: ItemId, category: str | None = None) -> Key:
     return key
 
 
-class DetachedProfile(Profile):
-    """A store's profile in memory. It needs no file, and still keeps doubtful matches out of its lists."""
-
-    in_doubt: Mapping[str, str]
-
-    def _set_aside(self) -> Mapping[str, str]:
-        return {item: why for item, why in self.in_doubt.items() if item in self.catalog}
-
-
 @dataclass(frozen=True)
 class SavedProfile:
     """A stored profile as plain data, which can be pickled and sent to a worker.
@@ -165,9 +156,9 @@ class SavedProfile:
             learner: A learner to use in place of the reader's own.
         """
         given = settings.arguments(self.settings) | ({} if learner is None else {"learner": learner})
-        profile = DetachedProfile(catalog, community=among_others(community, self.reader), user=self.reader, **given)
-        profile.in_doubt = self.in_doubt
-        profile._adopt(self.record, self.model if learner is None else None)
+        profile = Profile(catalog, community=among_others(community, self.reader), user=self.reader, **given)
+        storage = Storage({item: why for item, why in self.in_doubt.items() if item in catalog})
+        ProfileState(profile).attach(storage, self.record, self.model if learner is None else None)
         return profile
 
 

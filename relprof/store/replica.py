@@ -14,6 +14,7 @@ from relprof.data.catalog import Catalog, unknown_id
 from relprof.data.items import Item, ItemId, as_id
 from relprof.errors import RelprofError
 from relprof.profile import Profile
+from relprof.profile.core import ProfileState
 from relprof.store import owners
 from relprof.store.analysis import Analysis
 from relprof.store.database import Database
@@ -93,12 +94,12 @@ class CatalogReplica(Catalog):
 
     # Following the file
 
-    def word_recommendations(self) -> None:
+    def explain_pending(self) -> None:
         """Lists that callers still hold must be explained before the catalogue changes or closes."""
         with self._db.standing_still():
             for profile in list(self.profiles):
                 with suppress(RelprofError):  # its items may have gone with a rollback
-                    profile._word_recommendations()
+                    ProfileState(profile).explain_pending()
 
     def _forget(self) -> None:
         self._seen, self._derived = None, (None, self._derived[1])
@@ -113,7 +114,7 @@ class CatalogReplica(Catalog):
         state, seen = self._db.state, self._seen
         if seen is not None and all(state[name] == seen[name] for name in ("corrections", "additions", "offers")):
             return
-        self.word_recommendations()
+        self.explain_pending()
         self._seen = None  # until it is whole again
         if seen is None or seen["corrections"] != state["corrections"]:
             self._start_over()

@@ -190,7 +190,7 @@ class Store(StoreCore):
                 self._active.clear()  # their models would keep the old index or community in memory
                 self._active_on = basis
             profile = self._active.pop(key, None) or StoredProfile(self._db, self.catalog, self._snapshot, key)
-            profile._catch_up()
+            profile._file.catch_up()
             self._active[key] = profile
             while len(self._active) > self._most_active:
                 self._active.popitem(last=False)

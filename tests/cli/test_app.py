@@ -9,7 +9,8 @@ import pytest
 
 import relprof
 from relprof.cli.exit_codes import Exit, exit_code
-from relprof.store import BusyError, StoredProfile
+from relprof.store import BusyError
+from relprof.store.profile_storage import FileStorage
 
 
 def process(*args, **options):
@@ -81,13 +82,13 @@ def test_a_busy_store_has_its_own_code():
 
 
 def test_ctrl_c_saves_nothing(shell, monkeypatch):
-    keep = StoredProfile._keep
+    keep = FileStorage.on_change
 
     def interrupted(*args):
         keep(*args)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(StoredProfile, "_keep", interrupted)
+    monkeypatch.setattr(FileStorage, "on_change", interrupted)
     assert "Interrupted" in shell.fails("rate sea-stories Emma 5", Exit.INTERRUPTED)
     with relprof.open("relprof.db") as store:
         assert store.resolve("Emma").id not in store.profile("sea-stories").ratings

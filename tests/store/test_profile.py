@@ -8,6 +8,7 @@ import relprof
 from relprof import sample
 from relprof.errors import InputError, NotFoundError
 from relprof.learners.rocchio import Rocchio
+from relprof.profile.core import ProfileState
 from relprof.store import StoreError
 
 SEA = sample.ratings()["sea-stories"]
@@ -69,7 +70,7 @@ def test_models_learned_elsewhere_are_kept_unless_the_reader_has_moved_on(shop):
     for saved in list(shop.saved_profiles())[:2]:
         profile = saved.load(shop.catalog, shop.community)
         assert profile.theory
-        learned.append((saved.reader, saved.category, saved.version, profile._save()))
+        learned.append((saved.reader, saved.category, saved.version, ProfileState(profile).dump_model()))
     shop.add_read([(learned[1][0], "1")])
     shop.keep_models(learned)
     assert [saved.reader for saved in shop.saved_profiles() if saved.model] == [learned[0][0]]
