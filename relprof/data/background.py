@@ -30,6 +30,14 @@ class Derived(NamedTuple):
     uses_items: bool = False
 
 
+class Knowledge(NamedTuple):
+    """Background knowledge, and what was last worked out from it."""
+
+    text: str
+    derived: Derived
+    basis: tuple[str, int, int] | None = None  # of `derived`: the text, and the catalogue's size and corrections
+
+
 def derive(source: Source, offered: Offered, ids: Container[str]) -> Derived:
     """Run the program in a sandbox. Raises InputError, with the line, if it is unsafe, endless or plainly mistaken."""
     with source.naming_errors():

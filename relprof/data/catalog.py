@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relprof import formats
-from relprof.data.background import Derived, Text, derive
+from relprof.data.background import Derived, Knowledge, Text, derive
 from relprof.data.background import read as read_background
 from relprof.data.index import Buffer, Flags, Floats, Index, Rows
 from relprof.data.items import Item, ItemId, as_id
@@ -64,9 +64,8 @@ class Catalog:
         self.offered: Flags = np.zeros(0, bool)  # by row: may it be recommended?
         self.corrections = 0
         self._numbers = {slot: Buffer(np.zeros(0)) for slot, kind in self.slots.items() if kind in NUMERIC}
-        self._rows: dict[str, int] = {}
-        self._background = ""
-        self._derived: tuple[tuple[str, int, int] | None, Derived] = None, Derived({}, {}, {})
+        self.row_by_id: dict[str, int] = {}
+        self.knowledge = Knowledge("", Derived({}, {}, {}))
         stream = iter(records)
         while batch := list(islice(stream, _BATCH)):
             self.add(batch)
@@ -106,7 +105,7 @@ class Catalog:
         return iter(self.items)
 
     def __contains__(self, item: ItemId | Item) -> bool:
-        return (item.id if isinstance(item, Item) else as_id(item)) in self._rows
+        return (item.id if isinstance(item, Item) else as_id(item)) in self.row_by_id
 
     def __getitem__(self, item: ItemId) -> Item:
         return self.items[self.row(item)]
@@ -142,7 +141,7 @@ class Catalog:
     @property
     def background(self) -> str:
         """The background knowledge, as Prolog text."""
-        return self._background
+        return self.knowledge.text
 
     def set_background(self, background: Text) -> None:
         """Replace the background knowledge. It is checked first, and on an error nothing changes.
@@ -158,23 +157,27 @@ class Catalog:
             'nautical(B) :- tag(B, sea).'
         """
         source = read_background(background)
-        derived = self._derive(source)
-        self._background, self._derived = (
-            source.text,
-            ((source.text, int(self.public.sum()), self.corrections + 1), derived),
-        )
+        derived = self.derive(source)
         self.corrections += 1
+        self.keep_background(source.text, derived)
+
+    def keep_background(self, text: str, derived: Derived) -> None:
+        """Take on background knowledge, with what `derive` gives for it on the present items."""
+        self.knowledge = Knowledge(text, derived, self._basis(text))
+
+    def _basis(self, text: str) -> tuple[str, int, int]:
+        return text, int(self.public.sum()), self.corrections
 
     @property
     def derived(self) -> Derived:
         """What follows from the background. It is worked out again when the items that its rules draw on change."""
-        moment = self._background, int(self.public.sum()), self.corrections
-        known, derived = self._derived
-        if known is None or known[0] != moment[0] or (derived.uses_items and known != moment):
-            self._derived = moment, self._derive(Source(self._background, "The background"))
-        return self._derived[1]
+        text, derived, basis = self.knowledge
+        if basis is None or basis[0] != text or (derived.uses_items and basis != self._basis(text)):
+            self.keep_background(text, self.derive(Source(text, "The background")))
+        return self.knowledge.derived
 
-    def _derive(self, source: Source) -> Derived:
+    def derive(self, source: Source) -> Derived:
+        """What follows from some background knowledge and these items. Nothing is kept."""
         if not source.text.strip():
             return Derived({}, {}, {})
         offered: dict[tuple[str, int], Any] = {
@@ -210,9 +213,9 @@ class Catalog:
 
     def row(self, item: ItemId | Item) -> int:
         key = item.id if isinstance(item, Item) else as_id(item)
-        if key not in self._rows:
+        if key not in self.row_by_id:
             raise unknown_id(key)
-        return self._rows[key]
+        return self.row_by_id[key]
 
     def rows(self, items: Iterable[ItemId | Item]) -> Rows:
         if isinstance(items, str | int):
@@ -238,12 +241,12 @@ class Catalog:
         new = [self.normalized(given) for given in several]
         ids: set[str] = set()
         for item in new:
-            if item.id in self._rows or item.id in ids:
+            if item.id in self.row_by_id or item.id in ids:
                 raise InputError(f"Two items have the id {item.id!r}.")
             ids.add(item.id)
         counts = self.vocabulary.count(new, public=not private)
         self.items.extend(new)
-        self.attach([item.id for item in new], counts, self._numbers_of(new), np.full(len(new), not private), offered)
+        self.attach([item.id for item in new], counts, self.number_matrix(new), np.full(len(new), not private), offered)
 
     def attach(self, ids: Sequence[str], counts: csr_array, numbers: Floats, public: Flags, offered: bool) -> None:
         """Index items that are analysed already and stand at the end of `items`."""
@@ -251,7 +254,7 @@ class Catalog:
         for known, more in zip(self._numbers.values(), numbers.T, strict=True):
             known.append(more)
         self.offered = np.concatenate([self.offered, public & offered])
-        self._rows.update(zip(ids, range(len(self), len(self) + len(ids)), strict=True))
+        self.row_by_id.update(zip(ids, range(len(self), len(self) + len(ids)), strict=True))
         self.ids += ids
 
     def correct(self, given: Given) -> None:
@@ -270,7 +273,7 @@ class Catalog:
         item = self.normalized(given)
         row = self.row(item)
         self.index.replace(row, self.vocabulary.count([item], bool(self.public[row])))
-        for known, number in zip(self._numbers.values(), self._numbers_of([item])[0], strict=True):
+        for known, number in zip(self._numbers.values(), self.number_matrix([item])[0], strict=True):
             known.values[row] = number
         self.items[row] = item
         self.corrections += 1
@@ -362,7 +365,7 @@ class Catalog:
                     del fields[slot]
         return Item(**fields)
 
-    def _numbers_of(self, items: Sequence[Item]) -> Floats:
+    def number_matrix(self, items: Sequence[Item]) -> Floats:
         """A row for each item, and a column for each number slot."""
         by_slot = [[item.fields.get(slot, np.nan) for item in items] for slot in self._numbers]
         return np.array(by_slot, float).reshape(len(by_slot), len(items)).T

@@ -138,11 +138,11 @@ class StoredCatalog(CatalogReplica):
                 if status != "private":
                     self._vacate([item.id for item in batch if not self.lists(item.id)])
                 for item in batch:
-                    if item.id in met or (existing == "refuse" and item.id in self._rows):
+                    if item.id in met or (existing == "refuse" and item.id in self.row_by_id):
                         raise InputError(f"Two items have the id {item.id!r}.")
                     met.add(item.id)
-                new = [item for item in batch if item.id not in self._rows]
-                known = [item for item in batch if item.id in self._rows and existing != "keep"]
+                new = [item for item in batch if item.id not in self.row_by_id]
+                known = [item for item in batch if item.id in self.row_by_id and existing != "keep"]
                 changed = list(filter(self._lazy.differs, known))
                 for item in changed if existing == "update" else ():
                     if not is_correction(old := self._lazy.fetch(item.id), item):
@@ -176,14 +176,14 @@ class StoredCatalog(CatalogReplica):
     def set_background(self, background: Text) -> None:
         source = read_background(background)
         with self._db.reading():  # other writers need not wait for the check
-            derived, seen = self._derive(source), self._seen
+            derived, seen = self.derive(source), self._seen
         with self._db.writing():
-            if source.text != self._background:
-                derived = derived if seen == self._seen else self._derive(source)
+            if source.text != self.knowledge.text:
+                derived = derived if seen == self._seen else self.derive(source)
                 self._db.run("DELETE FROM background")
                 self._db.run("INSERT INTO background VALUES (?)", source.text)
                 self._rebuild()
-                self._derived = (source.text, int(self.public.sum()), self.corrections), derived
+                self.keep_background(source.text, derived)
 
     def set_language(self, language: str | None) -> None:
         """Choose the language of the stemmer and the stop words. The store must have no items yet.
@@ -207,7 +207,7 @@ class StoredCatalog(CatalogReplica):
                 part = map(self.normalized, islice(items, len(list(run))))
                 while batch := list(islice(part, BLOCK)):
                     self._write_fields(batch)
-                    analysis.save_rows(start, analysis.count(batch, public), self._numbers_of(batch))
+                    analysis.save_rows(start, analysis.count(batch, public), self.number_matrix(batch))
                     start += len(batch)
             self._rebuild()
 
@@ -230,7 +230,7 @@ class StoredCatalog(CatalogReplica):
         """Free these ids for public items."""
         if reserved := next((item for item in ids if item.startswith(owners.PREFIX)), None):
             raise InputError(f"The id {reserved!r} starts with {owners.PREFIX!r}, which marks readers' own items.")
-        if used := {item: owners.is_bare(self._lazy.fetch(item)) for item in ids if item in self._rows}:
+        if used := {item: owners.is_bare(self._lazy.fetch(item)) for item in ids if item in self.row_by_id}:
             owners.reassign_ids(self._db, used)
             self._rebuild()
 
@@ -257,7 +257,7 @@ class StoredCatalog(CatalogReplica):
         first = self.rowids[-1] + 1 if self.rowids else 0
         self._lazy.insert(dict(enumerate(items, first)), status)
         public = status != "private"
-        counts, numbers = self._count(items, public), self._numbers_of(items)
+        counts, numbers = self._count(items, public), self.number_matrix(items)
         self._analysis.save_rows(len(self.ids), counts, numbers)
         self._db.set_state(additions=new_version())
         self.attach([item.id for item in items], counts, numbers, np.full(len(items), public), status == "offered")
@@ -269,7 +269,7 @@ class StoredCatalog(CatalogReplica):
         self._write_fields(items)
         for public in (True, False):
             if part := [item for item in items if self.lists(item.id) == public]:
-                self._analysis.replace_rows(self.rows(part), self._count(part, public), self._numbers_of(part))
+                self._analysis.replace_rows(self.rows(part), self._count(part, public), self.number_matrix(part))
 
     def _write_fields(self, items: Sequence[Item]) -> None:
         self._lazy.update({self.rowids[self.row(item)]: item for item in items})

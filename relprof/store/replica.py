@@ -48,7 +48,7 @@ class CatalogReplica(Catalog):
     @property
     def background(self) -> str:
         self._look_again()
-        return self._background
+        return self.knowledge.text
 
     def __reduce__(self) -> tuple[Any, ...]:
         with self._db.reading():
@@ -75,9 +75,9 @@ class CatalogReplica(Catalog):
         """The row of a public item, or of the reader's own, which also goes by the id that it had in their file."""
         key = item.id if isinstance(item, Item) else as_id(item)
         if self.lists(key):
-            return self._rows[key]
-        if reader is not None and (own := owners.own_id(self._db, reader, key)) in self._rows:
-            return self._rows[own]
+            return self.row_by_id[key]
+        if reader is not None and (own := owners.own_id(self._db, reader, key)) in self.row_by_id:
+            return self.row_by_id[own]
         raise unknown_id(key)
 
     def lists(self, item: str) -> bool:
@@ -86,10 +86,10 @@ class CatalogReplica(Catalog):
         Args:
             item: The id.
         """
-        return item in self._rows and bool(self.public[self._rows[item]])
+        return item in self.row_by_id and bool(self.public[self.row_by_id[item]])
 
     def _own_spellings(self, reader: str) -> dict[int, str]:
-        rows = [self._rows[item] for item in owners.owned(self._db, reader) if item in self._rows]
+        rows = [self.row_by_id[item] for item in owners.owned(self._db, reader) if item in self.row_by_id]
         return self.spellings(np.array(rows, np.intp))
 
     # Following the file
@@ -102,7 +102,7 @@ class CatalogReplica(Catalog):
                     ProfileState(profile).explain_pending()
 
     def _forget(self) -> None:
-        self._seen, self._derived = None, (None, self._derived[1])
+        self._seen, self.knowledge = None, self.knowledge._replace(basis=None)
 
     def _look_again(self) -> None:
         with self._db.lock:
@@ -132,11 +132,11 @@ class CatalogReplica(Catalog):
         self._seen = dict(state)
 
     def _start_over(self) -> None:
-        state, derived = self._db.state, vars(self).get("_derived")
+        state, known = self._db.state, vars(self).get("knowledge")
         super().__init__(slots=json.loads(state["slots"]) or None, language=state["language"])
         self.corrections = state["corrections"]
-        self._background = self._db.value("SELECT prolog FROM background") or ""
-        self._derived = derived or self._derived  # it says for itself what it was worked out from
+        # What was derived may stay, since it says for itself what it was worked out from.
+        self.knowledge = (known or self.knowledge)._replace(text=self._db.value("SELECT prolog FROM background") or "")
         self.rowids = array("i")  # by row: the item's number in the file, which never changes
         self._analysis = Analysis(self._db, self.vocabulary)
         self.items = self._lazy = LazyItems(self._db, self.ids, self.slots)  # type: ignore[assignment]
