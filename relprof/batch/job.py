@@ -15,6 +15,7 @@ from relprof.data.community import Community
 from relprof.errors import InputError
 from relprof.formats.fields import NUMERIC
 from relprof.learners.base import Learner
+from relprof.profile.core import ProfileState
 from relprof.runner.dataset import name_of, restricted_to
 from relprof.store import SavedProfile, StoredCatalog
 from relprof.store.records import worth_saving
@@ -75,7 +76,7 @@ class Job:
         for rank, found in enumerate(profile.recommend(self.n, per_author=self.per_author), 1):
             why = found.explanation.reason, found.explanation.to_json(), bool(found.wanted)
             rows.append((saved.reader, saved.category, rank, found.item.id, found.item.title, float(found.score), *why))
-        return rows, profile._save() if self.returns_models else None
+        return rows, ProfileState(profile).dump_model() if self.returns_models else None
 
     def key(self, saved: SavedProfile) -> bytes:
         """A digest of all that a profile's rows depend on. Rows from an earlier run are used only under the same."""
