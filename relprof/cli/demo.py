@@ -107,6 +107,7 @@ def _read_ratings(
 def _start(catalog: "Catalog", table: "MatchedRatings", reader: str, learner: str) -> tuple["Profile", list[Row]]:
     """An empty profile among the file's other readers, and the ratings that are to arrive, oldest first."""
     from relprof.data.community import Community
+    from relprof.data.scale import as_stars
     from relprof.profile import Profile
 
     if reader not in table.readers:
@@ -117,7 +118,7 @@ def _start(catalog: "Catalog", table: "MatchedRatings", reader: str, learner: st
         raise InputError(f"The tour needs ratings on one scale, and {reader!r} has {'several' if used else 'none'}.")
     scale = used[0]
     community = Community(
-        (who, item, 1 + 4 * (rating - low) / (high - low))
+        (who, item, as_stars(rating, low, high))
         for low, high in table.scales
         for who, item, rating, _ in table.ratings((low, high))
         if who != reader

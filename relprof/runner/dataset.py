@@ -6,11 +6,10 @@ from dataclasses import replace
 from hashlib import sha256
 from heapq import nsmallest
 from itertools import chain
-from typing import Any
 
 from relprof.data.catalog import Catalog
 from relprof.data.community import Community
-from relprof.data.scale import Scale
+from relprof.data.scale import as_stars
 from relprof.errors import check_count
 from relprof.store import SavedProfile, Store, settings
 from relprof.store.records import Key
@@ -42,20 +41,15 @@ class Dataset(ABC):
         check_count("community, unless it is True, False or a Community,", given)
         names = {key.reader for key in self.sizes}
         drawn = set(nsmallest(given, names, key=lambda name: sha256(name.encode(errors="replace")).digest()))
-        rows = _as_stars(self.profiles([key for key in self.sizes if key.reader in drawn]))
+        rows = _community_rows(self.profiles([key for key in self.sizes if key.reader in drawn]))
         catalog = self.catalog
         return Community(row for row in rows if catalog.public[catalog.row(row[1])]) or None
 
 
-def _as_stars(profiles: Iterator[SavedProfile]) -> Iterator[tuple[str, str, float]]:
+def _community_rows(profiles: Iterator[SavedProfile]) -> Iterator[tuple[str, str, float]]:
     for saved in profiles:
         scale = settings.scale_of(saved.settings)
-        yield from ((saved.reader, each.item, stars(each.value, scale)) for each in saved.feedback)
-
-
-def stars(ratings: Any, scale: Scale) -> Any:
-    """A rating or an array of them on the scale of 1 to 5, as in a store's community."""
-    return 1 + 4 * (ratings - scale.low) / (scale.high - scale.low)
+        yield from ((saved.reader, each.item, as_stars(each.value, scale.low, scale.high)) for each in saved.feedback)
 
 
 def name_of(profile: SavedProfile | Key) -> str:

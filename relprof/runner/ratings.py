@@ -16,11 +16,11 @@ from relprof.data.community import Community
 from relprof.data.events import USUAL_STRENGTHS, Strengths, check_kinds, checked_strengths
 from relprof.data.history import Rating
 from relprof.data.index import Floats
-from relprof.data.scale import Scale
+from relprof.data.scale import Scale, as_stars
 from relprof.errors import InputError
 from relprof.explain.wording import counted, listing
 from relprof.profile.core import Record
-from relprof.runner.dataset import Dataset, stars
+from relprof.runner.dataset import Dataset
 from relprof.store import SavedProfile, settings
 from relprof.store.matched import MatchedRatings
 from relprof.store.records import Key, as_moment
@@ -94,7 +94,7 @@ class InMemoryDataset(Dataset):
         if not readers:
             return Community()
         own = [(public[reader], self._scales.get(reader, Scale())) for reader in readers]
-        values = np.concatenate([stars(part[:, 1], scale) for part, scale in own])
+        values = np.concatenate([as_stars(part[:, 1], scale.low, scale.high) for part, scale in own])
         rated, what = np.unique(np.concatenate([part[:, 0].astype(np.int32) for part, _ in own]), return_inverse=True)
         who = np.repeat(np.arange(len(readers)), [len(part) for part, _ in own])
         return Community.from_arrays(readers, [self._catalog.ids[row] for row in rated], who, what, values)
