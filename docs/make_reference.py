@@ -47,7 +47,7 @@ SECTIONS = {
     "The sample": {"relprof.sample": "catalog ratings"},
 }
 # Members that only share their name with something in the manual. `Displayed` describes `to_dict` for all.
-INTERNAL = {"to_dict"}
+INTERNAL = {"Catalog.public", "Report.curve", "to_dict"}
 INTRODUCTION = """\
 # API reference
 
@@ -132,9 +132,9 @@ def is_public(member, name):
         return True
     if member.name in INTERNAL or name in INTERNAL:
         return False
-    return bool(
-        re.search(rf"\w\.{name}\b(?!\()|`{name}`" if member.is_property else rf"[.`]{name}\(|\.{name}`", manual())
-    )
+    use = rf"\w\.{name}\b(?!\()" if member.is_property else rf"[.`]{name}\(|\.{name}`"
+    is_named = (member.is_property or "_" in name) and f"`{name}`" in manual()  # a plain verb may be anything
+    return is_named or bool(re.search(use, manual()))
 
 
 def members(entry):
@@ -191,7 +191,7 @@ def missing():
 def signature(entry):
     """Without annotations, which the aliases would spell out at great length."""
     plain = [each.replace(annotation=each.empty) for each in entry.parameters]
-    text = re.sub(r"<(?:function|class) '?([\w.]+)[^>]*>", r"\1", f"{entry.name}{inspect.Signature(plain)}")
+    text = re.sub(r"=<(?:[^<>]|<\w+>)*>", "=...", f"{entry.name}{inspect.Signature(plain)}")  # a function or a factory
     return textwrap.fill(text, 116, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
 
 
@@ -200,7 +200,7 @@ def rendered(entry):
     sections = entry.sections
     yield f"{'####' if entry.owner else '###'} `{entry.name if entry.owner else entry.path}`"
     if entry.parameters is not None:
-        yield f"```py\n{signature(entry)}\n```"
+        yield f"```text\n{signature(entry)}\n```"
     for heading, text in sections.items():
         if heading == "Example":
             yield f"```pycon\n{text}\n```"
