@@ -1,8 +1,11 @@
 """Reasons that survive a careful reading."""
 
+import pickle
+
 import numpy as np
 import pytest
 
+import relprof
 from relprof import Catalog, Community, Item, Profile, sample
 
 READERS = sample.ratings()
@@ -87,3 +90,19 @@ def test_words_said_to_be_shared_are_really_shared():
     said = [part.text for part in profile.recommend(1)[0].explanation.parts]
     assert "It shares “whale” with Animal Farm whales (5 stars)" in said
     assert not any("animation" in text and "Animal" in text for text in said)
+
+
+def test_parts_that_are_read_late_are_those_of_the_list_as_it_was(tmp_path):
+    ratings = sample.ratings()["sea-stories"]
+    with relprof.open(tmp_path / "books.db") as store:
+        store.add_items(sample.catalog())
+        profile = store.profile("me")
+        profile.rate_many(ratings[:-3])
+        expected = [tuple(found.explanation.parts) for found in profile.recommend()]
+        held = [found.explanation for found in profile.recommend()]
+        profile.rate_many(ratings[-3:])
+        assert held[0].parts == expected[0]
+        late = [found.explanation for found in store.profile("me").recommend()]
+    assert [each.parts for each in held] == expected
+    assert all(sum(part.value for part in each.parts) == pytest.approx(each.score) for each in late)
+    assert pickle.loads(pickle.dumps(held)) == held

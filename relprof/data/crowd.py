@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
@@ -38,6 +39,7 @@ class SharedCrowd:
 
     def __post_init__(self) -> None:
         self.ease = lru_cache(maxsize=4)(self._ease_of)
+        self.known_without = lru_cache(maxsize=4)(lambda _left_out: WeakKeyDictionary[Any, dict[Hashable, Any]]())
 
     def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
         if key not in self._known:
@@ -70,7 +72,9 @@ class SharedCrowd:
         readers, gaps = ratings.indices[entries], ratings.data[entries]
         return hstack(
             [
-                csr_array((np.ones(len(rows))[kept], (rows[kept], readers[kept])), shape=(len(starts), count))
+                csr_array(
+                    (np.ones(len(rows))[kept], (rows[kept].astype(np.int32), readers[kept])), shape=(len(starts), count)
+                )
                 for kept in (slice(None), gaps > 0, gaps <= 0)
             ],
             "csr",
@@ -97,8 +101,8 @@ class SharedCrowd:
                 agreement[reader] = correlation * shared[reader]
         return max(agreement, key=agreement.__getitem__, default=None)
 
-    def _ease_of(self, readers: tuple[int, ...]) -> Ease:
-        return Ease(self.by_reader[list(readers)], FEWEST_RATERS)
+    def _ease_of(self, readers: bytes) -> Ease:
+        return Ease(self.by_reader[np.frombuffer(readers, np.intp)], FEWEST_RATERS)
 
 
 @dataclass(frozen=True)
@@ -107,6 +111,7 @@ class Crowd:
 
     shared: SharedCrowd
     left_out: tuple[int, ...] = ()
+    _nearest: dict[bytes, bytes] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def stamp(self) -> list[int]:
@@ -117,9 +122,13 @@ class Crowd:
         """The readers who count, less those who have rated no item of the catalogue."""
         return np.setdiff1d(np.flatnonzero(np.diff(self.shared.by_reader.indptr)), self.left_out)
 
+    def known_on(self, catalog_stats: object) -> dict[Hashable, Any]:
+        """Room for what others work out from this view and one state of the catalogue."""
+        return self._known.setdefault(catalog_stats, {})
+
     @cached_property
-    def _counts(self) -> Floats:
-        return np.bincount(self.others, minlength=len(self.shared.readers)).astype(float)
+    def _known(self) -> WeakKeyDictionary[Any, dict[Hashable, Any]]:
+        return self.shared.known_without(self.left_out)
 
     @cached_property
     def _totals(self) -> Floats:
@@ -133,23 +142,24 @@ class Crowd:
 
     def audiences(self, size: int) -> tuple[csr_array, Floats]:
         """`SharedCrowd.audiences` with rows of length 1, and for each column whether it counts."""
-        matrix = self._audiences
-        return resized(matrix, size, matrix.shape[1]), np.tile(self._counts, 3)
-
-    @cached_property
-    def _audiences(self) -> csr_array:
         raters = self._totals[0].clip(max=_AUDIENCE)
-        return scaled(self.shared.audiences, np.divide(1, np.sqrt(2 * raters), where=raters > 0, out=raters * 0))
+        matrix = scaled(self.shared.audiences, np.divide(1, np.sqrt(2 * raters), where=raters > 0, out=raters * 0))
+        counts = np.bincount(self.others, minlength=len(self.shared.readers)).astype(float)
+        return resized(matrix, size, matrix.shape[1]), np.tile(counts, 3)
 
-    def links(self, rows: Rows, size: int) -> csr_array:
-        return self.shared.ease(self._neighbours(rows)).links(rows, size)
+    def links(self, rows: Rows) -> tuple[Rows, Floats]:
+        """As `Ease.links`, from everyone, or in a large community from those with the most in common."""
+        basis = rows[: rounded_down(len(rows), 3) if len(self.others) > _NEIGHBOURS else 0]  # changes seldom
+        if (readers := self._nearest.get(key := basis.tobytes())) is None:
+            self._nearest.clear()
+            readers = self._nearest[key] = self._neighbours(basis)
+        return self.shared.ease(readers).links(rows)
 
-    def _neighbours(self, rows: Rows) -> tuple[int, ...]:
-        """Everyone, or in a large community those with the most in common. They change with one rating in six or so."""
+    def _neighbours(self, rows: Rows) -> bytes:
         readers = self.others
         if len(readers) > _NEIGHBOURS:
-            rows, ratings = rows[: rounded_down(len(rows), 3)], self.shared.by_item
+            ratings = self.shared.by_item
             shared = np.bincount(ratings[rows[rows < ratings.shape[0]]].indices, minlength=ratings.shape[1])[readers]
             cosines = shared / np.sqrt(np.diff(self.shared.by_reader.indptr)[readers])
             readers = np.sort(readers[np.argsort(-cosines, kind="stable")[:_NEIGHBOURS]])
-        return tuple(readers.tolist())
+        return readers.astype(np.intp).tobytes()

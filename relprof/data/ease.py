@@ -4,17 +4,15 @@ It departs from the paper in three ways. Each reader's ridge is in proportion to
 weigh a little less in the regression, and only an item's strongest positive links are kept.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 from scipy.sparse import csr_array
 
 from relprof.data.index import Floats, Rows
-from relprof.data.sparse import locate, scaled, strongest_in_rows
+from relprof.data.sparse import largest, locate, scaled
 
 _LINKS = 100  # for each item
 _RIDGE, _POPULARITY = 0.3, 0.15
-_BLOCK = 128  # items linked at a time
+_BLOCK = 16  # items linked at a time
 
 
 class Ease:
@@ -24,27 +22,33 @@ class Ease:
         self._items = np.flatnonzero(raters >= fewest_raters)
         self._damping = (raters[self._items] + 1.0) ** -_POPULARITY
         read = csr_array((np.ones(ratings.nnz), ratings.indices, ratings.indptr), shape=ratings.shape)
-        read = scaled(read[:, self._items], columns=self._damping)
-        gram = (read @ read.T).toarray()
+        read = read[:, self._items]
         self._readers = read.T.tocsr()
+        gram = (scaled(read, columns=self._damping**2) @ self._readers).toarray()
         self._inverse = np.linalg.inv(gram + np.diag(_RIDGE * gram.diagonal() + 1e-3))
-        self._known: dict[int, tuple[Rows, Floats]] = {}
+        # By item, with one more for those that are unknown. Memory is taken only as the rows are filled.
+        self._is_solved = np.arange(len(self._items) + 1) == len(self._items)
+        self._others = np.zeros((len(self._is_solved), _LINKS), np.intp)
+        self._weights = np.zeros(self._others.shape)
 
-    def links(self, rows: Rows, size: int) -> csr_array:
-        """For each of these items, how strongly reading it goes with reading each other one."""
-        if new := [row for row in rows.tolist() if row not in self._known]:
-            self._known.update(zip(new, self._solve(np.array(new)), strict=True))
-        found = [(np.zeros(0, np.intp), np.zeros(0)), *map(self._known.__getitem__, rows.tolist())]
-        columns, values = map(np.concatenate, zip(*found, strict=True))
-        return csr_array((values, columns, np.cumsum([len(each) for each, _ in found])), shape=(len(rows), size))
+    def links(self, rows: Rows) -> tuple[Rows, Floats]:
+        """For each of these items, the others that go with reading it, and how strongly. Spare places weigh 0."""
+        places, is_known = locate(self._items, rows)
+        places = np.where(is_known, places, len(self._items))
+        new = places[~self._is_solved[places]]
+        for start in range(0, len(new), _BLOCK):
+            self._solve(new[start : start + _BLOCK])
+        return self._others[places], self._weights[places]
 
-    def _solve(self, rows: Rows) -> Iterator[tuple[Rows, Floats]]:
-        for start in range(0, len(rows), _BLOCK):
-            places, known = locate(self._items, rows[start : start + _BLOCK])
-            places = places[known]
-            weights = (self._readers @ (self._readers[places] @ self._inverse).T).T / self._damping
-            weights[np.arange(len(places)), places] = 0
-            links = scaled(strongest_in_rows(np.ascontiguousarray(weights), _LINKS), self._damping[places])
-            for end, is_known in zip(known.cumsum().tolist(), known.tolist(), strict=True):
-                entries = slice(links.indptr[end - is_known], links.indptr[end])
-                yield self._items[links.indices[entries]], links.data[entries]
+    def _solve(self, places: Rows) -> None:
+        duals = np.array([self._dual(place) for place in places.tolist()])
+        for place, weights in zip(places.tolist(), (self._readers @ duals.T).T.copy(), strict=True):
+            weights[place] = 0
+            kept = largest(weights, _LINKS, least=1e-9)
+            self._others[place, : len(kept)] = self._items[kept]
+            self._weights[place, : len(kept)] = weights[kept] * self._damping[place]
+        self._is_solved[places] = True
+
+    def _dual(self, place: int) -> Floats:
+        readers = self._readers.indices[self._readers.indptr[place] : self._readers.indptr[place + 1]]
+        return self._inverse[readers].sum(axis=0) * self._damping[place]

@@ -86,15 +86,24 @@ class History:
             seconds=np.concatenate([self.seconds, [r.time.timestamp() if r.time else np.nan for r in ratings]]),
         )
 
-    def part(self, positions: Rows) -> Self:
+    def first(self, count: int) -> Self:
+        return self.part(slice(count))
+
+    def part(self, positions: Rows | slice) -> Self:
         """The history that these ratings alone would make."""
         arrays = {name: getattr(self, name)[positions] for name in ("rows", "values", "liked", "seconds")}
+        if isinstance(positions, slice):
+            return replace(self, ratings=self.ratings[positions], **arrays)
         return replace(self, ratings=tuple(map(self.ratings.__getitem__, positions.tolist())), **arrays)
 
     @cached_property
     def is_rated(self) -> Flags:
         """False where an event stands in for a rating."""
         return np.array([isinstance(each, Rating) for each in self.ratings], bool)
+
+    @property
+    def has_ratings(self) -> bool:
+        return any(isinstance(each, Rating) for each in self.ratings)
 
     @cached_property
     def shares(self) -> Floats:
@@ -122,11 +131,23 @@ class History:
         """By row."""
         return {row: position for position, row in enumerate(self.rows.tolist())}
 
+    def positions_of(self, rows: Rows) -> Rows:
+        """Those of some rated rows."""
+        return self._by_row[self.rows.searchsorted(rows, sorter=self._by_row)]
+
+    @cached_property
+    def _by_row(self) -> Rows:
+        return self.rows.argsort()
+
     def expected_rating(self, target: float) -> float:
         """A predicted target as a rating. 0 is where likes begin, and the slope is that of the reader's own ratings."""
-        scale, targets = self.scale, self.targets * self.weights
-        slope = (targets @ (self.shares - scale.border) + 0.5) / (targets @ self.targets + 2)
-        return float(scale.low + (scale.high - scale.low) * np.clip(scale.border + slope * target, 0, 1))
+        scale = self.scale
+        return scale.low + (scale.high - scale.low) * min(max(scale.border + self._slope * float(target), 0.0), 1.0)
+
+    @cached_property
+    def _slope(self) -> float:
+        targets = self.targets * self.weights
+        return float((targets @ (self.shares - self.scale.border) + 0.5) / (targets @ self.targets + 2))
 
     @cached_property
     def weights(self) -> Floats:

@@ -10,6 +10,9 @@ from scipy.sparse import csr_array
 
 from relprof.data.index import Flags, Floats, Rows
 
+_FEW_ENTRIES = 6_000  # from which scipy's indexing pays for its checks
+_DENSE_ROWS = 256
+
 
 def spans(starts: NDArray[Any], stops: NDArray[Any]) -> tuple[Rows, Rows]:
     """Several ranges end to end, and the number of the range that each position comes from."""
@@ -24,22 +27,22 @@ def locate(columns: NDArray[Any], wanted: NDArray[Any]) -> tuple[Rows, Flags]:
     return places, columns[places] == wanted if len(columns) else np.zeros(len(wanted), bool)
 
 
-def largest(values: Floats, count: int) -> Rows:
-    """The positions of at most so many of the largest values above 0, in no order. Those tied at the cut stay out."""
-    positive = np.flatnonzero(values > 0)
-    if len(positive) <= count:
-        return positive
-    return positive[values[positive] > np.partition(values[positive], -count - 1)[-count - 1] * (1 + 1e-9)]
+def largest(values: Floats, count: int, least: float = 0) -> Rows:
+    """The positions of at most so many of the largest values above `least`. Those tied at the cut stay out."""
+    if len(values) > count:
+        least = max(least, np.partition(values, -count - 1)[-count - 1] * (1 + 1e-9))
+    return (values > least).nonzero()[0]
 
 
-def strongest_in_rows(dense: Floats, count: int) -> csr_array:
-    """A matrix with just the largest positive values of each row."""
-    width = min(count, dense.shape[1])
-    columns = np.sort(np.argpartition(dense, -width, axis=1)[:, dense.shape[1] - width :], axis=1) if width else dense
-    values = np.take_along_axis(dense, columns.astype(np.intp), axis=1)
-    kept = values > 1e-9
-    ends = np.concatenate([[0], kept.sum(axis=1).cumsum()])
-    return csr_array((values[kept].astype(float), columns[kept].astype(np.intp), ends), shape=dense.shape)
+def strongest_in_rows(matrix: csr_array, count: int) -> csr_array:
+    """With at most so many of each row's largest values. Those tied at the cut stay out."""
+    values, ends = matrix.data.copy(), matrix.indptr
+    for row in (np.diff(ends) > count).nonzero()[0].tolist():
+        some = values[ends[row] : ends[row + 1]]
+        some[np.delete(np.arange(len(some)), largest(some, count))] = 0
+    kept = csr_array((values, matrix.indices.copy(), ends.copy()), shape=matrix.shape)
+    kept.eliminate_zeros()
+    return kept
 
 
 def totals(keys: NDArray[Any], values: NDArray[Any], size: int) -> Floats:
@@ -47,31 +50,58 @@ def totals(keys: NDArray[Any], values: NDArray[Any], size: int) -> Floats:
     return np.bincount(keys, values, size).astype(float, copy=False)
 
 
+def nonzero(values: NDArray[Any]) -> Rows:
+    """`np.flatnonzero`, which is twenty times as slow on floats as on flags."""
+    return (values != 0).nonzero()[0]
+
+
 def row_sum(matrix: csr_array, rows: Rows, weights: Floats) -> Floats:
     """`weights @ matrix[rows]`."""
-    entries, owners = spans(matrix.indptr[rows], matrix.indptr[rows + 1])
+    starts, stops = matrix.indptr[rows], matrix.indptr[rows + 1]
+    if (stops - starts).sum() > _FEW_ENTRIES:
+        return weights @ matrix[rows]
+    entries, owners = spans(starts, stops)
     return totals(matrix.indices[entries], matrix.data[entries] * weights[owners], matrix.shape[1])
 
 
-def row_products(factors: Sequence[csr_array], rows: Rows, vector: Floats) -> Floats:
+def row_products(factors: Sequence[csr_array], rows: Rows | slice, vector: Floats) -> Floats:
     """Some rows of a product of matrices, times a vector."""
     if not factors:
         return vector[rows]
     first, *rest = factors
-    if 6 * len(rows) > first.shape[0]:
+    if isinstance(rows, slice) or is_many(rows, first.shape[0]):
         return reduce(lambda inner, matrix: matrix @ inner, reversed(factors), vector)[rows]
-    entries, owners = spans(first.indptr[rows], first.indptr[rows + 1])
+    starts, stops = first.indptr[rows], first.indptr[rows + 1]
+    if not rest and (stops - starts).sum() > _FEW_ENTRIES:
+        return first[rows] @ vector
+    entries, owners = spans(starts, stops)
     return totals(owners, first.data[entries] * row_products(rest, first.indices[entries], vector), len(rows))
 
 
+def is_many(rows: Rows, size: int) -> bool:
+    """Whether a pass over all rows is as quick as picking these out."""
+    return 6 * len(rows) > size
+
+
 def dot_products(left: csr_array, right: csr_array) -> Floats:
-    """`left @ right.T`, dense. The side with fewer rows is made dense, in the columns that it uses."""
+    """`left @ right.T`, dense. The side with fewer rows is made dense, in the columns that both use."""
     if left.shape[0] < right.shape[0]:
         return dot_products(right, left).T
-    used = np.flatnonzero(np.bincount(right.indices, minlength=1)[: right.shape[1]])
-    left, right = left[:, used], right[:, used]
-    blocks = [left @ right[start : start + 256].T.toarray("C") for start in range(0, right.shape[0], 256)]
-    return np.hstack([np.zeros((left.shape[0], 0)), *blocks])
+    is_shared = np.zeros((2, left.shape[1]), bool)
+    is_shared[0, left.indices] = is_shared[1, right.indices] = True
+    shared = nonzero(is_shared[0] & is_shared[1])
+    numbers = np.full(left.shape[1], len(shared), np.int32)  # all others go to one more column
+    numbers[shared] = np.arange(len(shared))
+    left = csr_array((left.data, numbers[left.indices], left.indptr), shape=(left.shape[0], len(shared) + 1))
+    products = np.empty((left.shape[0], right.shape[0]))
+    for start in range(0, right.shape[0], _DENSE_ROWS):
+        ends = right.indptr[start : start + _DENSE_ROWS + 1]
+        entries, owners = spans(ends[:-1], ends[1:])
+        dense = np.zeros((len(shared) + 1, len(ends) - 1))
+        dense[numbers[right.indices[entries]], owners] = right.data[entries]
+        dense[-1] = 0
+        products[:, start : start + _DENSE_ROWS] = left @ dense
+    return products
 
 
 def resized(matrix: csr_array, height: int, width: int) -> csr_array:
@@ -82,10 +112,12 @@ def resized(matrix: csr_array, height: int, width: int) -> csr_array:
     return csr_array((matrix.data, matrix.indices, ends), shape=(height, width))
 
 
-def scaled(matrix: csr_array, rows: Floats | None = None, columns: Floats | None = None) -> csr_array:
+def scaled(matrix: csr_array, rows: Floats | None = None, columns: Floats | float | None = None) -> csr_array:
     """With each row and each column multiplied by a number."""
     values = matrix.data if rows is None else matrix.data * rows.repeat(np.diff(matrix.indptr))
-    values = values if columns is None else values * columns[matrix.indices]
+    values = (
+        values if columns is None else values * (columns if isinstance(columns, float) else columns[matrix.indices])
+    )
     return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 

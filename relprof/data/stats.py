@@ -13,7 +13,8 @@ from scipy.sparse import csc_array, csr_array, vstack
 from relprof.data.catalog import Catalog
 from relprof.data.index import Flags, Floats, Rows
 from relprof.data.items import split_title
-from relprof.data.sparse import largest, resized, scaled, totals, unit_rows
+from relprof.data.moments import Moments
+from relprof.data.sparse import largest, nonzero, resized, strongest_in_rows, totals, unit_rows
 from relprof.data.works import work
 
 WORDS = ""  # in place of a slot's name: all slots of text, taken together
@@ -30,7 +31,8 @@ _TOO_COMMON = 0.5  # of the catalogue
 _SMALL_CATALOGUE = 50  # items; in fewer, a common term may well be a taste
 _SAMPLE = 20_000  # items that stand for a larger catalogue
 _BLOCK = 50_000  # rows weighed at a time, which bounds the temporary arrays
-_THEME_WORDS = 1_024
+_THEME_WORDS, _WORDS_A_THEME = 1_024, 128
+_COVARIED = [2_048, 512]  # the commonest tags, and words, whose covariances are kept
 _SYNONYMS = 0.5  # the cosine between two terms' sets of items
 
 T = TypeVar("T")
@@ -50,7 +52,7 @@ class CatalogStats:
         # While the edition lasts, added items change nothing in the rows of the others.
         lasting = earlier if earlier and earlier.edition == self.edition else None
         self._matrices: dict[str, csr_array] = dict(lasting._matrices) if lasting else {}
-        self._themes: csr_array | None = lasting._themes if lasting else None
+        self._themes: tuple[Rows, csr_array, Rows] | None = lasting._themes if lasting else None
         self._volumes: Floats = lasting._volumes if lasting else np.zeros(0)
         self._numbers: dict[str, int] = dict(lasting._numbers) if lasting else {}
         known = lasting.symbols if lasting else np.zeros(0, np.int32)
@@ -103,6 +105,10 @@ class CatalogStats:
     # Matrices
 
     @cached_property
+    def rows(self) -> Rows:
+        return np.arange(self.size)
+
+    @cached_property
     def sample(self) -> Rows:
         """The rows that stand for the catalogue when a reader's items are set against it."""
         rows = self.catalog.index.settled_rows
@@ -117,8 +123,9 @@ class CatalogStats:
 
     def matrix(self, slot: str) -> csr_array:
         """Items by symbols, each row of length 1. Words and tags are weighed by tf-idf, and names alike."""
-        known = self._matrices.get(slot, csr_array((0, 0)))
-        if known.shape != self.shape:
+        known = self._matrices.get(slot)
+        if known is None or known.shape != self.shape:
+            known = csr_array((0, 0)) if known is None else known
             starts = range(known.shape[0], self.shape[0], _BLOCK)
             blocks = [self._weighed(slot, start, min(start + _BLOCK, self.shape[0])) for start in starts]
             known = self._matrices[slot] = vstack([resized(known, known.shape[0], self.shape[1]), *blocks], "csr")
@@ -128,16 +135,22 @@ class CatalogStats:
         """The sample's rows of a matrix, by column."""
         return self.remembered(("sampled", slot), lambda: self.matrix(slot)[self.sample].tocsc())
 
-    @property
-    def themes(self) -> csr_array:
-        """What each creator's items are about: creators by the symbols of the commonest words, each row of length 1."""
+    def moments(self, slot: str) -> Moments:
+        return self.remembered(("moments", slot), lambda: Moments(self.sampled(slot), _COVARIED[slot == WORDS]))
+
+    @cached_property
+    def themes(self) -> tuple[list[csr_array], Rows]:
+        """What each item's creators write about: items by creators, creators by common words, and those words."""
+        assert self.catalog.creator_slot
+        names = self.matrix(self.catalog.creator_slot)
         if self._themes is None:
-            assert self.catalog.creator_slot
             rows, frequency = self.catalog.index.settled_rows, self.frequency(WORDS)
-            is_common = np.bincount(largest(frequency * (frequency > 1), _THEME_WORDS), minlength=self.shape[1])
-            words = scaled(self.matrix(WORDS), None, is_common * 1.0)
-            self._themes = unit_rows(self.matrix(self.catalog.creator_slot)[rows].T.tocsr() @ words[rows])
-        return resized(self._themes, self.shape[1], self.shape[1])
+            creators = nonzero(self.frequency(self.catalog.creator_slot))
+            words = largest(frequency * (frequency > 1), _THEME_WORDS)
+            themes = names[rows][:, creators].T.tocsr() @ self.matrix(WORDS)[:, words][rows]
+            self._themes = creators, unit_rows(strongest_in_rows(themes, _WORDS_A_THEME)), words
+        creators, themes, words = self._themes
+        return [names[:, creators], themes], words
 
     @property
     def volumes(self) -> Floats:
@@ -195,10 +208,17 @@ class CatalogStats:
 
     def synonyms(self, slot: str, symbol: int) -> Rows:
         """The symbols that mark much the same items as this one, itself included."""
-        sampled = self.sampled(slot)
-        holders = self.sample[sampled.indices[slice(*sampled.indptr[symbol : symbol + 2])]]
-        shared = np.bincount(self.matrix(slot)[holders].indices, minlength=self.shape[1])
-        return np.union1d(np.flatnonzero(are_synonyms(shared, np.diff(sampled.indptr), len(holders))), [symbol])
+
+        def find() -> Rows:
+            ends = (sampled := self.sampled(slot)).indptr
+            holders = self.sample[sampled.indices[ends[symbol] : ends[symbol + 1]]]
+            shared = np.bincount(self.matrix(slot)[holders].indices, minlength=1)
+            near = (shared > _SYNONYMS**2 * len(holders)).nonzero()[0]  # no other can be one
+            return np.array(
+                sorted({symbol, *near[are_synonyms(shared[near], ends[near + 1] - ends[near], len(holders))]})
+            )
+
+        return self.remembered(("synonyms", slot, symbol), find)
 
     def _recurs(self) -> Flags:
         """Whether a word tends to recur where it occurs, as `vampire` does and `however` does not."""

@@ -1,6 +1,7 @@
 """Why an item got its score, what counts against it, and what would change the verdict."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -34,7 +35,43 @@ class Part:
         return about | {"text": self.text, "clause": self.clause} | lists
 
 
-def _records(parts: tuple[Part, ...]) -> list[dict[str, Any]]:
+class LazyParts(Sequence[Part]):
+    """Stands for a tuple of parts, which are worded when first read. Most lists show only their reasons."""
+
+    def __init__(self, word: Callable[[], Iterable[Part]]) -> None:
+        self._parts: Callable[[], Iterable[Part]] | tuple[Part, ...] = word
+        self.lock: Callable[[], AbstractContextManager[Any]] = nullcontext  # held while they are worded
+
+    def _worded(self) -> tuple[Part, ...]:
+        if callable(parts := self._parts):
+            with self.lock():
+                self._parts = parts = tuple(parts())
+            self.lock = nullcontext
+        return parts
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._worded()[index]
+
+    def __len__(self) -> int:
+        return len(self._worded())
+
+    def __add__(self, others: tuple[Part, ...]) -> tuple[Part, ...]:
+        return (*self, *others)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, tuple | LazyParts) and self._worded() == tuple(other)
+
+    def __hash__(self) -> int:
+        return hash(self._worded())
+
+    def __repr__(self) -> str:
+        return repr(self._worded())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, (self._worded(),)
+
+
+def _records(parts: Sequence[Part]) -> list[dict[str, Any]]:
     return [
         {"value": float(part.value), "kind": part.kind, "text": part.text, "clause": part.clause}
         | {"proof": ", ".join(part.proof), "books": titles(part.books), "words": ", ".join(part.words)}
@@ -54,7 +91,7 @@ class Explanation(Displayed):
     score: float
     liked: bool
     reason: str
-    parts: tuple[Part, ...] = ()
+    parts: Sequence[Part] = ()
     list_parts: tuple[Part, ...] = ()
     expected_rating: float | None = None  # on the reader's scale, from the learners that predict one
     expected: str = ""  # "about 4.2 stars"

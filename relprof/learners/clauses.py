@@ -8,17 +8,14 @@ import numpy as np
 
 from relprof.data.history import History
 from relprof.data.index import Floats, Rows
-from relprof.explain.explanation import Explanation, Part
-from relprof.explain.wording import counted, no_history, sentence
+from relprof.explain.explanation import Explanation
 from relprof.learners.base import Editable, Model
 from relprof.learners.edits import Edit
-from relprof.relations import bans, reasons
+from relprof.relations import bans
+from relprof.relations.explanations import explanations
 from relprof.relations.facts import Facts
 from relprof.relations.language import SIGNS, Language
 from relprof.relations.program import Program, Weighted
-from relprof.relations.query import lookups
-
-_SPECIFIC = 4  # a series or an author makes a better sentence than a somewhat heavier part that any item might have
 
 
 class ClauseModel(Model, Editable):
@@ -87,63 +84,10 @@ class ClauseModel(Model, Editable):
         return self.program().scores(rows)
 
     def explain(self, row: int) -> Explanation:
-        found = self._explanation(row, reasons.parts(self.program(), np.array([row]))[0], None, self._saliences())
+        (found,) = explanations(self.program(), np.array([row]), as_list=False)
         parts = tuple(part for part in found.parts if part.question == "likes")
         others = tuple(part for part in found.parts if part.question != "likes")
         return replace(found, score=sum(part.value for part in parts), parts=parts, list_parts=others)
 
     def explain_ranks(self, rows: Rows) -> list[Explanation]:
-        said, salience = set[str](), self._saliences()
-        found = zip(rows.tolist(), reasons.parts(self.program(), rows), strict=True)
-        return [self._explanation(row, parts, said, salience) for row, parts in found]
-
-    def _explanation(
-        self, row: int, parts: list[Part], said: set[str] | None, salience: dict[str, float]
-    ) -> Explanation:
-        """The reason backs the verdict. In a list it is what speaks for the item, and not `said` of an earlier one."""
-        program, noun = self.program(), self.language.noun
-        liked = f"{self.history.scale.you_liked} {self.history.liked.sum()} of {counted(len(self.history), noun)}"
-        base = Part(
-            "base", program.base, "Not a like unless a rule covers it" if program.is_exact else f"Base rate: {liked}"
-        )
-        enjoying = [part for part in parts if part.question == "likes"]
-        is_liked = program.base + sum(part.value for part in enjoying) > 0
-        side = 1 if is_liked or said is not None else -1
-        telling = [part for part in (enjoying if said is None else parts) if side * part.value > 0]
-        telling.sort(key=lambda part: (part.text in (said or ()), -abs(part.value) * salience[part.clause or ""]))
-        if telling:
-            reason = telling[0].text
-            (set() if said is None else said).add(reason)
-        elif program.is_exact:
-            reason = "None of your rules covers it"
-        else:
-            reason = (
-                f"No rule speaks {'for' if side > 0 else 'against'} it, and {liked}"
-                if self.history
-                else no_history(self.catalog)
-            )
-        score = program.base + sum(part.value for part in parts)
-        return Explanation(self.catalog.items[row], score, is_liked, sentence(reason), (*_distinct(parts), base))
-
-    def _saliences(self) -> dict[str, float]:
-        return {str(each.clause): self._salience(each) for each in self.program().clauses}
-
-    def _salience(self, weighted: Weighted) -> float:
-        relations = [self.language[literal] for literal in lookups(weighted.clause.body)]
-        is_specific = any(self.catalog.slots.get(each.slot or "") == "names" or each.rule for each in relations)
-        return (
-            _SPECIFIC
-            if is_specific or (weighted.origin == "learned" and weighted.is_about_enjoying)
-            else np.inf
-            if weighted.origin == "exception"
-            else 1
-        )
-
-
-def _distinct(parts: Sequence[Part]) -> list[Part]:
-    """Two clauses may rest on the same facts, which are then told once."""
-    texts = [part.text for part in parts]
-    again = "The same again, by rule {}".format
-    return [
-        part if texts.index(part.text) == n else replace(part, text=again(part.clause)) for n, part in enumerate(parts)
-    ]
+        return explanations(self.program(), rows, as_list=True)

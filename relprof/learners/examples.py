@@ -24,8 +24,9 @@ from relprof.logic.terms import ANONYMOUS, Argument, Clause, Goal, Literal, Not,
 from relprof.relations import evaluator
 from relprof.relations.checking import refusal
 from relprof.relations.facts import Facts
+from relprof.relations.goals import Goals, conditions, lookups
 from relprof.relations.language import ITEM, Language
-from relprof.relations.query import Goals, conditions, lookups, query_of
+from relprof.relations.query import query_of
 from relprof.relations.refinements import Condition, Form, conjoined, forms, fresh
 
 _WORD = "w_"

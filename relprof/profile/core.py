@@ -9,7 +9,7 @@ from functools import partial
 from heapq import merge
 from numbers import Real
 from typing import Any
-from weakref import WeakSet
+from weakref import WeakSet, WeakValueDictionary
 
 import numpy as np
 
@@ -32,6 +32,7 @@ from relprof.data.items import ItemId, as_id
 from relprof.data.scale import Scale
 from relprof.errors import InputError, RelprofError
 from relprof.explain.change import Change, Revision, Revisions, difference
+from relprof.explain.explanation import LazyParts
 from relprof.explain.recommendation import Recommendation
 from relprof.learners import as_learner
 from relprof.learners.base import Learner, Resumable, Unlearning
@@ -146,6 +147,8 @@ class ProfileState:
     def explain_pending(self) -> None:
         """Explain the recommendations that callers still hold. Do so before the catalogue changes."""
         self._profile._word_recommendations()
+        for parts in list(self._profile._unworded_parts.values()):
+            len(parts)  # they outlast a change of the model, but need the catalogue's items
 
 
 class Core:
@@ -180,6 +183,7 @@ class Core:
     def _begin(self, storage: Storage, record: Record, saved: Any = None) -> None:
         self._storage = storage
         self._unworded: WeakSet[Recommendation] = WeakSet()
+        self._unworded_parts: WeakValueDictionary[int, LazyParts] = WeakValueDictionary()
         self._adopt(record, saved)
 
     def _adopt(self, record: Record, saved: Any = None) -> None:
@@ -261,7 +265,7 @@ class Core:
         is_alike = history.scale == self._scale_for(ratings)
         move = model.learn if continues else model.unlearn if isinstance(model, Unlearning) else None
         if move and is_alike and not self._finds_another_duplicate(history, ratings):
-            known = history if continues else history.part(np.arange(0))
+            known = history if continues else history.first(0)
             revisions = move(replace(known, wanted=record.still_wanted).extended(ratings[len(known) :]))
             return partial(self._worked_out, revisions) if callable(revisions) else revisions
         before = steered.clauses()

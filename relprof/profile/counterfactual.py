@@ -17,8 +17,9 @@ from relprof.logic.terms import Clause, Literal
 from relprof.profile.user_rules import Steered
 from relprof.relations import evaluator
 from relprof.relations.english import asked, reading
+from relprof.relations.goals import conditions, negated
 from relprof.relations.language import ITEM, Language
-from relprof.relations.query import conditions, negated, query
+from relprof.relations.query import query
 from relprof.relations.records import Record
 
 MOST_REPLAYS = 2_000

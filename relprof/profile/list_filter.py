@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, product
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ def best_first(scores: Floats, allowed: Flags) -> Iterator[int]:
     while len(rows):
         left, size = scores[rows], min(size, len(rows))
         cut = np.partition(left, -size)[-size]
-        best = np.concatenate([np.flatnonzero(left > cut), np.flatnonzero(left == cut)[:size]])[:size]
+        best = np.concatenate([(left > cut).nonzero()[0], (left == cut).nonzero()[0][:size]])[:size]
         yield from rows[best[np.argsort(-left[best], kind="stable")]].tolist()
         rows, size = np.delete(rows, best), 4 * size
 
@@ -44,38 +44,51 @@ class _Book(NamedTuple):
         return list(product(self.creators[:1] or ("",), (place.series for place in self.work.places)))
 
 
+def _creators(catalog: Catalog, slot: str, row: int) -> tuple[str, ...]:
+    return tuple(map(_creator_key, catalog.items[row].values(slot)))
+
+
+def _book(catalog: Catalog, creators: Callable[[int], tuple[str, ...]], row: int) -> _Book:
+    return _Book(creators(row), work(catalog.items[row].title))
+
+
 class _Pile:
-    """Some books, by creator, and how far they go into each series."""
+    """Some books by creator. A title is read only once a book by the same creator is asked about."""
 
-    def __init__(self) -> None:
-        self.works: dict[str, list[Work]] = defaultdict(list)
-        self._furthest: dict[tuple[str, str], float] = {}
+    def __init__(self, book: Callable[[int], _Book]) -> None:
+        self._book = book
+        self.rows: dict[str, list[int]] = defaultdict(list)
 
-    def add(self, book: _Book) -> None:
-        for creator in book.creators:
-            self.works[creator].append(book.work)
-        for creator, place in product(book.creators or ("",), book.work.places):
-            self._furthest[creator, place.series] = max(place.last, self._furthest.get((creator, place.series), 0))
+    def add(self, row: int, creators: tuple[str, ...]) -> None:
+        for creator in creators or ("",):
+            self.rows[creator].append(row)
 
     def furthest(self, book: _Book, series: str) -> float:
-        return max(self._furthest.get((creator, series), 0) for creator in book.creators or ("",))
+        """How far they go into a series."""
+        places = (place for each in self._works(book.creators or ("",)) for place in each.places)
+        return max((place.last for place in places if place.series == series), default=0)
 
     def overlaps(self, book: _Book) -> bool:
         """Whether the book is another edition of one here, a set with one in it, or a part of one."""
-        return any(overlaps(book.work, each) for creator in book.creators for each in self.works.get(creator, ()))
+        return any(overlaps(book.work, each) for each in self._works(book.creators))
+
+    def _works(self, creators: tuple[str, ...]) -> Iterator[Work]:
+        return (self._book(row).work for creator in creators for row in self.rows.get(creator, ()))
 
 
 class Had:
     """The books that a reader has had already."""
 
     def __init__(self, catalog: Catalog) -> None:
-        self.catalog, self.rows, self.pile = catalog, list[int](), _Pile()
-        self._books: dict[int, _Book] = {}
+        self.catalog, self.rows = catalog, list[int]()
+        self._creators = partial(_creators, catalog, catalog.creator_slot or "authors")
+        self.book = lru_cache(_REMEMBERED)(partial(_book, catalog, self._creators))
+        self.pile = _Pile(self.book)
 
     def add(self, rows: Iterable[int]) -> None:
         for row in rows:
             self.rows.append(row)
-            self.pile.add(self.book(row))
+            self.pile.add(row, self._creators(row))
 
     def holds(self, row: int) -> bool:
         return self.pile.overlaps(self.book(row))
@@ -85,15 +98,6 @@ class Had:
             return np.ones(len(self.catalog), bool)
         names = catalog_stats(self.catalog).matrix(slot)
         return names @ np.bincount(names[self.rows].indices, minlength=names.shape[1]) == 0
-
-    def book(self, row: int) -> _Book:
-        if row not in self._books:
-            if len(self._books) > _REMEMBERED:
-                self._books = {}
-            item = self.catalog.items[row]
-            creators = item.values(self.catalog.creator_slot or "authors")
-            self._books[row] = _Book(tuple(map(_creator_key, creators)), work(item.title))
-        return self._books[row]
 
     def unread_before(self, row: int) -> Iterator[int]:
         """The numbered books of its series that come before this one, less those that the reader has read past."""
@@ -122,7 +126,7 @@ class ListFilter:
     per_author: int | None = None
 
     def __post_init__(self) -> None:
-        self._listed, self._closed = _Pile(), set[int]()
+        self._listed, self._closed = _Pile(self.had.book), set[int]()
         self._page: list[int] = []
 
     def plain(self, order: Floats, allowed: Flags) -> Iterator[int]:
@@ -168,7 +172,7 @@ class ListFilter:
         if row in self._closed:
             return False
         book, most = self.had.book(row), self.per_author or np.inf
-        is_full = any(len(self._listed.works.get(creator, ())) >= most for creator in book.creators)
+        is_full = any(len(self._listed.rows.get(creator, ())) >= most for creator in book.creators)
         if (
             is_full
             or self.had.holds(row)
@@ -184,7 +188,7 @@ class ListFilter:
 
     def _take(self, row: int) -> int:
         self._closed.add(row)
-        self._listed.add(self.had.book(row))
+        self._listed.add(row, self.had.book(row).creators)
         return row
 
 

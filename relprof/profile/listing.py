@@ -11,7 +11,7 @@ from relprof.data.events import deed, is_open
 from relprof.data.index import Flags, Floats
 from relprof.data.items import Item, ItemId
 from relprof.errors import InputError, check_count
-from relprof.explain.explanation import Explanation
+from relprof.explain.explanation import Explanation, LazyParts
 from relprof.explain.recommendation import Recommendation, Recommendations
 from relprof.explain.wording import noun, variety_phrase
 from relprof.learners.base import BreaksTies
@@ -103,9 +103,9 @@ class Listing(Core):
         self, model: Steered, wished: Wished, choice: ListFilter, variety: bool = True, even_dislikes: bool = False
     ) -> tuple[Floats, Iterator[int]]:
         rows, scores = np.flatnonzero(wished.allowed), np.full(len(wished.allowed), -np.inf)
-        scores[rows] = model.rank_scores(rows)
+        scores[rows] = own = model.rank_scores(rows)
         allowed, asked_for = scores > (-np.inf if even_dislikes else model.model.lowest_listed), model.outright(1)
-        scores[rows] = wished.added(scores[rows])
+        scores[rows] = wished.added(own)
         order = scores.round(9)
         if isinstance(model.model, BreaksTies):
             order[rows] += 1e-6 * model.model.tie_breaks(rows)
@@ -127,7 +127,10 @@ class Listing(Core):
 
     def _explain_ranks(self, model: Steered, wished: Wished, rows: list[int]) -> list[Explanation]:
         with self._standing_still():
-            return list(map(wished.explained, rows, model.explain_ranks(np.array(rows))))
+            found = list(map(wished.explained, rows, model.explain_ranks(np.array(rows))))
+            for parts in (each.parts for each in found if isinstance(each.parts, LazyParts)):
+                parts.lock, self._unworded_parts[id(parts)] = self._standing_still, parts
+            return found
 
     def _placed(self, model: Steered, row: int) -> Explanation:
         """An item's explanation, with where it stands in the list. On the first page it has the list's reason."""

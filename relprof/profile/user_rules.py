@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,18 +10,19 @@ import numpy as np
 from relprof.data.history import History
 from relprof.data.index import Flags, Floats, Rows
 from relprof.errors import InputError
-from relprof.explain.explanation import Explanation, Part
+from relprof.explain.explanation import Explanation, LazyParts, Part
 from relprof.explain.theory import Rule, Theory
 from relprof.explain.wording import sentence
 from relprof.learners.base import Editable, HasKeywords, Keyword, Model, PredictsRatings
 from relprof.learners.edits import Edit
-from relprof.relations import evaluator, export, reasons
+from relprof.relations import evaluator, export
 from relprof.relations.english import reading
 from relprof.relations.facts import Facts
 from relprof.relations.joins import TooHard
 from relprof.relations.language import SIGNS, Language
 from relprof.relations.program import OUTRANKS, Program, Weighted
 from relprof.relations.query import query
+from relprof.relations.reasons import Reasons
 from relprof.relations.records import Record
 
 _SECTIONS = {"picks": 1, "skips": 1, "likes": 2, "dislikes": 2}
@@ -108,27 +110,37 @@ class Steered:
     # Explanations
 
     def explain(self, row: int) -> Explanation:
-        return self._with_own(self.model.explain(row), self._own_parts(np.array([row]))[0], for_lists=False)
+        found = self.model.explain(row)
+        found = self._with_own(found, self._own_parts(np.array([row]))[0], for_lists=False) if self.edits else found
+        return self._with_rating(found, sum(part.value for part in found.parts if part.question == "likes"))
 
     def explain_ranks(self, rows: Rows) -> list[Explanation]:
-        found = zip(self.model.explain_ranks(rows), self._own_parts(rows), strict=True)
-        return [self._with_own(explanation, parts, for_lists=True) for explanation, parts in found]
+        found = self.model.explain_ranks(rows)
+        if self.edits:
+            found = list(map(partial(self._with_own, for_lists=True), found, self._own_parts(rows)))
+        if isinstance(self.model, PredictsRatings):
+            found = list(map(self._with_rating, found, self.score(rows).tolist()))
+        return found
 
     def _own_parts(self, rows: Rows) -> list[list[Part]]:
-        return reasons.parts(self.own.program, rows) if self.edits else [[] for _ in rows]
+        return Reasons(self.own.program, rows).parts()
 
     def _with_own(self, found: Explanation, own: list[Part], for_lists: bool) -> Explanation:
-        counted = [part for part in own if for_lists or part.question == "likes"]
-        others = (*(part for part in own if part not in counted), *found.list_parts)
+        counted, learned = [part for part in own if for_lists or part.question == "likes"], found.parts
         found = replace(
-            found, parts=(*counted, *found.parts), list_parts=others, score=found.score + sum(p.value for p in counted)
+            found,
+            parts=LazyParts(lambda: (*counted, *learned)),
+            list_parts=(*(part for part in own if part not in counted), *found.list_parts),
+            score=found.score + sum(part.value for part in counted),
         )
-        enjoyment = sum(part.value for part in found.parts if part.question == "likes")
         if any(part.question == "likes" for part in own):
-            found = replace(found, liked=enjoyment > 0)
+            found = replace(found, liked=bool(self.score(self.catalog.rows([found.item]))[0] > 0))
         if telling := [part for part in counted if (part.value > 0) == (found.liked or for_lists)]:
             found = replace(found, reason=sentence(telling[0].text))
-        if not isinstance(self.model, PredictsRatings) or not self.history.is_rated.any():
+        return found
+
+    def _with_rating(self, found: Explanation, enjoyment: float) -> Explanation:
+        if not isinstance(self.model, PredictsRatings) or not self.history.has_ratings:
             return found
         rating = self.model.expected_rating(enjoyment)
         return replace(found, expected_rating=rating, expected=f"about {self.history.scale.describe(round(rating, 1))}")

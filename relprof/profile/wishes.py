@@ -13,7 +13,7 @@ from relprof.data.sparse import largest
 from relprof.data.stats import WORDS, catalog_stats
 from relprof.data.text import name_key
 from relprof.errors import InputError, NotFoundError
-from relprof.explain.explanation import Explanation, Part
+from relprof.explain.explanation import Explanation, LazyParts, Part
 from relprof.explain.wording import listing, quoted, sentence, term_phrase
 from relprof.profile.list_filter import best_first
 from relprof.relations.facts import Facts
@@ -36,7 +36,7 @@ class Like(Wish):
 
     def __init__(self, history: History, row: int) -> None:
         self.row, self._item = row, history.catalog.items[row]
-        self._facts = Facts(history.part(np.arange(0)).extended([Rating(self._item.id, history.scale.high)]))
+        self._facts = Facts(history.first(0).extended([Rating(self._item.id, history.scale.high)]))
         self._kernel = self._facts.nearest().kernel
         self.fits = self._kernel.block(np.array([row]), np.arange(self._facts.size))[0]
 
@@ -115,7 +115,9 @@ class Wished:
             for wish, share in zip(self._wishes, self._shares, strict=True)
         ]
         score = found.score + sum(part.value for part in parts)
-        return replace(found, score=score, reason=sentence(parts[0].text), parts=(*parts, *found.parts))
+        return replace(
+            found, score=score, reason=sentence(parts[0].text), parts=LazyParts(lambda: (*parts, *found.parts))
+        )
 
 
 def _scaled(fits: Floats, closest: Floats) -> Floats:

@@ -24,8 +24,8 @@ from relprof.logic.terms import (
     occurrences,
     variables_in,
 )
+from relprof.relations.goals import lookups, tied
 from relprof.relations.language import SIGNS, Language, Relation
-from relprof.relations.query import lookups, tied
 
 MAX_LITERALS = 12
 MAX_CHOICES = 3  # variables that range over items or names; each multiplies the work of a proof

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from relprof.explain.wording import listing
 from relprof.logic.terms import ANONYMOUS, Argument, AtLeast, Clause, Goal, Literal, Not, Var, variables_in
+from relprof.relations.goals import comparisons, tests
 from relprof.relations.language import Language, Relation, a
-from relprof.relations.query import comparisons, tests
 
 _FRAMES = {
     "learned": {

@@ -4,36 +4,39 @@ A proof is as strong as the product of its facts' degrees, and the support is th
 evaluator to Prolog's prover.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable
+from typing import Any
 
 import numpy as np
 
 from relprof.data.index import Flags, Floats, Rows
-from relprof.data.sparse import totals
-from relprof.logic.terms import Argument, Goal, Not
-from relprof.relations.extensions import Linear, Matrix, Sums
+from relprof.data.sparse import is_many, nonzero, totals
+from relprof.relations.extensions import ALL, Linear, Matrix, Sums
 from relprof.relations.facts import Facts
 from relprof.relations.joins import Joins, Table
-from relprof.relations.query import Part, Plan, Query, lookups
+from relprof.relations.plan import Part, Plan, Tree
+from relprof.relations.query import Query
 
+UNRATED = slice(None)  # in place of rows: a value for every row, of which only the unrated items' are right
 _CANCELLED = 1e-9  # what a subtraction leaves, as a share, is taken for rounding error
 _MANY = 200  # items, from which it pays to rule most of them out before a join
+_REMEMBERED = 50_000  # items, up to which a value for each is kept
 
 
-def support(facts: Facts, query: Query, rows: Rows) -> Floats:
-    return _product(Joins(facts, query, len(rows)), query.plan, rows, counts=True)
+def support(facts: Facts, query: Query, rows: Rows | slice) -> Floats:
+    return _remembered(facts, query, rows, counts=True)
 
 
-def holds(facts: Facts, query: Query, rows: Rows) -> Flags:
+def holds(facts: Facts, query: Query, rows: Rows | slice) -> Flags:
     """Whether there is a proof, which can be much quicker to tell than the support."""
-    return _product(Joins(facts, query, len(rows)), query.plan, rows, counts=False) > 0
+    return _remembered(facts, query, rows, counts=False) > 0
 
 
 def proofs(facts: Facts, query: Query, rows: Rows, first_only: bool = False) -> Table:
     """Every proof for these items, or with `first_only` at least one for each that has any."""
     done, found = np.zeros(len(rows), bool), []
     start = Table.of({query.item: rows}, len(rows))
-    for table in Joins(facts, query, len(rows)).proofs(start, query.goals, done if first_only else None):
+    for table in Joins(facts, query, len(rows)).proofs(start, query.steps, done if first_only else None):
         done[table.origins] = True
         found.append(table)
     if len(found) < 2:
@@ -42,60 +45,100 @@ def proofs(facts: Facts, query: Query, rows: Rows, first_only: bool = False) -> 
     return Table(np.concatenate([t.origins for t in found]), np.concatenate([t.degrees for t in found]), columns)
 
 
+def by_row(
+    facts: Facts, kept: dict[Any, Floats], key: Hashable, rows: Rows | slice, compute: Callable[[Rows | slice], Floats]
+) -> Floats:
+    """A list asks about the unrated items several times: for a clause's unit, for its scores and for its reasons.
+
+    So once many are asked for, `compute` is given `UNRATED`, and what it finds is kept.
+    """
+    if (known := kept.get(key)) is None:
+        if not isinstance(rows, slice) and not (_MANY < facts.size <= _REMEMBERED and is_many(rows, facts.size)):
+            return compute(rows)
+        known = compute(UNRATED)
+        known[facts.history.rows] = np.nan
+        kept[key] = known
+    values = known[rows]
+    if not isinstance(rows, slice) and len(missing := np.isnan(values).nonzero()[0]):
+        values[missing] = known[rows[missing]] = compute(rows[missing])
+    return values
+
+
+def _remembered(facts: Facts, query: Query, rows: Rows | slice, counts: bool) -> Floats:
+    facts = facts.settled if query.is_settled else facts
+
+    def compute(asked: Rows | slice) -> Floats:
+        rows = facts.stats.rows if isinstance(asked, slice) else asked
+        return _product(Joins(facts, query, len(rows), unrated_only=asked is UNRATED), query.plan, rows, counts)
+
+    return by_row(facts, facts.by_row, (query, counts), rows, compute) if counts or query.is_personal else compute(rows)
+
+
 def _product(joins: Joins, plan: Plan, rows: Rows, counts: bool) -> Floats:
-    """Unless it `counts`, it tells only which values are above 0."""
-    values, live = np.ones(len(rows)), np.arange(len(rows))
-    for part in plan:
-        found: Floats | Flags
-        if counts or part.is_personal:
-            found = _value(joins, part, rows[live], counts)
-        else:
-            if part.truth is None:
-                everything = np.arange(joins.facts.size)
-                part.truth = _value(Joins(joins.facts, joins.query, len(everything)), part, everything, counts) > 0
-            found = part.truth[rows[live]]
-        values[live] *= found
-        if not len(live := live[found > 0]):
+    """Unless it `counts`, it tells only which values are not 0."""
+    if not plan:
+        return np.ones(len(rows))
+    values = _value(joins, plan[0], rows, counts)
+    for part in plan[1:]:
+        if not len(live := nonzero(values)):
             break
+        values[live] *= _value(joins, part, rows[live], counts)
     return values
 
 
 def _value(joins: Joins, part: Part, rows: Rows, counts: bool) -> Floats:
-    query = joins.query
-    if part.whole and part.less:
-        total, less = (_product(joins, plan, rows, counts=True) for plan in (part.whole, part.less))
-        return np.where(total - less > _CANCELLED * total, total - less, 0)
-    if part.is_tree and (sums := _tree(joins, part)):
-        return sums(rows)
-    match part.goals:
-        case (Not(inner),):
-            return 1.0 * (_product(joins, query.planned(inner), rows, counts=False) == 0)
-    relaxed = _tree(joins, part.relaxed) if part.relaxed and len(rows) > _MANY else None
-    possible = np.flatnonzero(relaxed(rows)) if relaxed else np.arange(len(rows))
-    start, values = Table.of({query.item: rows[possible]}, len(possible)), np.zeros(len(rows))
+    if counts or part.is_personal:
+        return _evaluated(joins, part, rows, counts)
+    if part.truth is None:
+        everything = joins.facts.stats.rows
+        part.truth = _evaluated(Joins(joins.facts, joins.query, len(everything)), part, everything, counts) > 0
+    return (part.truth if rows is joins.facts.stats.rows else part.truth[rows]).astype(float)
+
+
+def _evaluated(joins: Joins, part: Part, rows: Rows, counts: bool) -> Floats:
+    if part.denied:
+        return (_product(joins, part.denied, rows, counts=False) == 0).astype(float)
+    if part.whole and (len(rows) > 1 or not part.is_short):
+        values = _product(joins, part.whole, rows, counts=True)
+        if not (part.is_less_rated and joins.unrated_only):
+            some = nonzero(less := _product(joins, part.less, rows, counts=True))
+            left = values[some] - less[some]
+            values[some] = left * (abs(left) > _CANCELLED * abs(values[some]))
+        return values
+    if part.tree and (sums := joins.facts.remembered(part, lambda: _sums(joins, part.tree))):
+        return sums(ALL).copy() if rows is joins.facts.stats.rows else sums(rows)
+    return _joined(joins, part, rows, counts)
+
+
+def _joined(joins: Joins, part: Part, rows: Rows, counts: bool) -> Floats:
+    item, facts = joins.query.item, joins.facts
+    if part.start and len(rows) > _MANY:
+        values = np.zeros(facts.size)
+        for table in joins.proofs(Table.of({part.start: facts.history.rows}, len(facts.history)), part.steps):
+            np.add.at(values, table.columns[item], table.degrees)
+        return values if rows is facts.stats.rows else values[rows]
+    relaxed = _sums(joins, part.relaxed) if len(rows) > _MANY else None
+    possible = nonzero(relaxed(rows)) if relaxed else np.arange(len(rows))
+    start, values = Table.of({item: rows[possible]}, len(possible)), np.zeros(len(rows))
     if counts:
-        for table in joins.proofs(start, part.goals):
+        for table in joins.proofs(start, part.steps):
             values[possible] += totals(table.origins, table.degrees, len(possible))
     else:
-        values[possible] = joins.exist(start, part.goals)
+        values[possible] = joins.exist(start, part.steps)
     return values
 
 
-def _tree(joins: Joins, part: Part) -> Sums | None:
-    return joins.facts.remembered(part, lambda: _sums(joins, part.goals, joins.query.item))
-
-
-def _sums(joins: Joins, goals: Sequence[Goal], variable: Argument) -> Sums | None:
-    """The support of the tree that hangs from a variable, as a function of its values. None if it cannot be summed."""
-    links = [goal for goal in lookups(goals) if len(goal.args) == 2 and variable in goal.args]
-    rest, factors = [goal for goal in goals if goal not in links], joins.factors(goals, variable)
-    for link in links:
-        pairs, is_forward = joins.extension(link), link.args[0] == variable
-        below = _sums(joins, rest, other := link.args[is_forward])
+def _sums(joins: Joins, tree: Tree | None) -> Sums | None:
+    """The support of a tree, as a function of its root's values. None if it cannot be summed."""
+    if tree is None:
+        return None
+    factors = []
+    for link, branch in tree.branches:
+        pairs, is_forward, below = joins.extension(link), link.args[0] == tree.variable, _sums(joins, branch)
         if below and is_forward and isinstance(pairs, Linear):
-            factors.append(pairs.sums(below(joins.domain(other))))
+            factors.append(pairs.sums(below(ALL)))
         elif below and isinstance(pairs, Matrix):
-            factors.append(pairs.reverse_sums(below(joins.domain(other))).__getitem__)
+            factors.append(pairs.reverse_sums(below(ALL)).__getitem__)
         else:
             return None
-    return joins.product(factors)
+    return joins.product(tree.variable, tree.own, factors)

@@ -11,9 +11,10 @@ from relprof.logic import engine, export
 from relprof.logic.terms import Clause, Goal, Literal, atom, literals_in
 from relprof.relations.extensions import Pairs
 from relprof.relations.facts import Facts
+from relprof.relations.goals import lookups
 from relprof.relations.language import Language, Relation, is_reserved
 from relprof.relations.program import Program
-from relprof.relations.query import Query, lookups
+from relprof.relations.query import Query
 
 G = TypeVar("G", bound=Goal)
 _BUILT_IN = "succ"  # which means the same in Prolog

@@ -4,9 +4,8 @@ A relation of one argument is a vector of degrees, 0 where it does not hold. One
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from functools import cached_property, reduce
-from operator import matmul
+from collections.abc import Callable
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,12 +13,13 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from relprof.data.index import Flags, Floats, Rows
-from relprof.data.sparse import dot_products, row_products, row_sum, scaled, spans
+from relprof.data.sparse import is_many, nonzero, row_products, row_sum, spans, totals
 
 Values: TypeAlias = NDArray[Any]  # rows, symbols or numbers
-Sums: TypeAlias = Callable[[Rows], Floats]
-NEIGHBOURS = 10
-_BLOCK = 2_000_000  # pairs compared at a time
+Sums: TypeAlias = Callable[[Rows | slice], Floats]
+ALL = slice(None)
+# A sum over a few second arguments reads just their facts, from a reversed copy of a matrix that is not too large.
+_FEW_SECONDS, _WORTH_REVERSING = 1_000, range(300_000, 10_000_000)
 
 
 class Found(NamedTuple):
@@ -31,7 +31,12 @@ class Found(NamedTuple):
 
 
 class Pairs(ABC):
-    fanout: float = 1  # how many facts a first argument usually has
+    is_stored = True  # or else worked out when asked for, which is worth doing only once for each first argument
+
+    @property
+    def fanout(self) -> float:
+        """How many facts a first argument usually has."""
+        return 1
 
     @abstractmethod
     def find(self, firsts: Values, seconds: Values | None = None) -> Found:
@@ -50,7 +55,8 @@ class Function(Pairs):
 
     def find(self, firsts: Values, seconds: Values | None = None) -> Found:
         values, exist = self._apply(firsts)
-        return Found(np.flatnonzero(exist), values[exist], np.ones(np.count_nonzero(exist)))
+        owners = exist.nonzero()[0]
+        return Found(owners, values[owners], np.ones(len(owners)))
 
 
 class Quantities(Pairs):
@@ -75,7 +81,11 @@ class Linear(Pairs):
 
 class Matrix(Linear):
     def __init__(self, matrix: csr_array) -> None:
-        self.matrix, self.fanout = matrix, matrix.nnz / max(np.count_nonzero(np.diff(matrix.indptr)), 1)
+        self.matrix = matrix
+
+    @cached_property
+    def fanout(self) -> float:
+        return self.matrix.nnz / max(np.count_nonzero(np.diff(self.matrix.indptr)), 1)
 
     @cached_property
     def reversed(self) -> "Matrix":
@@ -86,99 +96,43 @@ class Matrix(Linear):
         return Found(owners, self.matrix.indices[entries], self.matrix.data[entries])
 
     def sums(self, weights: Floats) -> Sums:
-        return lambda firsts: row_products([self.matrix], firsts, weights)
+        def sums(firsts: Rows | slice) -> Floats:
+            is_whole = isinstance(firsts, slice) or is_many(firsts, self.matrix.shape[0])
+            if is_whole and self.matrix.nnz in _WORTH_REVERSING and len(seconds := nonzero(weights)) < _FEW_SECONDS:
+                return row_sum(self.reversed.matrix, seconds, weights[seconds])[firsts]
+            return row_products([self.matrix], firsts, weights)
+
+        return sums
 
     def reverse_sums(self, weights: Floats) -> Floats:
         """The same for every second argument, from weights of the first."""
-        return row_sum(self.matrix, firsts := np.flatnonzero(weights), weights[firsts])
+        return row_sum(self.matrix, firsts := nonzero(weights), weights[firsts])
 
 
-class Features(NamedTuple):
-    """Items as vectors: the product of `factors`. Two items are alike by their dot product, weighed by column."""
+class Links(Linear):
+    """For each rated item, a row of the items that are linked to it, and a row of the links' degrees."""
 
-    factors: Sequence[csr_array]
-    weights: Floats
-    slot: str | None  # whose terms the columns are, if they are an item's own
+    is_stored = False
 
-    def of(self, rows: Rows) -> csr_array:
-        return reduce(matmul, self.factors[1:], self.factors[0][rows])
+    def __init__(self, rated: Rows, items: Rows, degrees: Floats, size: int) -> None:
+        self._rated, self._items, self._degrees, self._size = rated, items, degrees, size
 
-    def total(self, rows: Rows, weights: Floats) -> Floats:
-        """A weighted sum of some items' vectors, weighed by column too."""
-        total = row_sum(self.factors[0], rows, weights)
-        for factor in self.factors[1:]:
-            total = row_sum(factor, held := np.flatnonzero(total), total[held])
-        return total * self.weights
+    @property
+    def fanout(self) -> float:
+        return max(self._items.size / self._size, 2)
 
-
-class Kernel(Linear):
-    """How alike any item is to each rated one."""
-
-    def __init__(self, features: Sequence[Features], rated: Rows) -> None:
-        self.features, self.rated, self.fanout = features, rated, len(rated)
+    def find(self, firsts: Values, seconds: Values | None = None) -> Found:
+        is_asked = np.zeros(self._size, bool)
+        is_asked[firsts] = True
+        entries = is_asked.take(self._items.ravel()).nonzero()[0]
+        entries, order = entries[self._degrees.take(entries) > 0], firsts.argsort()
+        owners = order[firsts.searchsorted(self._items.take(entries), sorter=order)]
+        entries = entries[by_owner := owners.argsort(kind="stable")]
+        return Found(owners[by_owner], self._rated[entries // self._items.shape[1]], self._degrees.take(entries))
 
     def sums(self, weights: Floats) -> Sums:
-        return self._times(seconds := self.rated[weights[self.rated] != 0], weights[seconds])
-
-    def _times(self, seconds: Rows, weights: Floats) -> Sums:
-        vectors = [(each.factors, each.total(seconds, weights)) for each in self.features]
-        return lambda firsts: sum((row_products(each, firsts, total) for each, total in vectors), np.zeros(len(firsts)))
-
-    def block(self, firsts: Rows, seconds: Rows) -> Floats:
-        if len(firsts) == 1:
-            return self._times(firsts, np.ones(1))(seconds)[None]
-        if len(seconds) == 1:
-            return self.block(seconds, firsts).T
-        parts = (dot_products(each.of(firsts), scaled(each.of(seconds), None, each.weights)) for each in self.features)
-        return sum(parts, np.zeros((len(firsts), len(seconds))))
-
-    def find(self, firsts: Values, seconds: Values | None = None) -> Found:
-        seconds = self.rated if seconds is None else np.intersect1d(seconds, self.rated)
-        block = self.block(firsts, seconds)
-        owners, places = np.nonzero(block > 0)
-        return Found(owners, seconds[places], block[owners, places])
-
-
-class Nearest(Pairs):
-    """Each item with the ten other rated items that are most like it."""
-
-    fanout = NEIGHBOURS
-
-    def __init__(self, kernel: Kernel, size: int) -> None:
-        self.kernel, self.size = kernel, size
-        self._forget()
-
-    def _forget(self) -> None:
-        self._compared = np.zeros(self.size, np.int32)  # with how many of the rated items, from the first
-        self._nearest, self._keys = np.zeros((self.size, NEIGHBOURS), np.int32), np.zeros((self.size, NEIGHBOURS))
-
-    def take_over(self, earlier: "Nearest") -> None:
-        """If ratings have only been added since, an item need be compared with those alone."""
-        before = earlier.kernel.rated
-        if earlier.size == self.size and np.array_equal(self.kernel.rated[: len(before)], before):
-            self._compared, self._nearest, self._keys = earlier._compared, earlier._nearest, earlier._keys
-            earlier._forget()
-
-    def find(self, firsts: Values, seconds: Values | None = None) -> Found:
-        count = len(self.kernel.rated)
-        behind = np.unique(firsts[self._compared[firsts] < count])
-        for start in np.unique(compared := self._compared[behind]).tolist():
-            group = behind[compared == start]
-            for rows in np.array_split(group, 1 + len(group) * (count - start) // _BLOCK):
-                self._compare(rows, start)
-        owners, places = np.nonzero(self._keys[firsts] > 0)
-        return Found(owners, self._nearest[firsts[owners], places], np.ones(len(owners)))
-
-    def _compare(self, rows: Rows, start: int) -> None:
-        rated = self.kernel.rated[start:]
-        likeness = self.kernel.block(rows, rated).round(9) * (rows[:, None] != rated)
-        keys = likeness - 1e-15 * (start + np.arange(len(rated)))  # of equals, the one rated first
-        keys = np.hstack([self._keys[rows], keys])
-        others = np.hstack([self._nearest[rows], np.broadcast_to(rated.astype(np.int32), likeness.shape)])
-        places = np.argpartition(-keys, NEIGHBOURS - 1, axis=1)[:, :NEIGHBOURS]
-        places = np.take_along_axis(places, np.argsort(-np.take_along_axis(keys, places, 1), axis=1), 1)
-        self._keys[rows], self._nearest[rows] = (np.take_along_axis(each, places, 1) for each in (keys, others))
-        self._compared[rows] = len(self.kernel.rated)
+        degrees = self._degrees * weights[self._rated, None]
+        return totals(self._items.ravel(), degrees.ravel(), self._size).__getitem__
 
 
 Extension: TypeAlias = Floats | Pairs

@@ -1,21 +1,22 @@
 """What is true of a catalogue and of one moment of a reader's history. Each relation is worked out when first used."""
 
 from collections.abc import Callable, Collection, Hashable
-from functools import cached_property
-from typing import Any, TypeVar
+from functools import cached_property, wraps
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-from scipy.sparse import coo_array, csr_array
 
 from relprof.data.crowd import FEWEST_RATERS
 from relprof.data.history import History, Rating
-from relprof.data.index import Flags, Floats, Rows
-from relprof.data.sparse import largest, row_sum, solve, totals
+from relprof.data.index import Flags, Floats, Rows, rounded_down
+from relprof.data.sparse import largest, nonzero, row_sum, totals
 from relprof.data.stats import WORDS, catalog_stats
-from relprof.relations.extensions import Features, Found, Function, Kernel, Matrix, Nearest, Pairs, Values
+from relprof.relations.extensions import Extension, Found, Function, Links, Matrix, Pairs, Values
+from relprof.relations.kernels import Features, Kernel, Nearest
 
 T = TypeVar("T")
 RECENT = 8  # ratings
+_SETTLED_BITS = 5
 
 # benchmarks/tuning.py chose these.
 TUNED = {
@@ -36,27 +37,69 @@ TUNED = {
 _CROWD_STEPS = 40  # to a scale, which makes one step a tenth of a star
 
 
+def _lasting(compute: Callable[..., T]) -> Callable[..., T]:
+    """Keeps what depends on the catalogue and the community alone from one history to the next."""
+
+    @wraps(compute)
+    def remembered(facts: "Facts", **given: Hashable) -> T:
+        crowd = facts.history.crowd
+        known = crowd.known_on(facts.stats) if crowd else facts.stats.remembered("no crowd", dict)
+        if (key := (compute, *given.values())) not in known:
+            known[key] = compute(facts, **given)
+        return known[key]
+
+    return remembered
+
+
 class Facts:
     """`degrees`, by position, grade the facts of `liked` and `disliked`. `muted` symbols are no evidence of taste."""
 
     def __init__(self, history: History, degrees: Floats | None = None, muted: Collection[int] = ()) -> None:
         self.history, self.catalog, self.stats = history, history.catalog, catalog_stats(history.catalog)
         self.size, self.degrees, self.muted = self.stats.shape[0], degrees, muted
+        self.by_row: dict[Hashable, Floats] = {}  # what the evaluator has found, and NaN where it has not looked
         self._known: dict[Hashable, Any] = {}
+        self._pairs: dict[Hashable, Pairs] = {}  # which no degree of a rating changes
+        self._settled: list[Facts | None] = []  # shared with graded copies, and None if these are the settled ones
 
     def of(self, source: Callable[["Facts"], Any]) -> Any:
-        return self.remembered(source, lambda: source(self))
+        if (found := self._known.get(source)) is None:
+            found = self._known[source] = self._pairs.get(source) or source(self)
+            if isinstance(found, Pairs):
+                self._pairs[source] = found
+        return found
 
     def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
-        if key not in self._known:
-            self._known[key] = compute()
-        return self._known[key]
+        if (found := self._known.get(key)) is None:
+            found = self._known[key] = compute()
+        return found
 
-    def graded(self, degrees: Floats) -> "Facts":
-        """The same facts with other degrees. What is known of pairs of items is kept."""
-        facts = Facts(self.history, degrees, self.muted)
-        facts._known = {source: known for source, known in self._known.items() if isinstance(known, Pairs)}
+    def graded(self, degrees: Floats | None) -> "Facts":
+        """The same facts with other degrees. What is known of pairs is shared."""
+        facts = object.__new__(Facts)
+        facts.__dict__ = vars(self) | {"degrees": degrees, "by_row": {}, "_known": {}}
         return facts
+
+    def assuming(self, source: "Source", extension: Floats) -> "Facts":
+        facts = self.graded(self.degrees)
+        facts._known[source] = extension
+        return facts
+
+    @property
+    def settled(self) -> "Facts":
+        """Those of the history less at most its latest 6%, for relations that one more rating hardly moves."""
+        if not self._settled:
+            history = self.history.first(rounded_down(len(self.history), _SETTLED_BITS))
+            self._settled.append(settled := Facts(history, muted=self.muted))
+            settled._settled.append(None)
+        return self._settled[0] or self
+
+    def take_over(self, earlier: "Facts") -> None:
+        """Keep what the facts of one of the reader's other histories have worked out, as far as it still holds."""
+        if earlier.stats is self.stats and earlier.settled.history.ratings == self.settled.history.ratings:
+            self._settled[0] = earlier.settled
+        if isinstance(nearest := earlier._pairs.get(Facts.nearest), Nearest):
+            self.of(Facts.nearest).take_over(nearest)
 
     def value(self, kind: str, constant: str) -> int | None:
         """The row or symbol that a clause names."""
@@ -79,9 +122,13 @@ class Facts:
 
     # An item's slots
 
+    def terms(self, slot: str) -> Matrix:
+        return self.stats.remembered(("terms", slot), lambda: Matrix(self.stats.matrix(slot)))
+
     def word(self, stem: str) -> Floats:
         holders = map(self.catalog.index.holders, self.stats.columns(WORDS, stem))
-        return self._by_row(1, np.concatenate([np.zeros(0, np.intp), *holders]))
+        rows = np.concatenate([np.zeros(0, np.intp), *holders])
+        return self._by_row(1, rows[rows < self.size])
 
     def text(self, slot: str) -> Function:
         slots = self.catalog.vocabulary.slot_names
@@ -131,29 +178,31 @@ class Facts:
     def followed(self, slot: str) -> Floats:
         """For each name, the share of its items that the reader has had and liked."""
         unseen = TUNED["unseen_in_series" if slot == "series" else "unseen_by_creator"]
-        return self._count(slot, self.picked) / (self.stats.frequency(slot) + unseen) * self._heard
+        shares = self._count(slot, self.picked)
+        names = self.rated_terms(slot).values
+        shares[names] /= self.stats.frequency(slot)[names] + unseen
+        return self._unmuted(shares)
 
     def favourite(self, slot: str, sign: int) -> Floats:
         grades = self.history.grades
         return (sign * self._count(slot, grades["liked"] * 1.0 - grades["disliked"]) > 0) * 1.0
 
     def typical(self, slot: str) -> Floats:
+        facts = self.settled
+        return facts.remembered(("typical", slot), lambda: facts._typical(slot))
+
+    def _typical(self, slot: str) -> Floats:
         """The terms that tell the reader's items from the catalogue: the positive weights of a ridge regression."""
         stats, degrees = self.stats, np.zeros(self.stats.shape[1])
         if self.picked.any() and len(stats.sample):
             most, ridge = ("typical_words", "word_ridge") if slot == WORDS else ("typical_tags", "tag_ridge")
-            usual = stats.remembered(("mean", slot), lambda: stats.sampled(slot).sum(axis=0) / len(stats.sample))
-            excess = row_sum(stats.matrix(slot), self.history.rows, self.picked / self.picked.sum()) - usual
-            chosen = largest(excess * (stats.frequency(slot) > 0), int(TUNED[most]))
-            items, mean = stats.sampled(slot)[:, chosen], usual[chosen]
-            terms = items.T
-
-            def times(weights: Floats) -> Floats:
-                return terms @ (items @ weights) - mean * (len(stats.sample) * mean @ weights) + TUNED[ridge] * weights
-
-            weights = solve(times, excess[chosen], 8).clip(0)
+            moments, ours = stats.moments(slot), row_sum(stats.matrix(slot), self.history.rows, self.picked)
+            held = nonzero(ours)
+            excess = (ours[held] / self.picked.sum() - moments.means[held]) * (stats.frequency(slot)[held] > 0)
+            places = largest(excess, int(TUNED[most]))
+            weights = moments.ridge(chosen := held[places], excess[places], TUNED[ridge]).clip(0)
             degrees[chosen] = weights / (weights.max(initial=0) or 1)
-        return degrees * self._heard
+        return self._unmuted(degrees)
 
     @cached_property
     def to_read(self) -> "Facts":
@@ -163,10 +212,10 @@ class Facts:
 
     def wanted(self, slot: str) -> Floats:
         is_name = self.catalog.slots.get(slot) == "names"
-        return self.to_read.followed(slot) if is_name else self.to_read.typical(slot)
+        return self.to_read.followed(slot) if is_name else self.to_read._typical(slot)
 
     def rated_terms(self, slot: str) -> Found:
-        return self.remembered(slot, lambda: Matrix(self.stats.matrix(slot)).find(self.history.rows))
+        return self.remembered(slot, lambda: self.terms(slot).find(self.history.rows))
 
     def _count(self, slot: str, weights: Floats) -> Floats:
         owners, symbols, _ = self.rated_terms(slot)
@@ -184,60 +233,81 @@ class Facts:
         weights |= {WORDS: TUNED["word_likeness"]} if "text" in slots.values() else {}
         features = [Features([stats.matrix(slot)], weight * self._heard, slot) for slot, weight in weights.items()]
         if creators and WORDS in weights:
-            features.append(
-                Features([stats.matrix(creators), stats.themes], TUNED["theme_likeness"] * self._heard, None)
-            )
-        return Kernel(features, self.history.rows)
+            factors, words = stats.themes
+            heard = self._heard if isinstance(self._heard, float) else self._heard[words]
+            features.append(Features(factors, TUNED["theme_likeness"] * heard, None))
+        return Kernel(features, self.history.rows, self.size)
 
     def nearest(self) -> Nearest:
         names = [self.sharing(slot) for slot, kind in self.catalog.slots.items() if kind == "names"]
         names = [each._replace(weights=each.weights * TUNED["name_likeness"]) for each in names]
         features = [*self.of(Facts.similar).features, *names, *self.of(Facts.shared_readers).features]
-        return Nearest(Kernel(features, self.history.rows), self.size)
+        return Nearest(Kernel(features, self.history.rows, self.size))
 
     @cached_property
-    def _heard(self) -> Floats:
+    def _heard(self) -> Floats | float:
+        if not self.muted:
+            return 1.0
         heard = np.ones(self.stats.shape[1])
         heard[list(self.muted)] = 0
         return heard
 
+    def _unmuted(self, degrees: Floats) -> Floats:
+        degrees[list(self.muted)] = 0
+        return degrees
+
     # Other readers
 
-    @cached_property
+    @_lasting
     def opinions(self) -> tuple[Floats, Floats]:
         crowd = self.history.crowd
         return crowd.opinions(self.size) if crowd else (np.zeros(self.size), np.zeros(self.size))
 
     def crowd_average(self) -> Function:
-        (raters, gaps), scale = self.opinions, self.history.scale
-        rounded = ((gaps * _CROWD_STEPS).round() * (scale.high - scale.low) / _CROWD_STEPS).round(6)
-        return Function.of(np.where(raters > 0, rounded, np.nan))
+        (raters, gaps), scale = self.opinions(), self.history.scale
 
+        def average(rows: Rows) -> tuple[Values, Flags]:
+            steps = (gaps[rows] * _CROWD_STEPS).round()
+            return (steps * (scale.high - scale.low) / _CROWD_STEPS).round(6), raters[rows] > 0
+
+        return Function(average)
+
+    @_lasting
     def acclaim(self, sign: int) -> Floats:
         """1 for a quarter of the scale, which is one star of five."""
-        return (4 * sign * self.opinions[1]).clip(0)
+        return (4 * sign * self.opinions()[1]).clip(0)
 
+    @_lasting
     def fame(self) -> Floats:
-        return np.log1p(self.opinions[0]) / (np.log1p(self.opinions[0].max(initial=0)) or 1)
+        raters = self.opinions()[0]
+        return np.log1p(raters) / (np.log1p(raters.max(initial=0)) or 1)
 
+    @_lasting
     def prominence(self, slot: str) -> Floats:
         """Of the ratings that others gave to an item's creators, the share that it got."""
-        names, raters = self.stats.matrix(slot), self.opinions[0]
+        names, raters = self.stats.matrix(slot), self.opinions()[0]
         return raters / (names @ (raters @ (names > 0)) + FEWEST_RATERS)
 
     def shared_readers(self) -> Kernel:
+        return Kernel(self._audiences(), self.history.rows, self.size)
+
+    @_lasting
+    def _audiences(self) -> list[Features]:
         if not self.history.crowd:
-            return Kernel([], self.history.rows)
+            return []
         matrix, counts = self.history.crowd.audiences(self.size)
         weights = counts * np.repeat([2, 2 * TUNED["agreement"], 2 * TUNED["agreement"]], len(counts) // 3)
-        return Kernel([Features([matrix], weights / (1 + TUNED["agreement"]), None)], self.history.rows)
+        return [Features([matrix], weights / (1 + TUNED["agreement"]), None)]
 
-    def read_together(self) -> Matrix:
+    def read_together(self) -> Links:
         crowd, rows = self.history.crowd, self.history.rows
-        links = crowd.links(rows, self.size).tocoo() if crowd else coo_array((0, 0))
-        return Matrix(csr_array((links.data, (links.col, rows[links.row])), shape=(self.size, self.size)))
+        items, degrees = crowd.links(rows) if crowd else (np.zeros((len(rows), 1), np.intp), np.zeros((len(rows), 1)))
+        return Links(rows, items, degrees, self.size)
 
     def _by_row(self, values: Floats | float, rows: Rows) -> Floats:
         found = np.zeros(self.size)
         found[rows] = values
         return found
+
+
+Source: TypeAlias = Callable[[Facts], Extension]

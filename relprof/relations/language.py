@@ -16,8 +16,8 @@ from relprof.explain import wording
 from relprof.logic import engine
 from relprof.logic.terms import Clause, Literal, Var, compound, from_wire
 from relprof.relations.background import known_relations
-from relprof.relations.extensions import Extension, Function, Matrix
-from relprof.relations.facts import RECENT, Facts
+from relprof.relations.extensions import Extension, Function
+from relprof.relations.facts import RECENT, Facts, Source
 
 SIGNS = {"likes": 1, "dislikes": -1, "picks": 1, "skips": -1}
 ITEM = Var("B")
@@ -50,7 +50,7 @@ class Relation:
     name: str
     kinds: tuple[str, ...]
     english: str
-    source: Callable[[Facts], Extension] | None = None
+    source: Source | None = None
     _: KW_ONLY
     rule: Callable[[], Clause] | None = None
     slot: str | None = None  # whose terms its names are
@@ -62,6 +62,7 @@ class Relation:
     evidence: str = ""  # the relation that a ban takes it for
     is_given: bool = False  # whether it comes from the catalogue's background
     is_personal: bool = False  # whether it depends on anyone's ratings
+    is_settled: bool = False  # whether it depends only on the settled ones: see `Facts.settled`
     is_searched: bool = True  # whether learners try it in clauses that simply hold or not
 
 
@@ -105,6 +106,9 @@ class Language:
     def find(self, role: str, slot: str | None = None) -> Relation | None:
         """A relation by its usual name, or by what it does with a slot: "has", "same", "followed" and so on."""
         return self._by_role.get((role, slot))
+
+    def slot_kind(self, relation: Relation) -> str | None:
+        return self.stats.catalog.slots.get(relation.slot or "")
 
     def literal(self, role: str, *args: Any, slot: str | None = None) -> Literal:
         return Literal(self._by_role[role, slot].name, args)
@@ -167,7 +171,7 @@ class Language:
             if kind == "text":
                 continue
             has = _SLOTS.get(slot, f"has {{}} as its {noun}")
-            yield "has", declare(one, ("item", "name"), has, partial(_terms, slot=slot), inverse="belongs to {}")
+            yield "has", declare(one, ("item", "name"), has, partial(Facts.terms, slot=slot), inverse="belongs to {}")
             personal = partial(declare, is_personal=True)
             yield "wanted", self._wanted(one, slot, noun)
             if kind == "tags":
@@ -214,7 +218,7 @@ class Language:
             english = f"is among the best known of its {singular(slot).replace('_', ' ')}"
             relations.append(graded("best_known", item, english, partial(Facts.prominence, slot=slot)))
         if "text" in catalog.slots.values():
-            source = partial(_terms, slot=WORDS)
+            source = partial(Facts.terms, slot=WORDS)
             yield "has", Relation("mentions", ("item", "name"), "mentions {}", source, slot=WORDS, noun="word")
             yield "typical", self._typical("word", WORDS, "word")
             yield "wanted", self._wanted("word", WORDS, "word")
@@ -251,7 +255,7 @@ class Language:
     def _typical(self, one: str, slot: str, noun: str) -> Relation:
         english, source = f"is typical of your {self.noun}s", partial(Facts.typical, slot=slot)
         typical = Relation(f"typical_{one}", ("name",), english, source, slot=slot, noun=noun, evidence="liked")
-        return replace(typical, reason="like {books}", is_personal=True, is_searched=False)
+        return replace(typical, reason="like {books}", is_personal=True, is_settled=True, is_searched=False)
 
     def _wanted(self, one: str, slot: str, noun: str) -> Relation:
         shelf = "your to-read list" if self.noun == "book" else "your wish list"
@@ -276,10 +280,6 @@ def _given(_: Facts, extension: Extension) -> Extension:
     return extension
 
 
-def _terms(facts: Facts, slot: str) -> Matrix:
-    return Matrix(facts.stats.matrix(slot))
-
-
 def _numbers(facts: Facts, slot: str) -> Function:
     return Function.of(facts.catalog.numbers(slot))
 
@@ -297,7 +297,8 @@ def _affirmed(slot: str) -> str:
 
 
 def _volumes(facts: Facts) -> Function:
-    return Function(lambda rows: (numbers := facts.stats.volumes[rows], numbers > 0))
+    stats = facts.stats  # facts that held on to themselves would wait for the garbage collector
+    return Function(lambda rows: (numbers := stats.volumes[rows], numbers > 0))
 
 
 def _sets(facts: Facts) -> Extension:

@@ -1,7 +1,9 @@
 """Weighted clauses over a reader's facts. An item's score is a base plus what each clause adds, and nothing else."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from relprof.explain.theory import ENJOYING, Curve, Origin
 from relprof.logic.terms import Clause
 from relprof.relations import evaluator
 from relprof.relations.facts import Facts
-from relprof.relations.language import Language
+from relprof.relations.language import SIGNS, Language
 from relprof.relations.query import Query, query
 
 OUTRANKS = 100.0  # the least weight of a rule that must prevail over all that is learned
@@ -29,6 +31,10 @@ class Weighted:
     unit: float = 1.0
 
     @property
+    def sign(self) -> int:
+        return SIGNS[self.clause.head.predicate]
+
+    @property
     def is_about_enjoying(self) -> bool:
         return self.clause.head.predicate in ENJOYING
 
@@ -43,8 +49,9 @@ class Program:
     base: float = 0.0
     clauses: tuple[Weighted, ...] = ()
     is_exact: bool = False  # whether any one clause makes a like
+    _kept: dict[str, Floats] = field(default_factory=dict, init=False, repr=False, compare=False)
 
-    @property
+    @cached_property
     def language(self) -> Language:
         return Language.of(self.facts.catalog, self.facts.history.scale)
 
@@ -56,10 +63,59 @@ class Program:
 
     def strength(self, weighted: Weighted, rows: Rows) -> Floats:
         """What the clause's weight is multiplied by."""
-        if weighted.curve == "once":
-            return 1.0 * evaluator.holds(self.facts, self.query(weighted), rows)
-        support = evaluator.support(self.facts, self.query(weighted), rows)
-        return np.log1p(support / weighted.unit) if weighted.curve == "log" else support
+        return _strength(self.facts, self.query(weighted), weighted, rows)
 
     def scores(self, rows: Rows) -> Floats:
-        return sum((each.weight * self.strength(each, rows) for each in self.clauses), np.full(len(rows), self.base))
+        def total(rows: Rows | slice) -> Floats:
+            scores = np.full(self.facts.size if isinstance(rows, slice) else len(rows), self.base, float)
+            for addend in self.addends:
+                scores += addend.values(rows)
+            return scores
+
+        return evaluator.by_row(self.facts, self._kept, "scores", rows, total)
+
+    @cached_property
+    def addends(self) -> list["Addend"]:
+        language, groups = self.language, defaultdict(list)
+        for number, each in enumerate(self.clauses):
+            linear_in = query(language, each.clause).linear_in if each.curve == "sum" else None
+            groups[(each.is_about_enjoying, linear_in[0]) if linear_in else number].append(each)
+        return [Addend.of(self.facts, language, tuple(clauses)) for clauses in groups.values()]
+
+
+class Addend(NamedTuple):
+    """What one clause adds to a score, or several that differ only in their last literal.
+
+    Those are proved as one, in which that literal's degree is the weighted sum of theirs. So `similar_to` takes one
+    pass over the catalogue for the liked and the disliked items together.
+    """
+
+    clauses: tuple[Weighted, ...]
+    facts: Facts
+    query: Query
+
+    @classmethod
+    def of(cls, facts: Facts, language: Language, clauses: tuple[Weighted, ...]) -> "Addend":
+        queries = [query(language, each.clause) for each in clauses]
+        if len(clauses) == 1:
+            return cls(clauses, facts, queries[0])
+        sources = [each.linear_in[1] for each in queries if each.linear_in]
+
+        def mixed() -> Facts:
+            degrees = (each.weight * facts.of(source) for each, source in zip(clauses, sources, strict=True))
+            return facts.assuming(sources[0], reduce(np.add, degrees))
+
+        key = (*queries, *(each.weight for each in clauses))
+        return cls(clauses, facts.remembered(key, mixed), queries[0])
+
+    def values(self, rows: Rows | slice) -> Floats:
+        first, *others = self.clauses
+        strength = _strength(self.facts, self.query, first, rows)
+        return strength if others else first.weight * strength
+
+
+def _strength(facts: Facts, asked: Query, weighted: Weighted, rows: Rows | slice) -> Floats:
+    if weighted.curve == "once":
+        return evaluator.holds(facts, asked, rows).astype(float)
+    support = evaluator.support(facts, asked, rows)
+    return np.log1p(support / weighted.unit) if weighted.curve == "log" else support

@@ -1,19 +1,24 @@
 """Why a clause holds of an item: its strongest proofs, told through the books, names and words in them."""
 
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, pairwise
+
 import numpy as np
 
-from relprof.data.index import Floats, Rows
+from relprof.data.index import Rows
+from relprof.data.sparse import nonzero
 from relprof.data.stats import WORDS
 from relprof.explain.explanation import Part
-from relprof.explain.wording import Cited, cite, quoted, titles, with_ratings
-from relprof.logic.terms import Argument, AtLeast, Clause, Literal, Var, variables_in
+from relprof.explain.wording import cite, quoted, titles, with_ratings
+from relprof.logic.terms import Argument, AtLeast, Goal, Literal, Var, variables_in
 from relprof.relations import evaluator
 from relprof.relations.english import Reading, label
-from relprof.relations.extensions import Kernel, Nearest
 from relprof.relations.joins import Table
-from relprof.relations.language import SIGNS, Relation
+from relprof.relations.kernels import Kernel, Nearest
+from relprof.relations.language import Relation
 from relprof.relations.program import Program, Weighted
-from relprof.relations.query import Query, lookups, opened, query
+from relprof.relations.query import Query
 from relprof.relations.records import Record
 from relprof.relations.sharing import MOST_WORDS, distinct, in_both, shared_terms, spelling
 
@@ -21,60 +26,77 @@ _PROOFS, _BOOKS = 3, 2  # shown
 _TRIED = 6  # proofs in which shared words are looked for
 
 
-def parts(program: Program, rows: Rows) -> list[list[Part]]:
-    """For each item, a part for each clause that holds of it, the heaviest first."""
-    found: list[list[Part]] = [[] for _ in rows]
-    for weighted in program.clauses:
-        values = weighted.weight * program.strength(weighted, rows)
-        if len(places := np.flatnonzero(values)):
-            asked = query(program.language, Clause(weighted.clause.head, tuple(opened(weighted.clause.body))))
-            table = evaluator.proofs(program.facts, asked, rows[places], first_only=weighted.curve == "once")
-            record = (
-                Record(program, weighted)
-                if weighted.origin == "learned" or (program.is_exact and weighted.origin != "reader")
-                else None
-            )
-            for number, place in enumerate(places.tolist()):
-                proofs = _Proofs(program, weighted, asked, int(rows[place]), table.take(table.origins == number))
-                found[place].append(proofs.part(float(values[place]), record))
-    return [sorted(each, key=lambda part: -abs(part.value)) for each in found]
+class Reasons:
+    """A program's clauses, told for some items."""
+
+    def __init__(self, program: Program, rows: Rows) -> None:
+        self.program, self.rows = program, rows
+        self._records: dict[Weighted, Record] = {}
+        self._parts: list[list[Part]] | None = None
+
+    def texts(self, weighted: Weighted, rows: Sequence[int]) -> list[str | None]:
+        """Why the clause holds of each of these, and None where it does not."""
+        return [each.text() if len(each.table.origins) else None for each in self._proofs(weighted, np.array(rows))]
+
+    def parts(self) -> list[list[Part]]:
+        """For each item, a part for each clause that holds of it, the heaviest first."""
+        if self._parts is None:
+            found: list[list[Part]] = [[] for _ in self.rows]
+            for weighted in self.program.clauses:
+                values = weighted.weight * self.program.strength(weighted, self.rows)
+                if places := nonzero(values).tolist():
+                    for place, proofs in zip(places, self._proofs(weighted, self.rows[places]), strict=True):
+                        found[place].append(proofs.part(float(values[place])))
+            self._parts = [sorted(each, key=lambda part: -abs(part.value)) for each in found]
+        return self._parts
+
+    def _proofs(self, weighted: Weighted, rows: Rows) -> Iterator["_Proofs"]:
+        program, history, asked = self.program, self.program.facts.history, self.program.query(weighted).opened
+        table = evaluator.proofs(program.facts, asked, rows, first_only=weighted.curve == "once")
+        keys = [-table.degrees.round(9), table.origins]
+        if asked.rated in table.columns:
+            keys.insert(0, -weighted.sign * history.values[history.positions_of(table.columns[asked.rated])])
+        table = table.take(np.lexsort(keys))
+        record = None
+        if weighted.origin == "learned" or (program.is_exact and weighted.origin != "reader"):
+            record = self._records[weighted] = self._records.get(weighted) or Record(program, weighted)
+        ends = pairwise(table.origins.searchsorted(np.arange(len(rows) + 1)).tolist())
+        for row, (start, stop) in zip(rows.tolist(), ends, strict=True):
+            yield _Proofs(program, weighted, asked, row, table.take(slice(start, stop)), record)
 
 
 class _Proofs:
     """The proofs of one clause for one item, the strongest first."""
 
-    def __init__(self, program: Program, weighted: Weighted, asked: Query, row: int, table: Table) -> None:
+    def __init__(
+        self, program: Program, weighted: Weighted, asked: Query, row: int, table: Table, record: Record | None
+    ) -> None:
         self.facts, self.language, self.weighted, self.query = program.facts, program.language, weighted, asked
         self.history, self.catalog, self.row = self.facts.history, self.facts.catalog, row
-        self.sign = SIGNS[weighted.clause.head.predicate]
-        kinds = (zip(goal.args, self.language[goal].kinds, strict=True) for goal in lookups(asked.goals))
-        rated = {arg for each in kinds for arg, kind in each if kind == "rated"} - {asked.item}
-        self.rated = next((variable for variable in variables_in(*lookups(asked.named)) if variable in rated), None)
-        ratings: Floats = np.zeros(len(table.origins))
-        if self.rated in table.columns:
-            ratings = self.history.values[[self.history.positions[row] for row in table.columns[self.rated].tolist()]]
-        self.table = table.take(np.lexsort((-self.sign * ratings, -table.degrees.round(9))))
+        self.sign, self.rated, self.table, self.record = weighted.sign, asked.rated, table, record
         self.values: dict[Argument, str] = {}
         self.phrases: dict[Literal, str] = {}
-        self.books: tuple[Cited, ...] = ()
+        self.cited: Sequence[int] = ()  # positions in the history
         self.words: list[str] = []
         self.remarks: list[str] = []
 
-    def part(self, value: float, record: Record | None) -> Part:
-        clause, goals = self.weighted.clause, list(self.query.named)
-        for literal in lookups(goals) if len(self.table.origins) else ():
-            relation = self.language[literal]
-            if relation.is_personal and len(literal.args) == 1 and literal.args[0] != self.query.item:
-                goals.remove(literal)  # the ratings themselves are quoted instead
-            self._tell(literal, relation)
-        asks = Reading(self.language, goals if clause.body else (), self.query.item, self.values, self.phrases).whole()
+    def text(self) -> str:
+        goals: list[Goal] = []
+        for goal in self.query.named if self.weighted.clause.body else ():
+            if isinstance(goal, Literal) and not goal.is_comparison and len(self.table.origins):
+                self._tell(goal, relation := self.language[goal])
+                if relation.is_personal and len(goal.args) == 1 and goal.args[0] != self.query.item:
+                    continue  # the ratings themselves are quoted instead
+            goals.append(goal)
+        asks = Reading(self.language, goals, self.query.item, self.values, self.phrases).whole()
         text = (
             ", ".join([f"It {asks}", *self.remarks]) if asks else f"So far your rules accept any {self.language.noun}"
         )
-        if record:
-            text = record.backing(text, self.row)
-            self.books = self.books or record.examples(self.row)
-        text = f"Your own rule: {text[0].lower()}{text[1:]}" if self.weighted.origin == "reader" else text
+        text = self.record.backing(text, self.row) if self.record else text
+        return f"Your own rule: {text[0].lower()}{text[1:]}" if self.weighted.origin == "reader" else text
+
+    def part(self, value: float) -> Part:
+        clause, text = self.weighted.clause, self.text()
         steps = [self.query.with_variables.get(goal, goal) for goal in self.query.named if clause.body]
         proof = (str(step.substitute(values)) for values in map(self._instance, range(self._shown)) for step in steps)
         return Part(
@@ -83,7 +105,7 @@ class _Proofs:
             text,
             str(clause),
             tuple(dict.fromkeys(proof)),
-            self.books,
+            cite(self.history, self.cited) or (self.record.examples(self.row) if self.record else ()),
             tuple(self.words),
             "likes" if self.weighted.is_about_enjoying else "picks",
         )
@@ -102,7 +124,7 @@ class _Proofs:
             if word := spelling(self.facts.stats, WORDS, stem, self.row):
                 self.words.append(word)
                 self.phrases[literal] = relation.english.replace("{via}", quoted([word]))
-        elif self.rated in literal.args and len(literal.args) == 2 and not self.books:
+        elif self.rated in literal.args and len(literal.args) == 2 and not self.cited:
             self._tell_link(literal, relation)
         elif relation.kinds == ("name",) and relation.is_personal and isinstance(first, Var):
             self._tell_name(first, relation)
@@ -140,8 +162,8 @@ class _Proofs:
                 self.phrases[literal] = relation.reason.replace(
                     "{via}", label(self.language, relation, term, self.words[-1:])
                 )
-        self.books = cite(self.history, [self.history.positions[row] for row in others[:_PROOFS]])
-        self.values[self.rated] = with_ratings(self.books[:_BOOKS])
+        self.cited = [self.history.positions[row] for row in others[:_PROOFS]]
+        self.values[self.rated] = with_ratings(cite(self.history, self.cited[:_BOOKS]))
         if any(isinstance(goal, AtLeast) for goal in self.weighted.clause.body):
             self.remarks.append(
                 f"one of {len(set(self.table.columns[self.rated].tolist()))} such {self.language.noun}s of yours"
@@ -166,40 +188,27 @@ class _Proofs:
         named = self.table.columns[variable]
         symbols = list(dict.fromkeys((named[stats.topics(slot)[named]].tolist() or named.tolist())[: 2 * MOST_WORDS]))
         owners, held, _ = facts.rated_terms(slot)
-        has = np.array([np.bincount(owners[held == symbol], minlength=len(history)) > 0 for symbol in symbols])
-        had = has[0] & (history.rows != self.row)
-        keys = (np.arange(len(history)), self.sign * history.values, has.sum(axis=0), history.liked == (self.sign > 0))
-        ranked = [n for n in np.lexsort(keys)[::-1].tolist() if had[n]]
-        shares = (n for n in ranked[:_TRIED] if in_both(stats, slot, symbols[0], self.row, history.rows[n]))
-        closest = [] if (first := next(shares, None)) is None else [first]
+        had, *more = (owners[held == symbol].tolist() for symbol in symbols)
+        shared, liked, values = Counter(chain(*more)), history.liked, history.values
+        ranked = [n for n in had if history.rows[n] != self.row]
+        ranked.sort(key=lambda n: (liked[n] == (self.sign > 0), shared[n], self.sign * values[n], n), reverse=True)
         is_name = self.catalog.slots.get(slot) == "names"
-        others = [
-            in_both(stats, slot, each, self.row, history.rows[n])
-            for n in closest
-            for each in symbols[1:]
-            if not is_name
-        ]
+        shares = (n for n in ranked[:_TRIED] if in_both(stats, slot, symbols[0], self.row, history.rows[n]))
+        closest = list(islice(shares, not is_name))
+        others = [in_both(stats, slot, each, self.row, history.rows[n]) for n in closest for each in symbols[1:]]
         term = self.facts.stats.term(symbols[0])
         words = distinct([spelling(self.facts.stats, slot, term, self.row) or term, *others])
         self.words += words
         self.values[variable] = label(self.language, relation, term, words)
-        books = cite(history, ranked[:_PROOFS] if is_name else closest)
+        cited = ranked[:_PROOFS] if is_name else closest
         if facts is not self.facts:  # they have no ratings to quote
-            if books or self.row in history.positions:
-                self.remarks.append(
-                    relation.reason.format(books=f"like {titles(books, _BOOKS)}" if books else "and is")
-                )
+            if cited or self.row in history.positions:
+                books = f"like {titles(cite(history, cited), _BOOKS)}" if cited else "and is"
+                self.remarks.append(relation.reason.format(books=books))
             return
-        self.books = books
-        counts = {
-            "had": has[0].sum(),
-            "liked": (has[0] & history.liked).sum(),
-            "all": int(stats.frequency(slot)[symbols[0]]),
-        }
-        counts["all"] = max(counts["all"], counts["had"])
-        if self.books:
-            self.remarks.append(
-                relation.reason.format(
-                    **counts, books=with_ratings(self.books[:_BOOKS]), nouns=f"{self.language.noun}s"
-                )
-            )
+        self.cited = cited
+        counts = {"had": len(had), "liked": sum(bool(liked[n]) for n in had)}
+        counts["all"] = max(int(stats.frequency(slot)[symbols[0]]), len(had))
+        if cited:
+            books = with_ratings(cite(history, cited[:_BOOKS])) if "{books}" in relation.reason else ""
+            self.remarks.append(relation.reason.format(**counts, books=books, nouns=f"{self.language.noun}s"))

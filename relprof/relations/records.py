@@ -12,9 +12,10 @@ from relprof.logic.terms import Clause, Literal
 from relprof.relations import evaluator
 from relprof.relations.english import reading
 from relprof.relations.facts import Facts
+from relprof.relations.goals import lookups
 from relprof.relations.language import SIGNS, Relation
 from relprof.relations.program import Program, Weighted
-from relprof.relations.query import lookups, query
+from relprof.relations.query import query
 
 _LATEST = 1_000  # ratings on which a clause that compares items is tried
 _OPPOSITES = {"liked": "disliked", "disliked": "liked"}
@@ -177,4 +178,4 @@ class Record:
 
 
 def _ungraded(facts: Facts) -> Facts:
-    return Facts(facts.history, None, facts.muted)
+    return facts.graded(None)

@@ -3,7 +3,8 @@
 Prolog's specializing step gives their forms, such as `tag(B, T), T = ...`. Here every name or bound is put in.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,17 +13,20 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relprof.data.index import Floats, Rows
+from relprof.data.sparse import locate
 from relprof.data.stats import WORDS
 from relprof.logic import engine
 from relprof.logic.terms import Argument, Goal, Literal, Var, compound, from_wire, variables_in
 from relprof.relations import evaluator
 from relprof.relations.facts import Facts
+from relprof.relations.goals import Goals, lookups
 from relprof.relations.language import ITEM, Language, Relation
 from relprof.relations.model_example import model_example
-from relprof.relations.query import Goals, lookups, query_of
+from relprof.relations.query import Query, query_of
 
 FEWEST_HOLDERS = 3  # in the catalogue, of a name that a clause may mention
 _LENGTH = 3  # literals in a condition
+_TABULATED = 20_000  # items, up to which all readers share one table of the conditions that each meets
 
 
 class Form(NamedTuple):
@@ -60,48 +64,48 @@ class Condition(NamedTuple):
         return tuple(goal.substitute({hole: term}) for goal in goals)
 
 
+@dataclass(frozen=True, eq=False)
 class Conditions:
-    """`table` has a row for each item and a column for each condition that enough of them meet."""
+    """`table` has a row for each item and a column for each condition: a form and a key within it."""
 
-    def __init__(self, facts: Facts, forms: Sequence[Form], rows: Rows, cuts: int, fewest: int = 3) -> None:
-        self.facts, self.forms, self.language = facts, forms, Language.of(facts.catalog, facts.history.scale)
-        owners, columns, keys, sizes = [rows[:0]], [rows[:0]], [rows[:0]], list[int]()
-        self._cuts = cuts
-        for form in forms:
-            items, found = self._met(form, rows)
-            counts = np.bincount(found, minlength=1)
-            kept = (counts >= fewest) & (counts < len(rows))
-            owners.append(items[kept[found]])
-            columns.append(sum(sizes) + kept.cumsum()[found[kept[found]]] - 1)
-            keys.append(np.flatnonzero(kept))
-            sizes.append(len(keys[-1]))
-        self.keys, self.form_numbers = np.concatenate(keys), np.arange(len(forms)).repeat(sizes)
-        entries = np.concatenate(owners), np.concatenate(columns)
-        self.table = csr_array((np.ones(len(entries[0])), entries), shape=(len(rows), len(self.keys)))
-        self.table.data[:] = 1  # where there were several proofs
+    language: Language
+    forms: Sequence[Form]
+    bounds: Sequence[Floats]  # by form. The key of a bound is twice its position, plus 1 for `>=`.
+    rivals: Rows  # by form, how many conditions were in the running
+    table: csr_array
+    form_numbers: Rows
+    keys: Rows
+
+    @classmethod
+    def of(cls, facts: Facts, forms: Sequence[Form], rows: Rows, cuts: int) -> "Conditions":
+        """Those that enough of these items meet, and not all."""
+        language = Language.of(facts.catalog, facts.history.scale)
+        if facts.size <= _TABULATED and not any(form.is_personal(language) for form in forms):
+            everything = partial(_tabulated, facts, forms, np.arange(facts.size), cuts)
+            found = facts.stats.remembered((language, cuts, *forms), everything)
+            found = replace(found, table=found.table[rows])
+        else:
+            found = _tabulated(facts, forms, rows, cuts)
+        counts = np.bincount(found.table.indices, minlength=len(found.keys))
+        found = found.only(((counts >= FEWEST_HOLDERS) & (counts < len(rows))).nonzero()[0])
+        return replace(found, rivals=np.bincount(found.form_numbers, minlength=len(forms)))
+
+    def only(self, columns: Rows) -> "Conditions":
+        kept = {name: getattr(self, name)[columns] for name in ("form_numbers", "keys")}
+        return replace(self, table=self.table[:, columns], **kept)
 
     def __getitem__(self, column: int) -> Condition:
-        form, key = self.forms[self.form_numbers[column]], int(self.keys[column])
+        form, key = self.forms[number := self.form_numbers[column]], int(self.keys[column])
         if form.is_numeric:
-            return Condition(form, ("<", ">=")[key % 2], float(self._bounds(form)[key // 2]))
+            return Condition(form, ("<", ">=")[key % 2], float(self.bounds[number][key // 2]))
         return Condition(form, "=", key) if form.hole else Condition(form)
-
-    def columns(self, conditions: Iterable[Condition]) -> list[int]:
-        found = []
-        for form, operator, value in conditions:
-            key = 2 * self._bounds(form).searchsorted(value) + (operator == ">=") if form.is_numeric else value
-            found += np.flatnonzero((self.form_numbers == self.forms.index(form)) & (self.keys == key)).tolist()
-        return found
 
     def digits(self) -> Rows:
         """By column, the significant digits of its bound after the first."""
         found = np.zeros(len(self.keys), np.intp)
-        for number, form in enumerate(self.forms):
-            if form.is_numeric:
-                digits = np.array(
-                    [len(f"{bound:e}".partition("e")[0].strip("-0.").replace(".", "")) for bound in self._bounds(form)],
-                    np.intp,
-                )
+        for number, bounds in enumerate(self.bounds):
+            if len(bounds):
+                digits = np.array([len(f"{each:e}".partition("e")[0].strip("-0.").replace(".", "")) for each in bounds])
                 found[self.form_numbers == number] = (digits[self.keys[self.form_numbers == number] // 2] - 1).clip(0)
         return found
 
@@ -112,41 +116,68 @@ class Conditions:
 
     def synonyms(self, column: int) -> Rows:
         """The columns that say much the same as this one, itself included."""
-        form, _, symbol = self[column]
+        form = self.forms[number := self.form_numbers[column]]
         if form.is_numeric or not form.relation or form.relation.slot is None or len(form.goals) > 1:
             return np.array([column])
-        alike = np.isin(self.keys, self.facts.stats.synonyms(form.relation.slot, int(symbol)))
-        return np.flatnonzero(alike & (self.form_numbers == self.form_numbers[column]))
+        start, stop = self.form_numbers.searchsorted([number, number + 1])
+        symbols = self.language.stats.synonyms(form.relation.slot, int(self.keys[column]))
+        places, is_here = locate(self.keys[start:stop], symbols)
+        return start + places[is_here]
 
-    def _met(self, form: Form, rows: Rows) -> tuple[Rows, Rows]:
-        """Pairs of an item's position and the key of a condition that it meets."""
-        if form.hole is None or form.relation is None:
-            items = np.flatnonzero(evaluator.holds(self.facts, query_of(self.language, ITEM, form.goals), rows))
-            return items, items * 0
-        items, values = self._values(form, rows)
-        if form.is_numeric:
-            is_above = values[:, None] >= self._bounds(form)
-            return items.repeat(is_above.shape[1]), (2 * np.arange(is_above.shape[1]) + is_above).ravel()
-        stats, slot, symbols = self.facts.stats, form.relation.slot, values.astype(np.intp)
-        if slot is None:
-            return items, symbols
-        kept = stats.topics(slot)[symbols] & (stats.frequency(slot)[symbols] >= FEWEST_HOLDERS)
-        return items[kept], symbols[kept]
 
-    def _values(self, form: Form, rows: Rows) -> tuple[Rows, Floats]:
-        assert form.hole
-        found = evaluator.proofs(self.facts, query_of(self.language, ITEM, form.goals), rows)
-        return found.origins, found.columns.get(form.hole, found.degrees)
+def _tabulated(facts: Facts, forms: Sequence[Form], rows: Rows, cuts: int) -> Conditions:
+    """Every condition that one of these items meets."""
+    language, bounds = Language.of(facts.catalog, facts.history.scale), [_bounds(facts, form, cuts) for form in forms]
+    owners, columns, keys, sizes = [rows[:0]], [rows[:0]], [rows[:0]], list[int]()
+    for form, ends in zip(forms, bounds, strict=True):
+        items, found = _met(facts, form, ends, rows)
+        is_met = np.bincount(found, minlength=1) > 0
+        owners.append(items)
+        columns.append(sum(sizes) + is_met.cumsum()[found] - 1)
+        keys.append(is_met.nonzero()[0])
+        sizes.append(len(keys[-1]))
+    entries = np.concatenate(owners).astype(np.int32), np.concatenate(columns).astype(np.int32)
+    table = csr_array((np.ones(len(entries[0]), bool), entries), shape=(len(rows), sum(sizes)))
+    rivals = np.array(sizes, np.intp)
+    return Conditions(
+        language, forms, bounds, rivals, table, np.arange(len(forms)).repeat(rivals), np.concatenate(keys)
+    )
 
-    def _bounds(self, form: Form) -> Floats:
-        """Round numbers that part the catalogue into groups of about one size."""
 
-        def find() -> Floats:
-            values = self._values(form, self.facts.stats.sample)[1]
-            ends = np.quantile(values, np.linspace(0, 1, self._cuts + 1), method="lower") if len(values) else values
-            return np.array([roundest(low, high) for low, high in pairwise(np.unique(ends).tolist())])
+def _met(facts: Facts, form: Form, bounds: Floats, rows: Rows) -> tuple[Rows, Rows]:
+    """Pairs of an item's position and the key of a condition that it meets."""
+    if form.hole is None or form.relation is None:
+        items = np.flatnonzero(evaluator.holds(facts, _query(facts, form), rows))
+        return items, items * 0
+    items, values = _values(facts, form, rows)
+    if form.is_numeric:
+        return items.repeat(len(bounds)), (2 * np.arange(len(bounds)) + (values[:, None] >= bounds)).ravel()
+    stats, slot, symbols = facts.stats, form.relation.slot, values.astype(np.intp)
+    if slot is None:
+        return items, symbols
+    kept = stats.topics(slot)[symbols] & (stats.frequency(slot)[symbols] >= FEWEST_HOLDERS)
+    return items[kept], symbols[kept]
 
-        return self.facts.stats.remembered((form.goals, self._cuts), find)
+
+def _values(facts: Facts, form: Form, rows: Rows) -> tuple[Rows, Floats]:
+    assert form.hole
+    found = evaluator.proofs(facts, _query(facts, form), rows)
+    return found.origins, found.columns.get(form.hole, found.degrees)
+
+
+def _query(facts: Facts, form: Form) -> Query:
+    return query_of(Language.of(facts.catalog, facts.history.scale), ITEM, form.goals)
+
+
+def _bounds(facts: Facts, form: Form, cuts: int) -> Floats:
+    """Round numbers that part the catalogue into groups of about one size."""
+
+    def find() -> Floats:
+        values = _values(facts, form, facts.stats.sample)[1]
+        ends = np.quantile(values, np.linspace(0, 1, cuts + 1), method="lower") if len(values) else values
+        return np.array([roundest(low, high) for low, high in pairwise(np.unique(ends).tolist())])
+
+    return facts.stats.remembered((form.goals, cuts), find) if form.is_numeric else np.zeros(0)
 
 
 def roundest(low: float, high: float) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 
 from relprof.data.stats import WORDS, CatalogStats
 from relprof.data.text import name_key
-from relprof.relations.extensions import Features
+from relprof.relations.kernels import Features
 
 MOST_WORDS = 3
 
@@ -18,7 +18,11 @@ def shared_terms(stats: CatalogStats, features: Sequence[Features], row: int, ot
         if slot is not None:
             ours, theirs = (slice(*matrix.indptr[each : each + 2]) for each in (row, other))
             symbols, here, there = np.intersect1d(matrix.indices[ours], matrix.indices[theirs], True, True)
-            pulls = matrix.data[ours][here] * matrix.data[theirs][there] * weights[symbols]
+            pulls = (
+                matrix.data[ours][here]
+                * matrix.data[theirs][there]
+                * (weights if isinstance(weights, float) else weights[symbols])
+            )
             telling = np.flatnonzero(pulls * stats.topics(slot)[symbols])
             found += [(-pulls[n], slot, int(symbols[n])) for n in telling.tolist()]
     return distinct(in_both(stats, slot, symbol, row, other) for _, slot, symbol in sorted(found)[: 2 * MOST_WORDS])
@@ -40,7 +44,7 @@ def in_both(stats: CatalogStats, slot: str, symbol: int, row: int, other: int) -
 
 
 def spelling(stats: CatalogStats, slot: str, term: str, row: int) -> str | None:
-    held = stats.catalog.index.row(row)[0]
+    held = stats.catalog.index.row(row)[0].tolist()
     column = next((column for column in stats.columns(slot, term) if column in held), None)
     return None if column is None else stats.catalog.vocabulary.written(stats.catalog.items[row], column)
 

@@ -26,8 +26,9 @@ def test_links_are_the_strongest_weights_of_a_ridge_regression_on_items():
     weighed = damped.T / (0.3 * (damped**2).sum(axis=1) + 1e-3)
     expected = np.linalg.solve(weighed @ damped + np.eye(len(catalog)), weighed @ read)
     expected *= ((read.sum(axis=0) + 1) ** -0.15)[:, None] * (1 - np.eye(len(catalog)))
-    found = Community(ROWS).crowd(catalog).links(np.arange(len(catalog)), len(catalog))
-    assert found.toarray() == pytest.approx(expected.clip(0), abs=1e-6)
+    others, weights = Community(ROWS).crowd(catalog).links(np.arange(len(catalog)))
+    found = np.array([np.bincount(*each, len(catalog)) for each in zip(others, weights, strict=True)])
+    assert found == pytest.approx(expected.clip(0), abs=1e-6)
 
 
 @pytest.mark.parametrize("learner", ["rules", "default"])

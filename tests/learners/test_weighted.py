@@ -265,3 +265,22 @@ def test_neighbours_kept_from_rating_to_rating_are_those_found_afresh(books):
         afresh = Profile(books, "rules")
         afresh.rate_many(ratings[:count])
         assert stepwise.score(asked) == pytest.approx(afresh.score(asked))
+
+
+@both
+def test_what_is_kept_from_list_to_list_changes_nothing(learner, tmp_path):
+    """On a catalogue large enough for whole columns to be kept, and across every kind of checkpoint."""
+    catalog, rng = films(), random.Random(4)
+    others = Community((reader, film, rng.randint(1, 5)) for reader in range(30) for film in rng.sample(range(500), 90))
+    ratings = [(n, 5 if "island" in catalog[n].plot else rng.randint(1, 4)) for n in rng.sample(range(500), 68)]
+    stepwise = Profile(catalog, learner, community=others)
+    stepwise.rate_many(ratings[:58])
+    for count in range(59, 69):
+        stepwise.rate(*ratings[count - 1])
+        afresh = Profile(catalog, learner, community=others)
+        afresh.rate_many(ratings[:count])
+        ours, theirs = (each.recommend(variety=False) for each in (stepwise, afresh))
+        assert list(map(str, ours)) == list(map(str, theirs))
+        assert stepwise.score(catalog.ids) == pytest.approx([afresh.score([each])[0] for each in catalog.ids])
+    in_prolog = in_swipl(stepwise, [found.item.id for found in ours], tmp_path)
+    assert [found.score for found in ours] == pytest.approx(in_prolog[2])

@@ -77,6 +77,7 @@ def random_goal(rng, depth=0):
 def test_it_agrees_with_the_prover_on_random_clauses(seed, monkeypatch):
     rng = random.Random(seed)
     monkeypatch.setattr(joins, "_PIECE", 20 if seed % 2 else joins._PIECE)
+    monkeypatch.setattr(evaluator, "_MANY", 2 if seed // 2 % 2 else evaluator._MANY)  # as for a large catalogue
     history, background = world(rng)
     clauses = set()
     while len(clauses) < 80:
@@ -94,6 +95,8 @@ def test_it_agrees_with_the_prover_on_random_clauses(seed, monkeypatch):
         support, proofs = evaluator.support(facts, asked, rows), evaluator.proofs(facts, asked, rows)
         assert (support > 0).tolist() == expected, str(clause)
         assert support == pytest.approx(np.bincount(proofs.origins, proofs.degrees, 14)), str(clause)
+        row = rng.randrange(14)
+        assert evaluator.support(Facts(history), asked, rows[[row]]) == pytest.approx(support[row]), str(clause)
 
 
 def test_support_by_hand():

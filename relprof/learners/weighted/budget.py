@@ -1,6 +1,7 @@
 """How many clauses and literals a theory still has room for."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from math import ceil
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -22,11 +23,11 @@ class Budget(NamedTuple):
     learned: int  # clauses of the reader's own, among the others
 
     def share(self, fraction: float) -> "Budget":
-        return self._replace(clauses=ceil(self.clauses * fraction), literals=ceil(self.literals * fraction))
+        return Budget(ceil(self.clauses * fraction), ceil(self.literals * fraction), self.learned)
 
     def less(self, clauses: Iterable[Clause]) -> "Budget":
-        sizes = [len(list(literals_in(*clause.body))) for clause in clauses]
-        return self._replace(clauses=self.clauses - len(sizes), literals=self.literals - sum(sizes))
+        sizes = list(map(_size, clauses))
+        return Budget(self.clauses - len(sizes), self.literals - sum(sizes), self.learned)
 
     def take(self, things: Iterable[C]) -> tuple[list[C], "Budget"]:
         """As many as fit, in their order, and what is left."""
@@ -39,3 +40,8 @@ class Budget(NamedTuple):
             if after.clauses >= 0 and after.literals >= 0:
                 taken, left = [*taken, group], after
         return taken, left
+
+
+@lru_cache(maxsize=1_000)
+def _size(clause: Clause) -> int:
+    return len(list(literals_in(*clause.body)))

@@ -11,8 +11,8 @@ from relprof.data.history import History
 from relprof.data.stats import WORDS
 from relprof.explain.theory import Curve
 from relprof.logic.terms import AtLeast, Clause, Goal, Interval, Literal, Not, Var, literals_in
-from relprof.relations.extensions import NEIGHBOURS
 from relprof.relations.facts import Facts
+from relprof.relations.kernels import NEIGHBOURS
 from relprof.relations.language import ITEM, SIGNS, Language
 from relprof.relations.program import Weighted
 from relprof.relations.refinements import Form, forms
@@ -55,8 +55,8 @@ class Starter(NamedTuple):
         """0 for a clause that simply holds or not."""
         return SATURATION.get(self.key.split()[0], 0)
 
-    def weighted(self, curve: Curve) -> Weighted:
-        return Weighted(self.clause, self.sign * self.weight, "starter", curve)
+    def weighted(self, curve: Curve, unit: float = 1.0) -> Weighted:
+        return Weighted(self.clause, self.sign * self.weight, "starter", curve, unit)
 
 
 class Likeness(NamedTuple):
@@ -64,14 +64,15 @@ class Likeness(NamedTuple):
 
     link: Literal
     weight: float
-    key: str
+    clauses: dict[bool, Clause]  # by whether it is the `likes` one
 
-    def clause(self, is_like: bool) -> Clause:
-        head, grade = ("likes", "liked") if is_like else ("dislikes", "disliked")
-        return _clause(head, self.link, Literal(grade, (RATED,)))
+    @classmethod
+    def of(cls, link: Literal, weight: float) -> "Likeness":
+        likes, dislikes = (_clause(f"{not_}likes", link, Literal(f"{not_}liked", (RATED,))) for not_ in ("", "dis"))
+        return cls(link, weight, {True: likes, False: dislikes})
 
     def weighted(self, is_like: bool, factor: float) -> Weighted:
-        return Weighted(self.clause(is_like), (factor if is_like else -factor) * self.weight, "starter", "sum")
+        return Weighted(self.clauses[is_like], (factor if is_like else -factor) * self.weight, "starter", "sum")
 
 
 class InitialTheory:
@@ -84,17 +85,16 @@ class InitialTheory:
         self._people = [slot for slot in held if slot not in self._tags + self._series]
         self._has_text = language.find("has", WORDS) is not None
         self.likenesses = list(self._likenesses()) if is_graded else []
+        sides = (("likes", "well_rated"), ("dislikes", "poorly_rated")) * has_crowd
+        self._acclaim = [
+            Starter(_clause(head, language.literal(role, ITEM)), LIKES["acclaim"], role) for head, role in sides
+        ]
         self.picks = self._picks(2 if has_crowd else bool(self._tags))
         self.first_picks = self._picks(3) if has_crowd else self.picks
 
     def likes(self, history: History) -> list[Starter]:
         """The `likes` and `dislikes` clauses other than the likenesses."""
-        if not self.is_graded:
-            return list(self._crisp_likes(history))
-        sides = (("likes", "well_rated"), ("dislikes", "poorly_rated")) * self.has_crowd
-        return [
-            Starter(_clause(head, self.language.literal(role, ITEM)), LIKES["acclaim"], role) for head, role in sides
-        ]
+        return self._acclaim if self.is_graded else list(self._crisp_likes(history))
 
     def wanted(self, history: History) -> list[Starter]:
         """A to-read list counts as the reader's liked items do, by its share of them all."""
@@ -117,6 +117,7 @@ class InitialTheory:
             "crowd_average",
             "similar_to",
         }
+        taken |= {"next_in_series", "earlier_in_series"}  # `same_series` has their evidence
         return forms(Facts(history), [name for name, each in relations.items() if (each.evidence or name) in taken])
 
     def contrasts(self) -> list[Clause]:
@@ -133,9 +134,9 @@ class InitialTheory:
         links += [("similar_to", "similar_to", None)] * (self._has_text or bool(self._tags))
         links += [("same_series", "same", slot) for slot in self._series]
         links += [("shares_readers", "shares_readers", None)] * self.has_crowd
-        links += [(f"same_creator {slot}", "same", slot) for slot in self._people[1:]]
+        links += [("same_creator", "same", slot) for slot in self._people[1:]]
         for key, role, slot in links:
-            yield Likeness(self.language.literal(role, ITEM, RATED, slot=slot), LIKES[key.split()[0]], key)
+            yield Likeness.of(self.language.literal(role, ITEM, RATED, slot=slot), LIKES[key])
 
     def _crisp_likes(self, history: History) -> Iterator[Starter]:
         literal, scale = self.language.literal, self.language.scale

@@ -6,19 +6,20 @@ supports are exactly the regression's prediction. But no degree may cross to the
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from relprof.data.history import History
 from relprof.data.index import Floats, Rows
-from relprof.data.sparse import solve
+from relprof.data.sparse import locate, solve
 from relprof.explain.theory import ENJOYING
 from relprof.learners.weighted.initial_theory import Likeness
 from relprof.learners.weighted.search import Search
 from relprof.logic.terms import Clause
-from relprof.relations.extensions import Kernel
 from relprof.relations.facts import Facts
+from relprof.relations.kernels import Kernel
 from relprof.relations.language import Language
 from relprof.relations.refinements import Conditions, Form
 
@@ -29,38 +30,43 @@ _LEAST_DEGREE = 1e-3
 _FEWEST_RIGHT = 3
 _CUTS, _STEPS = 48, 40
 
+Gram = Floats | Callable[[Floats], Floats]  # a matrix, or how to multiply by it
 Variances = dict[Clause, float]
 
 
-def kernel(facts: Facts, likenesses: Sequence[Likeness]) -> Kernel:
-    language, features = Language.of(facts.catalog, facts.history.scale), []
+def kernels(facts: Facts, likenesses: Sequence[Likeness]) -> list[tuple[float, Kernel]]:
+    """Each with its weight."""
+    language, found = Language.of(facts.catalog, facts.history.scale), []
     for link, weight, _ in likenesses:
-        relation = language[link]
-        parts = facts.of(relation.source).features if relation.source else [facts.sharing(relation.slot or "")]
-        features += [part._replace(weights=weight * part.weights) for part in parts]
-    return Kernel(features, facts.history.rows)
+        source, slot = language[link].source, language[link].slot
+        kernel = facts.of(source) if source else Kernel([facts.sharing(slot or "")], facts.history.rows, facts.size)
+        found.append((weight, kernel))
+    return found
 
 
 class GramMatrix:
     """The likeness of each pair of rated items. It is kept from one history to the next, which has few new items."""
 
     def __init__(self) -> None:
-        self._places: dict[int, int] = {}
-        self._pairs = np.zeros((0, 0))
+        self._rows: Rows = np.zeros(0, np.intp)
+        self._pairs: Floats = np.zeros((0, 0))
 
-    def operator(self, likeness: Kernel, rows: Rows) -> Callable[[Floats], Floats]:
-        if not likeness.features:
-            return np.zeros_like
+    def of(self, kernels: Sequence[tuple[float, Kernel]], rows: Rows) -> Gram:
         if len(rows) > _KEPT_PAIRS:  # a fixed number of passes over the items instead, so the cost grows linearly
-            vectors = [(each.of(rows), each.weights) for each in likeness.features]
-            return lambda duals: np.sum([matrix @ (weights * (duals @ matrix)) for matrix, weights in vectors], axis=0)
-        places = np.array([self._places.get(row, -1) for row in rows.tolist()], np.intp)
-        pairs = self._pairs[places][:, places] if self._places else np.zeros((len(rows), len(rows)))
-        if (is_new := places < 0).any():
-            pairs[is_new] = block = likeness.block(rows[is_new], rows)
-            pairs[:, is_new] = block.T
-        self._places, self._pairs = {row: place for place, row in enumerate(rows.tolist())}, pairs
-        return pairs.__matmul__
+            return lambda duals: sum((weight * kernel.among_rated(duals) for weight, kernel in kernels), 0 * duals)
+
+        def block(firsts: Rows) -> Floats:
+            blocks = (weight * kernel.block(firsts, rows) for weight, kernel in kernels)
+            return sum(blocks, np.zeros((len(firsts), len(rows))))
+
+        order = self._rows.argsort()
+        places, is_old = locate(self._rows[order], rows)
+        pairs = self._pairs.take(order[places], 0).take(order[places], 1) if is_old.any() else block(rows)
+        if is_old.any() and not is_old.all():
+            pairs[~is_old] = new = block(rows[~is_old])
+            pairs[:, ~is_old] = new.T
+        self._rows, self._pairs = rows, pairs
+        return pairs
 
 
 class Fit(NamedTuple):
@@ -69,30 +75,38 @@ class Fit(NamedTuple):
     degrees: Floats  # by position
 
 
-def fit(
-    history: History, times: Callable[[Floats], Floats], strengths: Floats, means: Floats, variances: Floats
-) -> Fit:
+def fit(history: History, gram: Gram, strengths: Floats, means: Floats, variances: Floats) -> Fit:
     """`strengths` has a row for each clause that is no kernel, and its weight's prior has a mean and a variance."""
-    design, means, variances = (
-        np.vstack([strengths, np.ones(len(history))]),
-        np.append(means, 0),
-        np.append(variances, 1),
-    )
+    design = np.vstack([strengths, np.ones(len(history))])
+    means, variances = np.append(means, 0), np.append(variances, 1)
     sides, targets = np.where(history.liked, 1.0, -1.0), history.targets - means @ design
-    scale = np.sqrt(history.weights) * (history.grades["liked"] | history.grades["disliked"])
+    is_fresh, solved = history.grades["liked"] | history.grades["disliked"], _solver(history, gram, design, variances)
+    duals = solved(targets, is_fresh.nonzero()[0])
+    if (crossed := duals * sides < 0).any() and (gram(duals) if callable(gram) else gram).any():
+        duals = solved(targets, (is_fresh & ~crossed).nonzero()[0])
+    weights = means + variances * (design @ duals)
+    return Fit(float(weights[-1]), weights[:-1], np.maximum(duals * sides, _LEAST_DEGREE))
 
-    def regression(scale: Floats) -> Floats:
+
+def _solver(history: History, gram: Gram, design: Floats, variances: Floats) -> Callable[[Floats, Rows], Floats]:
+    """From targets, and the positions of the ratings that count, to the dual coefficients of all."""
+
+    def directly(covariance: Floats, targets: Floats, kept: Rows) -> Floats:
+        duals, system = np.zeros(len(history)), covariance.take(kept, 0).take(kept, 1)
+        system.flat[:: len(kept) + 1] += 1 / history.weights[kept]
+        duals[kept] = np.linalg.solve(system, targets[kept])
+        return duals
+
+    def iteratively(times: Callable[[Floats], Floats], targets: Floats, kept: Rows) -> Floats:
+        scale = np.sqrt(history.weights) * np.bincount(kept, minlength=len(history))
+
         def system(scaled: Floats) -> Floats:
             duals = scale * scaled
             return scaled + scale * (times(duals) + (variances * (design @ duals)) @ design)
 
         return scale * solve(system, scale * targets, _STEPS)
 
-    duals = regression(scale)
-    if (crossed := duals * sides < 0).any() and times(duals).any():
-        duals = regression(scale * ~crossed)
-    weights = means + variances * (design @ duals)
-    return Fit(float(weights[-1]), weights[:-1], np.maximum(duals * sides, _LEAST_DEGREE))
+    return partial(iteratively, gram) if callable(gram) else partial(directly, gram + (design.T * variances) @ design)
 
 
 def own_clauses(facts: Facts, forms: Sequence[Form], most: int) -> Variances:
@@ -103,7 +117,7 @@ def own_clauses(facts: Facts, forms: Sequence[Form], most: int) -> Variances:
     history = facts.history
     if most <= 0 or len(history) < 2 * _FEWEST_RIGHT or not np.ptp(history.values):
         return {}
-    search, weights = Search(Conditions(facts, forms, history.rows, _CUTS), TUNED["price"]), history.weights
+    search, weights = Search(Conditions.of(facts, forms, history.rows, _CUTS), TUNED["price"]), history.weights
     design, found, total = np.ones((1, len(history))), dict[Clause, float](), weights.sum()
     while len(found) < most:
         fitted = np.linalg.lstsq((design * weights**0.5).T, history.targets * weights**0.5)[0] @ design
@@ -119,7 +133,7 @@ def own_clauses(facts: Facts, forms: Sequence[Form], most: int) -> Variances:
             return is_sound * np.where(excess > 0, 0.5, -0.495) * -total * np.log1p(-explained.clip(0, 0.999))
 
         moments = [residuals, np.ones(len(history)), history.liked, history.values - history.values.mean()]
-        candidate = search.best(np.column_stack(moments) * weights[:, None], evidence)
+        candidate = search.best(np.array(moments) * weights, evidence)
         if candidate is None:
             break
         search.accept(candidate)

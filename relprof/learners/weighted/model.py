@@ -72,7 +72,7 @@ class WeightedModel(ClauseModel, Unlearning, Resumable, HasKeywords, PredictsRat
         if starters := [
             each for each in (*initial.picks, *initial.wanted(self.history)) if each.clause == clause.clause
         ]:
-            return picks.with_units(facts, starters, fitted.is_graded, picks.unrated_sample(facts))[0]
+            return picks.with_units(facts, starters, fitted.is_graded)[0]
         is_graded = fitted.is_graded and Program(facts).query(clause).is_personal
         return replace(clause, curve="sum", origin="starter") if is_graded else clause
 
@@ -83,9 +83,10 @@ class WeightedModel(ClauseModel, Unlearning, Resumable, HasKeywords, PredictsRat
         duals = np.where(self.history.liked, 1, -1) * abs(
             self.history.targets if facts.degrees is None else facts.degrees
         )
-        for features in likes.kernel(facts, self._fitted.initial.likenesses).features:
+        kernels = likes.kernels(facts, self._fitted.initial.likenesses)
+        for weight, features in ((weight, each) for weight, kernel in kernels for each in kernel.features):
             if features.slot is not None:
-                weights = features.total(self.history.rows, duals) * ~facts.stats.stop_terms(features.slot)
+                weights = features.total(self.history.rows, weight * duals) * ~facts.stats.stop_terms(features.slot)
                 heaviest = np.argsort(-abs(weights), kind="stable")[: min(count, np.count_nonzero(weights))]
                 found += [
                     _keyword(facts, features.slot, symbol, float(weights[symbol])) for symbol in heaviest.tolist()

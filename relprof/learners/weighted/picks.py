@@ -6,13 +6,12 @@ spends no effort on the picks that nothing could have foreseen.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from relprof.data.history import History
 from relprof.data.index import Floats, Rows
+from relprof.data.sparse import largest, nonzero
 from relprof.explain.theory import PICKING
 from relprof.learners.weighted.initial_theory import Starter
 from relprof.learners.weighted.search import Search
@@ -21,12 +20,12 @@ from relprof.relations.facts import Facts
 from relprof.relations.language import Language
 from relprof.relations.program import Program, Weighted
 from relprof.relations.query import query
-from relprof.relations.refinements import Condition, Conditions, Form
+from relprof.relations.refinements import Conditions, Form
 
 # benchmarks/tuning.py chose these.
 TUNED = {
     "focus": 0.45,
-    "precision": 30.0,
+    "precision": 60.0,
     "price": 1.0,
     "discount": 0.25,
     "temper": 0.6,
@@ -34,6 +33,7 @@ TUNED = {
     "step": 0.7,
     "lift": 1.3,
     "starters": 0.7,
+    "shortlist": 150,
 }
 KNOWN = 0.8  # of a history, from which the rest is predicted
 _LIKELY = 1 / 300  # the chance of a pick that counts as one in the fit
@@ -52,58 +52,42 @@ class Choices(NamedTuple):
 
 def unrated_sample(facts: Facts) -> Rows:
     sample = facts.stats.sample
-    return sample[facts.of(Facts.rated)[sample] == 0]
+    return facts.remembered("unrated sample", lambda: sample[facts.of(Facts.rated)[sample] == 0])
 
 
-def with_units(facts: Facts, starters: Sequence[Starter], is_graded: bool, rows: Rows) -> list[Weighted]:
+def with_units(facts: Facts, starters: Sequence[Starter], is_graded: bool) -> list[Weighted]:
     """The starters as clauses whose units fit these facts."""
-    return [
-        _graded(facts, each, rows)[0] if is_graded and each.saturation else each.weighted("once") for each in starters
-    ]
+    language, rows = Language.of(facts.catalog, facts.history.scale), unrated_sample(facts)
+
+    def graded(starter: Starter) -> Weighted:
+        usual = evaluator.support(facts, query(language, starter.clause), rows).sum() / max(len(rows), 1)
+        return starter.weighted("log", unit=float(f"{starter.saturation * usual:.2g}") or 1.0)
+
+    return [graded(each) if is_graded and each.saturation else each.weighted("once") for each in starters]
 
 
-def _graded(facts: Facts, starter: Starter, rows: Rows) -> tuple[Weighted, Floats]:
-    support = evaluator.support(facts, query(Language.of(facts.catalog, facts.history.scale), starter.clause), rows)
-    unit = float(f"{starter.saturation * support.sum() / max(len(rows), 1):.2g}") or 1.0
-    return replace(starter.weighted("log"), unit=unit), np.log1p(support / unit)
+class Offer(NamedTuple):
+    """The unrated items as the starters see them: the best, and a sample of the rest."""
 
+    rows: Rows
+    counts: Floats  # how many items each stands for
+    strengths: Floats  # with their signs, a column for each starter
+    scores: Floats
+    later: Floats  # the strengths for some other items
 
-def strengths(facts: Facts, starters: Sequence[Starter], is_graded: bool, rows: Rows) -> Floats:
-    """With their signs, a column for each starter."""
-    found = np.zeros((len(rows), len(starters)))
-    for column, each in zip(found.T, starters, strict=True):
-        is_curved = is_graded and each.saturation
-        column += each.sign * (
-            _graded(facts, each, rows)[1] if is_curved else Program(facts).strength(each.weighted("once"), rows)
-        )
-    return found
-
-
-def thinned(scores: Floats) -> tuple[Rows, Floats]:
-    """The positions of the best items and of a sample of the rest, and how many items each stands for."""
-    order = np.argsort(-scores, kind="stable")
-    rest = np.sort(order[_STRONGEST:])
-    sampled = rest[:: -(-len(rest) // _OTHERS) or 1]
-    counts = np.repeat([1, len(rest) / max(len(sampled), 1)], [len(order) - len(rest), len(sampled)])
-    return np.concatenate([order[:_STRONGEST], sampled]), counts
-
-
-def choices(
-    history: History, starters: Sequence[Starter], is_graded: bool, cut: int, own: Sequence[Weighted]
-) -> Choices | None:
-    """The likes after a cut, as the ratings before it would have seen them.
-
-    After a column for each starter comes one for the sum of the `own` clauses, which must not have seen those likes.
-    """
-    facts, chosen = Facts(history.part(np.arange(cut))), history.rows[cut:][history.liked[cut:]]
-    offered = unrated_sample(facts)
-    if not len(chosen) or not len(offered) or not facts.picked.any():
-        return None
-    rows = np.concatenate([chosen, offered])
-    columns = np.column_stack([strengths(facts, starters, is_graded, rows), Program(facts, 0, tuple(own)).scores(rows)])
-    taken, left = np.split(columns, [len(chosen)])
-    kept, counts = thinned(left @ [*(starter.weight for starter in starters), 1])
-    return Choices(taken, left[kept], counts * len(facts.catalog) / len(offered))
+    @classmethod
+    def of(cls, facts: Facts, starters: Sequence[Starter], is_graded: bool, later: Rows) -> "Offer":
+        unrated = unrated_sample(facts)
+        rows, strengths = np.concatenate([later, unrated]), np.zeros((len(starters), len(later) + len(unrated)))
+        for found, each in zip(strengths, with_units(facts, starters, is_graded), strict=True):
+            found += each.sign * Program(facts).strength(each, rows)
+        scores = [each.weight for each in starters] @ strengths[:, len(later) :]
+        best = largest(scores - scores.min(initial=0), _STRONGEST)
+        rest = np.delete(np.arange(len(scores)), best)
+        kept = np.concatenate([best, sampled := rest[:: -(-len(rest) // _OTHERS) or 1]])
+        counts = np.repeat([1, len(rest) / max(len(sampled), 1)], [len(best), len(sampled)])
+        counts = counts * len(facts.catalog) / max(len(unrated), 1)
+        return cls(unrated[kept], counts, strengths[:, len(later) + kept].T, scores[kept], strengths[:, : len(later)].T)
 
 
 def fit(readers: Sequence[Choices], prior: Floats, precision: float, steps: int = 8) -> Floats:
@@ -126,31 +110,14 @@ def fit(readers: Sequence[Choices], prior: Floats, precision: float, steps: int 
     return weights
 
 
-class Found(NamedTuple):
-    clauses: list[Weighted]
-    conditions: set[Condition]
-
-
-def own_clauses(
-    facts: Facts,
-    starters: Sequence[Starter],
-    is_graded: bool,
-    forms: Sequence[Form],
-    favoured: set[Condition],
-    most: int,
-) -> Found:
+def own_clauses(facts: Facts, offer: Offer, forms: Sequence[Form], most: int) -> list[Weighted]:
     """Greedily, the conditions that the reader's items meet more, or less, than the theory so far expects."""
-    history, picked, offered, found = facts.history, _independent(facts), unrated_sample(facts), Found([], set())
-    if most <= 0 or np.count_nonzero(history.liked) < _FEWEST or not len(offered):
+    history, picked, found = facts.history, _independent(facts), list[Weighted]()
+    if most <= 0 or np.count_nonzero(history.liked) < _FEWEST or not len(offer.rows):
         return found
-    scores = strengths(facts, starters, is_graded, offered) @ [each.weight for each in starters]
-    (kept, counts), total, size = thinned(scores), picked.sum(), len(history)
-    # With many ratings even weak evidence is worth a clause, since its weight will be small and about right.
-    discount = float(np.interp(np.log(size), np.log([8, 64]), [1, TUNED["discount"]]))
-    conditions = Conditions(facts, forms, np.concatenate([history.rows, offered[kept]]), _CUTS)
-    search, scores = Search(conditions, TUNED["price"], discount, favoured), TUNED["temper"] * scores[kept]
-    moments = np.zeros((size + len(kept), 4))
-    moments[:size, 0], moments[size:, 2], moments[:size, 3] = picked, total * counts / counts.sum(), total / size
+    total, size, counts, scores = picked.sum(), len(history), offer.counts, TUNED["temper"] * offer.scores
+    moments = np.zeros((4, size + len(counts)))
+    moments[0, :size], moments[1:3, size:], moments[3, :size] = picked, total * counts / counts.sum(), total / size
 
     def log_odds_ratio(observed: Floats, expected: Floats) -> Floats:
         odds = [(each + TUNED["smoothing"]) / (total - each + TUNED["smoothing"]) for each in (observed, expected)]
@@ -168,15 +135,21 @@ def own_clauses(
         )
         return nats.clip(0) * (is_more - 0.9 * is_less)  # of two that say the same, `picks` reads better
 
-    while len(found.clauses) < most:
+    conditions = Conditions.of(facts, forms, np.concatenate([history.rows, offer.rows]), _CUTS)
+    alone = abs(evidence(moments @ conditions.table))
+    is_name = np.array([form.hole is not None and not form.is_numeric for form in forms], bool)[conditions.form_numbers]
+    conditions = conditions.only(np.union1d(largest(alone * is_name, int(TUNED["shortlist"])), nonzero(~is_name)))
+    # With many ratings even weak evidence is worth a clause, since its weight will be small and about right.
+    discount = float(np.interp(np.log(size), np.log([8, 64]), [1, TUNED["discount"]]))
+    search = Search(conditions, TUNED["price"], discount)
+    while len(found) < most:
         chances = counts * np.exp(scores - scores.max())
-        moments[size:, 1] = total * chances / chances.sum()
+        moments[1, size:] = total * chances / chances.sum()
         if (candidate := search.best(moments, evidence)) is None:
             break
         search.accept(candidate)
-        shift = float(log_odds_ratio(*(candidate.covered @ moments)[:2]))
-        found.conditions.update(conditions[column] for column, _ in candidate.conditions)
-        found.clauses.append(Weighted(search.clause(candidate, PICKING), TUNED["step"] * shift))
+        shift = float(log_odds_ratio(*(moments[:2] @ candidate.covered)))
+        found.append(Weighted(search.clause(candidate, PICKING), TUNED["step"] * shift))
         scores += shift * candidate.covered[size:]
     return found
 

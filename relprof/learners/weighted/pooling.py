@@ -11,6 +11,7 @@ from relprof.data.history import History, Rating
 from relprof.learners.weighted import picks
 from relprof.learners.weighted.initial_theory import InitialTheory
 from relprof.relations.facts import Facts
+from relprof.relations.program import Program
 
 FEW, MANY = 10, 100  # ratings
 _PANEL, _SMALLEST_PANEL = 48, 12  # readers whose picks are predicted
@@ -60,17 +61,21 @@ def pooled(readers: Sequence[picks.Choices | None], usual: Sequence[float]) -> l
 
 
 def choices(history: History, initial: InitialTheory) -> list[picks.Choices | None]:
-    """After a few ratings, and after most of them."""
-    found = []
+    """After a few ratings, and after most of them. After a column for each starter comes one for the own clauses."""
+    found: list[picks.Choices | None] = []
     for starters, cut in (
         (initial.first_picks, min(FEW, len(history) // 2)),
         (initial.picks, int(picks.KNOWN * len(history))),
     ):
-        facts, used = Facts(history.part(np.arange(cut))), [each for each in starters if each.weight]
-        own = picks.own_clauses(
-            facts, used, initial.is_graded, initial.forms(history, for_lists=True), set(), _OWN_CLAUSES
-        )
-        found.append(picks.choices(history, starters, initial.is_graded, cut, own.clauses))
+        facts, chosen = Facts(history.first(cut)), history.rows[cut:][history.liked[cut:]]
+        offer = picks.Offer.of(facts, starters, initial.is_graded, chosen)
+        if not len(chosen) or not len(offer.rows) or not facts.picked.any():
+            found.append(None)
+            continue
+        own = picks.own_clauses(facts, offer, initial.forms(history, for_lists=True), _OWN_CLAUSES)
+        scores = Program(facts, 0, tuple(own)).scores
+        columns = np.column_stack([offer.later, scores(chosen)]), np.column_stack([offer.strengths, scores(offer.rows)])
+        found.append(picks.Choices(*columns, offer.counts))
     return found
 
 
@@ -85,7 +90,7 @@ def _panel(history: History, crowd: Crowd) -> Iterator[tuple[int, History]]:
     others = np.setdiff1d(np.flatnonzero(sizes), panel)
     witnesses = others[:: -(-len(others) // _WITNESSES)]
     seen_by = Crowd(shared, tuple(np.setdiff1d(np.arange(len(sizes)), witnesses).tolist()))
-    empty = replace(history.part(np.arange(0)), crowd=seen_by, half_life=None)
+    empty = replace(history.first(0), crowd=seen_by, half_life=None)
     for reader in panel.tolist():
         rows, shares = shared.history(reader)
         values = (scale.low + shares * (scale.high - scale.low)).round(3)

@@ -3,20 +3,20 @@
 It serves both questions. They differ in the sums over items that they keep, and in what those make a clause worth.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from relprof.data.index import Flags, Floats
 from relprof.logic.terms import Clause, Goal, Literal, Not
+from relprof.relations.goals import comparisons
 from relprof.relations.language import ITEM
-from relprof.relations.query import comparisons
-from relprof.relations.refinements import Condition, Conditions, Form, conjoined
+from relprof.relations.refinements import Conditions, Form, conjoined
 
 _BEAM, _LONGEST = 4, 3
 _NEGATION_PRICE, _DIGIT_PRICE = 1.0, 0.5
-_FAVOUR = 2.0
+_HOPELESS = 0.6  # the share of its price by which a clause may fall short, and still be refined
 _FEWEST_RIVALS = 50
 _LEAST_EXCLUDED = 2.5  # items, by each further condition
 
@@ -35,39 +35,33 @@ class Candidate(NamedTuple):
 class Search:
     """A condition's price is that of naming it among the others of its form, so a word must prove more than a tag.
 
-    A `discount` applies to the first condition of a clause, unless that is a word. The `favoured` conditions cost less,
-    and the evidence of a clause that starts with one counts for more.
+    A `discount` applies to the first condition of a clause, unless that is a word.
     """
 
-    def __init__(
-        self, conditions: Conditions, price: float, discount: float = 1, favoured: Iterable[Condition] = ()
-    ) -> None:
+    def __init__(self, conditions: Conditions, price: float, discount: float = 1) -> None:
         self.conditions, self._by_column = conditions, conditions.table.T.tocsr()
-        forms = conditions.form_numbers
-        self._prices = np.log(np.maximum(np.bincount(forms, minlength=1), _FEWEST_RIVALS))[forms] * price
-        is_word = np.array([form.is_word(conditions.language) for form in conditions.forms], bool)[forms]
+        forms, language = conditions.form_numbers, conditions.language
+        self._prices = np.log(np.maximum(conditions.rivals, _FEWEST_RIVALS))[forms] * price
         self._prices += _DIGIT_PRICE * conditions.digits()
+        is_word = np.array([form.is_word(language) for form in conditions.forms], bool)[forms]
         self._lead_prices = self._prices * np.where(is_word, 1, discount)
-        is_plain = [not (form.is_numeric or form.is_personal(conditions.language)) for form in conditions.forms]
+        is_plain = [not (form.is_numeric or form.is_personal(language)) for form in conditions.forms]
         self._is_negatable = np.array(is_plain, bool)[forms]
-        self._favour = np.ones(len(forms))
-        self._favour[conditions.columns(favoured)] = _FAVOUR
         self._accepted: list[set[tuple[int, bool]]] = []
         self._is_open = np.ones(len(forms), bool)
 
     def best(self, moments: Floats, evidence: Evidence) -> Candidate | None:
-        """The clause that is worth most, if any pays its price. `moments` has a column for each sum.
+        """The clause that is worth most, if any pays its price. `moments` has a row for each sum over the items.
 
-        Its second column says how many items each row counts for.
+        Its second row says how many items each one counts for.
         """
-        beam = [best := Candidate((), np.ones(len(moments), bool))]
+        beam = [best := Candidate((), np.ones(moments.shape[1], bool))]
         for _ in range(_LONGEST if len(self._prices) else 0):
-            found = [each for parent in beam for each in self._refinements(parent, moments, evidence)]
-            beam = sorted(found, key=lambda each: -each.worth)[:_BEAM]
-            best = max(
-                [best, *(each for each in beam if set(each.conditions) not in self._accepted)],
-                key=lambda each: each.worth,
-            )
+            found = self._refinements(beam, moments, evidence)
+            new = (each for each in found if set(each.conditions) not in self._accepted)
+            best = max([best, *new], key=lambda each: each.worth)
+            if not (beam := [each for each in found if each.worth >= -_HOPELESS * each.price]):
+                break
         return best if best.worth > 0 else None
 
     def accept(self, candidate: Candidate) -> None:
@@ -95,33 +89,35 @@ class Search:
                 bounded |= {condition.form: comparisons(body)[-1]} if condition.form.is_numeric else {}
         return Clause(Literal(heads[candidate.sign < 0], (ITEM,)), tuple(body))
 
-    def _refinements(self, parent: Candidate, moments: Floats, evidence: Evidence) -> list[Candidate]:
-        """For each form and each side, the best condition to add, if it is worth adding."""
-        if parent.conditions and parent.worth < -0.6 * parent.price:
-            return []
-        within = moments * parent.covered[:, None]
-        sums, is_open = (self._by_column @ within).T, self._is_open.copy()
-        for column, _ in parent.conditions:
-            is_open[self.conditions.synonyms(column)] = False
-        options = [(False, sums, is_open)]
-        if parent.conditions:
-            options.append((True, within.sum(axis=0)[:, None] - sums, is_open & self._is_negatable))
-        own_prices = self._prices if parent.conditions else self._lead_prices
-        own_prices = own_prices / self._favour
-        favour = self._favour[parent.conditions[0][0]] if parent.conditions else self._favour
-        found, forms = [], self.conditions.form_numbers
-        for is_negated, each, allowed in options:
-            signed, prices = evidence(each), parent.price + own_prices + _NEGATION_PRICE * is_negated
-            allowed = allowed & (within[:, 1].sum() - each[1] > _LEAST_EXCLUDED * bool(parent.conditions))
-            worths = np.where(allowed & (signed != 0), abs(signed) * favour - prices, -np.inf)
-            better = np.flatnonzero(worths > parent.worth)
-            better = better[np.argsort(-worths[better], kind="stable")]
-            leaders = np.sort(np.unique(2 * forms[better] + (signed[better] > 0), return_index=True)[1])
-            for column in better[leaders[:_BEAM]].tolist():
-                holders = self._by_column.indices[slice(*self._by_column.indptr[column : column + 2])]
-                covered = parent.covered & (np.bincount(holders, minlength=len(moments)) != is_negated)
-                conditions = (*parent.conditions, (column, is_negated))
-                found.append(
-                    Candidate(conditions, covered, prices[column], worths[column], int(np.sign(signed[column])))
-                )
+    def _refinements(self, beam: Sequence[Candidate], moments: Floats, evidence: Evidence) -> list[Candidate]:
+        """The next beam: of each clause's best new condition for each form and each side, those worth most.
+
+        The arrays' axes are the clause, whether the condition is negated, and its column.
+        """
+        is_first, forms = not beam[0].conditions, self.conditions.form_numbers
+        within = np.array([each.covered for each in beam]) * moments[:, None]
+        whole = within.sum(axis=2)[:, :, None]
+        sums = (self._by_column @ within.reshape(-1, within.shape[2]).T).T.reshape(len(moments), len(beam), -1)
+        sums = sums[:, :, None] if is_first else np.stack([sums, whole - sums], axis=2)
+        allowed = whole[1, :, None] - sums[1] > (0 if is_first else _LEAST_EXCLUDED)
+        allowed &= self._is_open
+        allowed[:, 1:] &= self._is_negatable
+        for flags, parent in zip(allowed, beam, strict=True):
+            for column, _ in parent.conditions:
+                flags[:, self.conditions.synonyms(column)] = False
+        (parents, negations, columns), signed = allowed.nonzero(), evidence(sums[:, allowed])
+        prices = (self._lead_prices if is_first else self._prices)[columns] + _NEGATION_PRICE * negations
+        prices += np.array([each.price for each in beam])[parents]
+        worths = abs(signed) - prices
+        better = ((signed != 0) & (worths > np.array([each.worth for each in beam])[parents])).nonzero()[0]
+        better = better[np.argsort(-worths[better], kind="stable")]
+        kinds = (2 * parents[better] + negations[better]) * len(self.conditions.forms) + forms[columns[better]]
+        leaders = np.sort(np.unique(2 * kinds + (signed[better] > 0), return_index=True)[1])
+        found = []
+        for n in better[leaders[:_BEAM]].tolist():
+            parent, column, is_negated = beam[parents[n]], int(columns[n]), bool(negations[n])
+            covered = np.full(len(parent.covered), is_negated)
+            covered[self._by_column.indices[slice(*self._by_column.indptr[column : column + 2])]] = not is_negated
+            conditions, sign = (*parent.conditions, (column, is_negated)), 1 if signed[n] > 0 else -1
+            found.append(Candidate(conditions, parent.covered & covered, prices[n], worths[n], sign))
         return found
