@@ -44,8 +44,7 @@ def import_library(
         try:
             if is_export(path):
                 raise InputError(f"{path} is an archive of a store. Bring it back with `relprof import archive FILE`.")
-            table = read_ratings(path, user, columns=columns, **options)
-            table.progress = partial(_check_length, how.name)
+            table = read_ratings(path, user, columns=columns, progress=partial(_check_length, how.name), **options)
             return store.import_ratings(table, category=how.category or None).to_dict()
         except InputError as error:
             raise InputError(str(error).replace(str(path), how.name)) from None
