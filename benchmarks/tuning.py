@@ -51,7 +51,7 @@ def accuracy(catalog, readers, community, learner):
 
 
 def weights(catalog, readers, community):
-    empty = History(catalog, Scale(), crowd=community and community.crowd(catalog))
+    empty = History(catalog, Scale(), community=community and community.view(catalog))
     initial = initial_theory.InitialTheory(Language.of(catalog, empty.scale), bool(community), is_graded=True)
     histories = [empty.extended([Rating(*rating) for rating in ratings]) for ratings in readers]
     panel = zip(*(pooling.choices(each, initial) for each in histories), strict=True)

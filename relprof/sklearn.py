@@ -50,6 +50,8 @@ class ProfileClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         >>> model = ProfileClassifier(sample.catalog(), "bayes").fit(rated, [stars > 3 for _, stars in rated])
         >>> model.predict(["62", "3"]).tolist()  # Treasure Island and Emma
         [True, False]
+        >>> model.partial_fit(["1"], [False]).decision_function(["62"]).shape
+        (1,)
     """
 
     def __init__(

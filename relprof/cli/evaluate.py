@@ -37,7 +37,9 @@ def evaluate(
     k: Annotated[int, typer.Option("-k", min=0, metavar="N", help="The length of the judged lists; 0 for none.")] = 10,
     curves: Annotated[bool, typer.Option("--curves", help="Measure learning curves, as an HTML report does.")] = False,
     sizes: Annotated[bool, typer.Option("--sizes", help="Measure the theories' sizes even with -k 0.")] = False,
-    readers: Annotated[int | None, typer.Option(min=1, metavar="N", help="Draw so many users at random.")] = None,
+    readers: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Test this many users, drawn at random.")
+    ] = None,
     user: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Test this user. Repeatable.")] = None,
     min_ratings: Annotated[int, typer.Option(min=0, metavar="N", help="Leave out users with fewer.")] = 0,
     max_ratings: Annotated[int | None, typer.Option(min=1, metavar="N", help="Use each user's first N.")] = None,

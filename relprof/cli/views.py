@@ -93,7 +93,7 @@ def recommendations(found: Sequence["Recommendation"], in_full: bool = False) ->
         if rank > 1:
             yield ""
         expected = f"  {each.explanation.expected}" * bool(each.explanation.expected)
-        wanted = f"  on your {'to-read' if each.item.authors else 'wish'} list" * each.wanted
+        wanted = f"  on {each.wish_list}" * each.wanted
         yield Line(*named(each.item), (expected, "green"), (wanted, "dim"), lead=(f"{rank}. ".rjust(width), "dim"))
         yield Line(each.explanation.reason, lead=" " * width)
         if in_full:

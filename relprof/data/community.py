@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from relprof.data.catalog import Catalog
-from relprof.data.crowd import Crowd, SharedCrowd
+from relprof.data.collaborative import CommunityView, RatingMatrix
 from relprof.data.items import ItemId, as_id
 from relprof.errors import InputError
 
@@ -69,7 +69,7 @@ class Community:
         self.items = items
         self.ratings = csr_array(parts, shape=(len(readers), len(items)))
         self.arrivals = (len(values) - latest).astype(np.int32)  # for each of `ratings`, when it came
-        self._aligned: WeakKeyDictionary[Catalog, SharedCrowd] = WeakKeyDictionary()
+        self._aligned: WeakKeyDictionary[Catalog, RatingMatrix] = WeakKeyDictionary()
 
     def __len__(self) -> int:
         return int(self.ratings.nnz)
@@ -82,16 +82,16 @@ class Community:
         given = rows.row[order], rows.col[order], rows.data[order]
         return Community.from_arrays, (list(self.readers), self.items, *given)
 
-    def crowd(self, catalog: Catalog, without: ItemId | None = None) -> Crowd:
+    def view(self, catalog: Catalog, without: ItemId | None = None) -> CommunityView:
         """The community as one reader sees it: on a catalogue's rows, and less their own ratings."""
         aligned = self._aligned.get(catalog)
         if aligned is None or any(item in catalog for item in aligned.missing):
             aligned = self._aligned[catalog] = _align(self, catalog)
         own = None if without is None else self.readers.get(as_id(without))
-        return Crowd(aligned, () if own is None else (own,))
+        return CommunityView(aligned, () if own is None else (own,))
 
 
-def _align(community: Community, catalog: Catalog) -> SharedCrowd:
+def _align(community: Community, catalog: Catalog) -> RatingMatrix:
     rows = np.array([catalog.row(item) if item in catalog else -1 for item in community.items], np.int32)
     given = community.ratings.tocoo()
     known = rows[given.col] >= 0
@@ -100,7 +100,7 @@ def _align(community: Community, catalog: Catalog) -> SharedCrowd:
     order = np.argsort(readers.astype(np.int64) * len(catalog) + items, kind="stable")
     ends = readers.searchsorted(np.arange(len(means) + 1)).astype(np.int32)
     gaps = (given.data - means[given.row])[known][order]
-    return SharedCrowd(
+    return RatingMatrix(
         readers=list(community.readers),
         means=means,
         lowest=float(given.data.min()) if given.nnz else 0.0,

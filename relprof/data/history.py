@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from relprof.data.catalog import Catalog
-from relprof.data.crowd import Crowd
+from relprof.data.collaborative import CommunityView
 from relprof.data.events import Implicit
 from relprof.data.index import Flags, Floats, Rows
 from relprof.data.scale import Scale
@@ -65,7 +65,7 @@ class History:
     catalog: Catalog
     scale: Scale
     half_life: timedelta | None = None
-    crowd: Crowd | None = None
+    community: CommunityView | None = None
     ratings: tuple[Feedback, ...] = ()
     rows: Rows = field(default_factory=lambda: np.zeros(0, np.intp))
     values: Floats = field(default_factory=lambda: np.zeros(0))

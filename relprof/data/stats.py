@@ -31,7 +31,7 @@ _TOO_COMMON = 0.5  # of the catalogue
 _SMALL_CATALOGUE = 50  # items; in fewer, a common term may well be a taste
 _SAMPLE = 20_000  # items that stand for a larger catalogue
 _BLOCK = 50_000  # rows weighed at a time, which bounds the temporary arrays
-_THEME_WORDS, _WORDS_A_THEME = 1_024, 128
+_PROFILE_WORDS, _WORDS_A_PROFILE = 1_024, 128
 _COVARIED = [2_048, 512]  # the commonest tags, and words, whose covariances are kept
 _SYNONYMS = 0.5  # the cosine between two terms' sets of items
 
@@ -52,7 +52,7 @@ class CatalogStats:
         # While the edition lasts, added items change nothing in the rows of the others.
         lasting = earlier if earlier and earlier.edition == self.edition else None
         self._matrices: dict[str, csr_array] = dict(lasting._matrices) if lasting else {}
-        self._themes: tuple[Rows, csr_array, Rows] | None = lasting._themes if lasting else None
+        self._creator_profiles: tuple[Rows, csr_array, Rows] | None = lasting._creator_profiles if lasting else None
         self._volumes: Floats = lasting._volumes if lasting else np.zeros(0)
         self._numbers: dict[str, int] = dict(lasting._numbers) if lasting else {}
         known = lasting.symbols if lasting else np.zeros(0, np.int32)
@@ -139,18 +139,18 @@ class CatalogStats:
         return self.remembered(("moments", slot), lambda: Moments(self.sampled(slot), _COVARIED[slot == WORDS]))
 
     @cached_property
-    def themes(self) -> tuple[list[csr_array], Rows]:
+    def creator_profiles(self) -> tuple[list[csr_array], Rows]:
         """What each item's creators write about: items by creators, creators by common words, and those words."""
         assert self.catalog.creator_slot
         names = self.matrix(self.catalog.creator_slot)
-        if self._themes is None:
+        if self._creator_profiles is None:
             rows, frequency = self.catalog.index.settled_rows, self.frequency(WORDS)
             creators = nonzero(self.frequency(self.catalog.creator_slot))
-            words = largest(frequency * (frequency > 1), _THEME_WORDS)
-            themes = names[rows][:, creators].T.tocsr() @ self.matrix(WORDS)[:, words][rows]
-            self._themes = creators, unit_rows(strongest_in_rows(themes, _WORDS_A_THEME)), words
-        creators, themes, words = self._themes
-        return [names[:, creators], themes], words
+            words = largest(frequency * (frequency > 1), _PROFILE_WORDS)
+            creator_profiles = names[rows][:, creators].T.tocsr() @ self.matrix(WORDS)[:, words][rows]
+            self._creator_profiles = creators, unit_rows(strongest_in_rows(creator_profiles, _WORDS_A_PROFILE)), words
+        creators, creator_profiles, words = self._creator_profiles
+        return [names[:, creators], creator_profiles], words
 
     @property
     def volumes(self) -> Floats:

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from html import escape
 from typing import Any
 
-from relprof.errors import SetupError
+from relprof.extras import require
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 
@@ -56,10 +56,9 @@ class Displayed(ABC):
 
     def to_frame(self) -> Any:
         """A pandas DataFrame, with a row for each rule, revision, part or recommendation."""
-        try:
-            import pandas as pd
-        except ImportError:
-            raise SetupError("to_frame needs pandas: pip install pandas") from None
+        require("pandas")
+        import pandas as pd
+
         return pd.DataFrame(self.table()[1])
 
     def __repr__(self) -> str:

@@ -13,16 +13,34 @@ from relprof.explain.wording import Cited, titles
 
 @dataclass(frozen=True)
 class Part:
-    """One addend of a score."""
+    """One addend of a score.
 
-    kind: str  # "base", "rule" or "wish", and from a numeric learner "term" or "rest"
+    Attributes:
+        kind: "base", "rule" or "wish" (from `like` or `about`), and from a numeric learner "term" or "rest".
+        value: What it adds.
+        text: Why, in English.
+        clause: The rule that holds, as Prolog text.
+        proof: Its body, with the values that made it true.
+        books: The reader's ratings that it cites.
+        words: The words, names and tags that matched, as this item writes them.
+        question: "likes", or "picks" if it only orders lists and says nothing of how much the item would be enjoyed.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog())
+        >>> change = profile.rate_many({"1": 5, "62": 1})
+        >>> [part.words for part in profile.explain("3").parts if "same_author" in (part.clause or "")]
+        [('Jane Austen',)]
+    """
+
+    kind: str
     value: float
     text: str
-    clause: str | None = None  # the rule that fired, as Prolog text
-    proof: tuple[str, ...] = ()  # its body, with the values that made it true
+    clause: str | None = None
+    proof: tuple[str, ...] = ()
     books: tuple[Cited, ...] = ()
-    words: tuple[str, ...] = ()  # the words, names and tags that matched, as this item writes them
-    question: str = "likes"  # or "picks", if it only orders lists and is no part of how much the item would be enjoyed
+    words: tuple[str, ...] = ()
+    question: str = "likes"
 
     def __str__(self) -> str:
         detail = [self.clause] if self.clause else []
@@ -81,10 +99,29 @@ def _records(parts: Sequence[Part]) -> list[dict[str, Any]]:
 
 @dataclass(frozen=True, repr=False)
 class Explanation(Displayed):
-    """`reason` is one sentence for the reader. The values of `parts` add up to `score`.
+    """Why an item has its score.
 
-    In a list, that is the score that orders the list. From `explain` it is how much the reader would enjoy the item,
-    and `list_parts` are what else decides its place.
+    Attributes:
+        item: The `Item`.
+        score: In a list, the score that orders the list. From `explain`, how much the reader would enjoy the item.
+        liked: The verdict.
+        reason: One sentence for the reader.
+        parts: A sequence of `Part`s, whose values add up to `score`. In a list they are worded when first read.
+        list_parts: From `explain`, what else decides the item's place in a list.
+        expected_rating: On the reader's scale, from the learners that predict one.
+        expected: That in words, such as "about 4.2 stars".
+        place: From `explain`, its place in the reader's list, if it is among the first hundred.
+        standing: That as a sentence.
+        books: The ratings that its parts cite.
+        words: The words, names and tags that its parts matched.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog())
+        >>> change = profile.rate_many({"1": 5, "62": 1})
+        >>> explanation = profile.explain("3")
+        >>> explanation.liked, explanation.reason
+        (True, 'It is by Jane Austen, like Pride and Prejudice (5 stars).')
     """
 
     item: Item
@@ -93,10 +130,10 @@ class Explanation(Displayed):
     reason: str
     parts: Sequence[Part] = ()
     list_parts: tuple[Part, ...] = ()
-    expected_rating: float | None = None  # on the reader's scale, from the learners that predict one
-    expected: str = ""  # "about 4.2 stars"
-    place: int | None = None  # in the reader's list, if it is among the first hundred
-    standing: str = ""  # that as a sentence
+    expected_rating: float | None = None
+    expected: str = ""
+    place: int | None = None
+    standing: str = ""
 
     @property
     def verdict(self) -> str:
@@ -137,7 +174,21 @@ class Explanation(Displayed):
 
 @dataclass(frozen=True)
 class Miss:
-    """A rule in an item's favour that nearly fires, and what the item lacks for it."""
+    """A rule in an item's favour that nearly holds of it.
+
+    Attributes:
+        rule: The `Rule`.
+        literals: Those that the item fails, as Prolog text.
+        english: What it lacks, as a sentence.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog())
+        >>> change = profile.rate_many({"1": 5, "62": 1})
+        >>> miss = profile.why_not("63").nearest
+        >>> miss.rule.head.predicate in ("likes", "picks"), len(miss.literals) > 0
+        (True, True)
+    """
 
     rule: Rule
     literals: tuple[str, ...]
@@ -149,6 +200,23 @@ class Miss:
 
 @dataclass(frozen=True, repr=False)
 class WhyNot(Displayed):
+    """Why an item is not high on a reader's list.
+
+    Attributes:
+        item: The `Item`.
+        reason: Where it stands, and what keeps it there.
+        against: The `Part`s that lower its score, the heaviest first.
+        nearest: The rule in its favour that it comes closest to, as a `Miss`.
+        place: Its place in the list, if it is among the first hundred.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog())
+        >>> change = profile.rate_many({"1": 5, "62": 1})
+        >>> profile.why_not("62").reason
+        'You have rated it already: 1 star.'
+    """
+
     item: Item
     reason: str
     against: tuple[Part, ...] = ()
@@ -169,13 +237,31 @@ class WhyNot(Displayed):
 
 @dataclass(frozen=True, repr=False)
 class Counterfactual(Displayed):
-    """The least that flips a verdict: edits to `undo`, ratings to `remove`, rules to `ban`, or a rule to `add`."""
+    """The least change that flips a verdict.
+
+    Attributes:
+        item: The `Item`.
+        liked: The verdict today.
+        reason: The change as a sentence.
+        remove: Ratings to take back.
+        undo: The reader's edits to undo, each as its text.
+        ban: Rules to ban.
+        add: A rule to add.
+
+    Example:
+        >>> import relprof
+        >>> profile = relprof.Profile(relprof.sample.catalog())
+        >>> change = profile.rate_many({"1": 5, "62": 1})
+        >>> change = profile.veto(author="Jane Austen")
+        >>> profile.what_would_change("3").undo
+        ('Jane Austen',)
+    """
 
     item: Item
-    liked: bool  # the verdict today
+    liked: bool
     reason: str
     remove: tuple[Cited, ...] = ()
-    undo: tuple[str, ...] = ()  # each as its text
+    undo: tuple[str, ...] = ()
     ban: tuple[str, ...] = ()
     add: str | None = None
 

@@ -100,6 +100,10 @@ def people(catalog: Catalog) -> str:
     return "readers" if "authors" in catalog.slots else "people"
 
 
+def wish_list(item_noun: str) -> str:
+    return "your to-read list" if item_noun == "book" else "your wish list"
+
+
 def no_history(catalog: Catalog) -> str:
     return "You have rated nothing yet" if noun(catalog) == "book" else "Nothing is known of your taste yet"
 

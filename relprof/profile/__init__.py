@@ -16,7 +16,7 @@ from relprof.explain.wording import counted
 from relprof.learners import edits
 from relprof.learners.base import Keyword
 from relprof.learners.edits import Edit
-from relprof.profile import counterfactual, steering
+from relprof.profile import counterfactual, editing
 from relprof.profile.list_filter import PAGE
 from relprof.profile.listing import Items, Listing
 from relprof.profile.reading_lists import ReadingLists
@@ -285,7 +285,7 @@ class Profile(Listing, ReadingLists, Recording):
             ('Jane Austen',)
         """
         with self._writing():
-            return self._edit(steering.added(self._model(), text, weight), "Added your rule")
+            return self._edit(editing.added(self._model(), text, weight), "Added your rule")
 
     def ban(self, rule: Rule | str) -> Change:
         """Ban a learned clause, and every clause that rests on the same evidence.
@@ -303,7 +303,7 @@ class Profile(Listing, ReadingLists, Recording):
             False
         """
         with self._writing():
-            return self._edit(steering.banned(self._model(), self._record.edits, str(rule)), "Banned")
+            return self._edit(editing.banned(self._model(), self._record.edits, str(rule)), "Banned")
 
     def turn(self, rule: Rule | str, factor: float) -> Change:
         """Turn a clause up or down. It keeps the new weight until the edit is undone.
@@ -321,7 +321,7 @@ class Profile(Listing, ReadingLists, Recording):
             1.5
         """
         with self._writing():
-            edit = steering.turned(self._model(), str(rule), factor)
+            edit = editing.turned(self._model(), str(rule), factor)
             return self._edit(edit, f"Turned {'up' if factor > 1 else 'down'} to {edit.weight:g}")
 
     def veto(self, /, **what: str) -> Change:

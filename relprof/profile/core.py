@@ -14,8 +14,8 @@ from weakref import WeakSet, WeakValueDictionary
 import numpy as np
 
 from relprof.data.catalog import Catalog
+from relprof.data.collaborative import CommunityView
 from relprof.data.community import Community
-from relprof.data.crowd import Crowd
 from relprof.data.events import (
     OWNING,
     USUAL_STRENGTHS,
@@ -37,8 +37,8 @@ from relprof.explain.recommendation import Recommendation
 from relprof.learners import as_learner
 from relprof.learners.base import Learner, Resumable, Unlearning
 from relprof.learners.edits import Edit
-from relprof.profile.list_filter import Had
-from relprof.profile.user_rules import Steered
+from relprof.profile.list_filter import ConsumedItems
+from relprof.profile.user_rules import EditedModel
 
 _FIRST_SEARCH_FOR_DUPLICATE = 8  # ratings; fewer than this match strangers too
 _MODEL_VERSION = 3  # a model that was saved under another is learned again
@@ -190,9 +190,9 @@ class Core:
         """Take on a record, and what `_save` gave for it. Learning waits for the first question."""
         self._word_recommendations()
         self._record, self._saved = record, saved
-        self._learned: Steered | None = None
+        self._learned: EditedModel | None = None
         self._basis: object = None
-        self._known_had: Had | None = None
+        self._known_consumed: ConsumedItems | None = None
         self._known_list: tuple[object, Floats, list[int]] | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -226,7 +226,7 @@ class Core:
     # Learning
 
     @contextmanager
-    def _asking(self) -> Iterator[Steered]:
+    def _asking(self) -> Iterator[EditedModel]:
         with self._reading():
             try:
                 yield self._model()
@@ -254,13 +254,13 @@ class Core:
         return change
 
     def _move_to(self, record: Record) -> Revisions:
-        steered, old, ratings = self._model(), self._record, self._feedback(record)
-        model, history = steered.model, steered.history
+        edited, old, ratings = self._model(), self._record, self._feedback(record)
+        model, history = edited.model, edited.history
         self._record = record
         if record.edits != old.edits:
-            before = steered.clauses()
-            steered.steer(record.edits)
-            return difference(before, steered.clauses(), "You asked for it.")
+            before = edited.clauses()
+            edited.steer(record.edits)
+            return difference(before, edited.clauses(), "You asked for it.")
         continues = ratings[: len(history)] == history.ratings
         is_alike = history.scale == self._scale_for(ratings)
         move = model.learn if continues else model.unlearn if isinstance(model, Unlearning) else None
@@ -268,7 +268,7 @@ class Core:
             known = history if continues else history.first(0)
             revisions = move(replace(known, wanted=record.still_wanted).extended(ratings[len(known) :]))
             return partial(self._worked_out, revisions) if callable(revisions) else revisions
-        before = steered.clauses()
+        before = edited.clauses()
         self._adopt(record)
         return difference(before, self._model().clauses(), "The profile was learned again.")
 
@@ -276,12 +276,12 @@ class Core:
         with self._standing_still():
             return list(revisions())
 
-    def _model(self) -> Steered:
+    def _model(self) -> EditedModel:
         """The model of the present record, catalogue and community."""
         basis = self.catalog.edition, self.community, self.learner, self.scale, self.half_life, dict(self.strengths)
         if self._learned is None or basis != self._basis:
             self._learned = self._replay(self._feedback(self._record), self._record.edits, self._saved)
-            self._basis, self._saved, self._known_had = basis, None, None
+            self._basis, self._saved, self._known_consumed = basis, None, None
             self._storage.on_relearn()
         return self._learned
 
@@ -291,15 +291,15 @@ class Core:
     def _scale_for(self, ratings: Sequence[Feedback]) -> Scale:
         return replace(self.scale, has_events=any(isinstance(each, Implicit) for each in ratings))
 
-    def _replay(self, ratings: Sequence[Feedback], edits: Sequence[Edit], saved: Any = None) -> Steered:
+    def _replay(self, ratings: Sequence[Feedback], edits: Sequence[Edit], saved: Any = None) -> EditedModel:
         scale, wanted = self._scale_for(ratings), self._record.still_wanted
-        start = History(self.catalog, scale, self.half_life, self._crowd(ratings), wanted=wanted)
+        start = History(self.catalog, scale, self.half_life, self._view(ratings), wanted=wanted)
         model, history = self.learner.start(start), start.extended(ratings)
         if isinstance(model, Resumable) and saved and saved["basis"] == _stamp(history):
             model.resume(history, saved["state"])
         else:
             model.learn(history)
-        return Steered(model, edits)
+        return EditedModel(model, edits)
 
     def _save(self) -> Any:
         """What has been learned, as JSON data. It is used again only on the same catalogue and community."""
@@ -308,22 +308,22 @@ class Core:
         model = self._model().model
         return {"basis": _stamp(model.history), "state": model.state() if isinstance(model, Resumable) else None}
 
-    def _crowd(self, ratings: Sequence[Feedback]) -> Crowd | None:
+    def _view(self, ratings: Sequence[Feedback]) -> CommunityView | None:
         if not self.community:
             return None
-        crowd = self.community.crowd(self.catalog, self.user)
+        view = self.community.view(self.catalog, self.user)
         if self.user is None and (searched := ratings[: _searched(len(ratings))]):
             rows = self.catalog.rows(rating.item for rating in searched)
-            if (own := crowd.shared.find_duplicate(rows, np.array([each.value for each in searched]))) is not None:
-                return Crowd(crowd.shared, (own,))
-        return crowd
+            if (own := view.shared.find_duplicate(rows, np.array([each.value for each in searched]))) is not None:
+                return CommunityView(view.shared, (own,))
+        return view
 
     def _finds_another_duplicate(self, history: History, ratings: Sequence[Feedback]) -> bool:
         searched = tuple(ratings[: _searched(len(ratings))])
-        if history.crowd is None or self.user is not None or searched == history.ratings[: _searched(len(history))]:
+        if history.community is None or self.user is not None or searched == history.ratings[: _searched(len(history))]:
             return False
-        crowd = self._crowd(ratings)
-        return crowd is not None and crowd.left_out != history.crowd.left_out
+        view = self._view(ratings)
+        return view is not None and view.left_out != history.community.left_out
 
 
 def _seconds(given: Feedback) -> float:
@@ -331,7 +331,7 @@ def _seconds(given: Feedback) -> float:
 
 
 def _stamp(history: History) -> list[Any]:
-    return [_MODEL_VERSION, len(history), *history.catalog.edition, history.crowd and history.crowd.stamp]
+    return [_MODEL_VERSION, len(history), *history.catalog.edition, history.community and history.community.stamp]
 
 
 def _searched(count: int) -> int:

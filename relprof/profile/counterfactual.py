@@ -14,20 +14,20 @@ from relprof.explain.explanation import Counterfactual, Explanation, Miss, WhyNo
 from relprof.explain.wording import cite, counted, listing, sentence, titles
 from relprof.learners.edits import Edit
 from relprof.logic.terms import Clause, Literal
-from relprof.profile.user_rules import Steered
+from relprof.profile.user_rules import EditedModel
 from relprof.relations import evaluator
+from relprof.relations.coverage import Coverage
 from relprof.relations.english import asked, reading
-from relprof.relations.goals import conditions, negated
+from relprof.relations.goals import conditions, lookups, negated
 from relprof.relations.language import ITEM, Language
 from relprof.relations.query import query
-from relprof.relations.records import Record
 
 MOST_REPLAYS = 2_000
 T = TypeVar("T")
-Replay = Callable[[Sequence[Feedback], Sequence[Edit]], Steered]
+Replay = Callable[[Sequence[Feedback], Sequence[Edit]], EditedModel]
 
 
-def why_not(model: Steered, row: int, found: Explanation, is_answered: bool) -> WhyNot:
+def why_not(model: EditedModel, row: int, found: Explanation, is_answered: bool) -> WhyNot:
     against = sorted(
         (part for part in (*found.parts, *found.list_parts) if part.value < 0), key=lambda part: part.value
     )
@@ -43,7 +43,7 @@ def why_not(model: Steered, row: int, found: Explanation, is_answered: bool) -> 
     )
 
 
-def _nearest_miss(model: Steered, row: int) -> Miss | None:
+def _nearest_miss(model: EditedModel, row: int) -> Miss | None:
     """The clause in its favour of which the item fails the fewest conditions, and of those the one it meets most of."""
     if (program := model.program()) is None:
         return None
@@ -56,19 +56,20 @@ def _nearest_miss(model: Steered, row: int) -> Miss | None:
             if not evaluator.holds(program.facts, query(language, Clause(head, part)), np.array([row]))[0]
         ]
         if failed:
-            misses.append(
-                ((len(failed), -len(parts), weighted.origin == "starter", -weighted.weight), weighted, failed)
-            )
+            needs_series = any(language[each].slot == "series" for each in lookups(program.query(weighted).goals))
+            is_remote = needs_series and not model.catalog.items[row].series
+            distance = is_remote, len(failed), -len(parts), weighted.origin == "starter", -weighted.weight
+            misses.append((distance, weighted, failed))
     if not misses:
         return None
     _, weighted, failed = min(misses, key=lambda miss: miss[0])
-    rule = Record(program, weighted).rule()
+    rule = Coverage(program, weighted).rule()
     but = asked(language, [goal for part in failed for goal in negated(part)], rule.head.args[0])
     return Miss(rule, tuple(str(goal) for part in failed for goal in part), f"{rule.english} This one {but}.")
 
 
 def what_would_change(
-    model: Steered, edits: Sequence[Edit], row: int, replay: Replay, most: int, among: int
+    model: EditedModel, edits: Sequence[Edit], row: int, replay: Replay, most: int, among: int
 ) -> Counterfactual:
     """Each answer is found by really trying it: undoing edits, then removing ratings, then banning rules."""
     history, item, rows = model.history, model.catalog.items[row], np.array([row])
@@ -144,7 +145,7 @@ def _rules_for(language: Language, row: int, head: str) -> Iterator[Clause]:
         yield Clause(Literal(head, (ITEM,)), (literal,))
 
 
-def _candidate_ratings(model: Steered, row: int, explanation: Explanation) -> list[int]:
+def _candidate_ratings(model: EditedModel, row: int, explanation: Explanation) -> list[int]:
     """Positions in the history: first the ratings that the explanation cites for the verdict, then the most similar."""
     history, liked = model.history, explanation.liked
     position = {rating.item: n for n, rating in enumerate(history.ratings)}

@@ -52,7 +52,7 @@ def _book(catalog: Catalog, creators: Callable[[int], tuple[str, ...]], row: int
     return _Book(creators(row), work(catalog.items[row].title))
 
 
-class _Pile:
+class _WorksByCreator:
     """Some books by creator. A title is read only once a book by the same creator is asked about."""
 
     def __init__(self, book: Callable[[int], _Book]) -> None:
@@ -76,22 +76,22 @@ class _Pile:
         return (self._book(row).work for creator in creators for row in self.rows.get(creator, ()))
 
 
-class Had:
+class ConsumedItems:
     """The books that a reader has had already."""
 
     def __init__(self, catalog: Catalog) -> None:
         self.catalog, self.rows = catalog, list[int]()
         self._creators = partial(_creators, catalog, catalog.creator_slot or "authors")
         self.book = lru_cache(_REMEMBERED)(partial(_book, catalog, self._creators))
-        self.pile = _Pile(self.book)
+        self.works = _WorksByCreator(self.book)
 
     def add(self, rows: Iterable[int]) -> None:
         for row in rows:
             self.rows.append(row)
-            self.pile.add(row, self._creators(row))
+            self.works.add(row, self._creators(row))
 
     def holds(self, row: int) -> bool:
-        return self.pile.overlaps(self.book(row))
+        return self.works.overlaps(self.book(row))
 
     def by_new_authors(self) -> Flags:
         if not (slot := self.catalog.creator_slot):
@@ -105,7 +105,7 @@ class Had:
         if book.work.places and "series" in self.catalog.slots:
             series, number, _ = book.work.places[0]
             column = self.catalog.vocabulary.column("series", name_key(next(iter(self.catalog.items[row].series), "")))
-            furthest = self.pile.furthest(book, series)
+            furthest = self.works.furthest(book, series)
             furthest *= furthest < number
             for other in (
                 self.catalog.index.holders(column).tolist() if column is not None and number > furthest + 1 else ()
@@ -121,12 +121,12 @@ class Had:
 class ListFilter:
     """Walks down the scores. With variety, a book that may not come yet waits, and keeps its own score."""
 
-    had: Had
+    consumed: ConsumedItems
     where: Callable[[Item], bool] | None = None
     per_author: int | None = None
 
     def __post_init__(self) -> None:
-        self._listed, self._closed = _Pile(self.had.book), set[int]()
+        self._listed, self._closed = _WorksByCreator(self.consumed.book), set[int]()
         self._page: list[int] = []
 
     def plain(self, order: Floats, allowed: Flags) -> Iterator[int]:
@@ -134,7 +134,7 @@ class ListFilter:
 
     def varied(self, order: Floats, tiers: Iterable[Flags]) -> Iterator[int]:
         """All of one tier comes before any of the next. A limit gives way only when nothing else is left in it."""
-        is_new = self.had.by_new_authors()
+        is_new = self.consumed.by_new_authors()
         for allowed in tiers:
             anyone, newcomers = (
                 _Queue(best_first(order, allowed)),
@@ -156,7 +156,7 @@ class ListFilter:
                 yield self._take(row)
 
     def _fits(self, row: int, allowed: Flags, leeway: int) -> bool:
-        book, page = self.had.book(row), list(map(self.had.book, self._page))
+        book, page = self.consumed.book(row), list(map(self.consumed.book, self._page))
         authors = Counter(chain.from_iterable(each.creators for each in page))
         if leeway < 1 and any(authors[creator] >= PER_AUTHOR for creator in book.creators):
             return False
@@ -166,18 +166,18 @@ class ListFilter:
             and not set(book.series).isdisjoint(chain.from_iterable(each.series for each in page))
         ):
             return False
-        return not any(allowed[other] and self._is_open(other) for other in self.had.unread_before(row))
+        return not any(allowed[other] and self._is_open(other) for other in self.consumed.unread_before(row))
 
     def _is_open(self, row: int) -> bool:
         if row in self._closed:
             return False
-        book, most = self.had.book(row), self.per_author or np.inf
+        book, most = self.consumed.book(row), self.per_author or np.inf
         is_full = any(len(self._listed.rows.get(creator, ())) >= most for creator in book.creators)
         if (
             is_full
-            or self.had.holds(row)
+            or self.consumed.holds(row)
             or self._listed.overlaps(book)
-            or (self.where and not self.where(self.had.catalog.items[row]))
+            or (self.where and not self.where(self.consumed.catalog.items[row]))
         ):
             self._closed.add(row)
         return row not in self._closed
@@ -188,7 +188,7 @@ class ListFilter:
 
     def _take(self, row: int) -> int:
         self._closed.add(row)
-        self._listed.add(row, self.had.book(row).creators)
+        self._listed.add(row, self.consumed.book(row).creators)
         return row
 
 

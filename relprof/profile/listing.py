@@ -18,9 +18,9 @@ from relprof.learners.base import BreaksTies
 from relprof.learners.settings import check_choice
 from relprof.profile.core import Core
 from relprof.profile.filters import Where, narrowed
-from relprof.profile.list_filter import PAGE, Had, ListFilter
-from relprof.profile.user_rules import Steered
-from relprof.profile.wishes import About, Like, Wish, Wished
+from relprof.profile.list_filter import PAGE, ConsumedItems, ListFilter
+from relprof.profile.list_queries import About, ListQuery, QueryBlend, SimilarTo
+from relprof.profile.user_rules import EditedModel
 
 Items = Iterable[ItemId | Item]
 _PLACES = 100  # of the list, among which an item's place is looked for
@@ -44,12 +44,26 @@ class Listing(Core):
     ) -> Recommendations:
         """The best items that the reader has not had, in any edition.
 
-        `where` is a condition on any field, such as "price < 100", or a function of an item, or a list of those.
+        Args:
+            n: How many.
+            candidates: The items to choose from. By default, all that are on offer.
+            exclude: Items to leave out.
+            where: A condition on any field, such as "price < 100", or a function of an item, or a list of those.
+            per_author: The most items by one author in the whole list.
+            variety: Keep each series in reading order, and in each ten places have at most one volume of a series, at
+                most two items by one author, and at least three by authors new to the reader. False goes by score.
+            discover: List only items by authors that are new to the reader.
+            familiar: List only items by authors that they know.
+            wanted: List only items on the to-read list, whether on offer or not.
+            like: An item, to ask for more like it.
+            about: Some words that the items should fit.
 
-        With `variety`, each series comes in reading order, and each ten places hold one volume of a series, two items
-        by one author, and three by authors new to the reader. With `discover`, all are by such authors, and
-        with `familiar` none is. With `wanted`, all are on the to-read list, whether on offer or not.
-        `like` asks for more like one item, and `about` for those that fit some words.
+        Example:
+            >>> import relprof
+            >>> profile = relprof.Profile(relprof.sample.catalog())
+            >>> change = profile.rate("1", 5)
+            >>> [found.item.authors for found in profile.recommend(2, familiar=True)]
+            [('Jane Austen',), ('Jane Austen',)]
         """
         check_count("n", n, 0)
         if per_author is not None:
@@ -66,19 +80,19 @@ class Listing(Core):
             if candidates is not None:
                 allowed &= np.bincount(self.catalog.rows(candidates), minlength=len(allowed)) > 0
             if discover or familiar:
-                allowed &= self._had(model).by_new_authors() == discover
-            choice, wishes = ListFilter(self._had(model), test, per_author), list[Wish]()
+                allowed &= self._consumed(model).by_new_authors() == discover
+            choice, queries = ListFilter(self._consumed(model), test, per_author), list[ListQuery]()
             if about is not None:
-                wishes.append(About(model.history, about))
+                queries.append(About(model.history, about))
             if like is not None:
-                wishes.append(Like(model.history, row := self.catalog.row(like)))
+                queries.append(SimilarTo(model.history, row := self.catalog.row(like)))
                 choice.leave_out(row)
                 allowed[row] = False
-            wished = Wished(wishes, allowed, (lambda row: test(self.catalog.items[row])) if test else None)
-            scores, listed = self._ranked(model, wished, choice, variety, wanted)
+            blend = QueryBlend(queries, allowed, (lambda row: test(self.catalog.items[row])) if test else None)
+            scores, listed = self._ranked(model, blend, choice, variety, wanted)
             rows, found = list(islice(listed, n)), Recommendations()
             for start in range(0, len(rows), PAGE):
-                page = _Page(partial(self._explain_ranks, model, wished), rows[start : start + PAGE])
+                page = _Page(partial(self._explain_ranks, model, blend), rows[start : start + PAGE])
                 found += [
                     Recommendation(self.catalog.items[row], float(scores[row]), page.explainer(row))
                     for row in page.rows
@@ -89,57 +103,64 @@ class Listing(Core):
             self._unworded.update(found)
             return found
 
-    def _allowed(self, model: Steered, wanted: bool = False) -> Flags:
+    def _allowed(self, model: EditedModel, wanted: bool = False) -> Flags:
         allowed = ~model.outright(-1)
         if wanted:
             allowed &= np.bincount(self.catalog.rows(self._record.wanted), minlength=len(allowed)) > 0
         else:
             allowed &= self.catalog.offered
-        allowed[self._rows_had(model)] = False
+        allowed[self._consumed_rows(model)] = False
         allowed[self.catalog.rows([*self._record.read, *self._record.dismissed, *self._set_aside()])] = False
         return allowed
 
     def _ranked(
-        self, model: Steered, wished: Wished, choice: ListFilter, variety: bool = True, even_dislikes: bool = False
+        self,
+        model: EditedModel,
+        blend: QueryBlend,
+        choice: ListFilter,
+        variety: bool = True,
+        even_dislikes: bool = False,
     ) -> tuple[Floats, Iterator[int]]:
-        rows, scores = np.flatnonzero(wished.allowed), np.full(len(wished.allowed), -np.inf)
+        rows, scores = np.flatnonzero(blend.allowed), np.full(len(blend.allowed), -np.inf)
         scores[rows] = own = model.rank_scores(rows)
         allowed, asked_for = scores > (-np.inf if even_dislikes else model.model.lowest_listed), model.outright(1)
-        scores[rows] = wished.added(own)
+        scores[rows] = blend.added(own)
         order = scores.round(9)
         if isinstance(model.model, BreaksTies):
             order[rows] += 1e-6 * model.model.tie_breaks(rows)
         tiers = allowed & asked_for, allowed & ~asked_for
         return scores, choice.varied(order, tiers) if variety else choice.plain(order, allowed)
 
-    def _rows_had(self, model: Steered) -> list[int]:
+    def _consumed_rows(self, model: EditedModel) -> list[int]:
         """Those that are rated, bought or turned down. What was only looked at may still be recommended."""
         events = self._record.standing_events(self.strengths).values()
         closed = self.catalog.rows(event.item for event in events if not is_open(event, self.strengths))
         return [*closed.tolist(), *model.history.rows[model.history.is_rated].tolist()]
 
-    def _had(self, model: Steered) -> Had:
-        rows = [*self.catalog.rows(sorted(self._record.read)).tolist(), *self._rows_had(model)]
-        if self._known_had is None or self._known_had.rows != rows[: len(self._known_had.rows)]:
-            self._known_had = Had(self.catalog)
-        self._known_had.add(rows[len(self._known_had.rows) :])
-        return self._known_had
+    def _consumed(self, model: EditedModel) -> ConsumedItems:
+        rows = [*self.catalog.rows(sorted(self._record.read)).tolist(), *self._consumed_rows(model)]
+        if self._known_consumed is None or self._known_consumed.rows != rows[: len(self._known_consumed.rows)]:
+            self._known_consumed = ConsumedItems(self.catalog)
+        self._known_consumed.add(rows[len(self._known_consumed.rows) :])
+        return self._known_consumed
 
-    def _explain_ranks(self, model: Steered, wished: Wished, rows: list[int]) -> list[Explanation]:
+    def _explain_ranks(self, model: EditedModel, blend: QueryBlend, rows: list[int]) -> list[Explanation]:
         with self._standing_still():
-            found = list(map(wished.explained, rows, model.explain_ranks(np.array(rows))))
+            found = list(map(blend.explained, rows, model.explain_ranks(np.array(rows))))
             for parts in (each.parts for each in found if isinstance(each.parts, LazyParts)):
                 parts.lock, self._unworded_parts[id(parts)] = self._standing_still, parts
             return found
 
-    def _placed(self, model: Steered, row: int) -> Explanation:
+    def _placed(self, model: EditedModel, row: int) -> Explanation:
         """An item's explanation, with where it stands in the list. On the first page it has the list's reason."""
         found = model.explain(row)
         if obstacle := self._obstacle(model, row):
             return replace(found, standing=obstacle)
         moment = model, model.history, self._record, self._allowed(model).tobytes()
         if self._known_list is None or self._known_list[0] != moment:
-            scores, listed = self._ranked(model, Wished([], self._allowed(model)), ListFilter(self._had(model)))
+            scores, listed = self._ranked(
+                model, QueryBlend([], self._allowed(model)), ListFilter(self._consumed(model))
+            )
             self._known_list = moment, scores, list(islice(listed, _PLACES))
         _, scores, rows = self._known_list
         rank = 1 + int((scores > scores[row] + 1e-9).sum())
@@ -155,7 +176,7 @@ class Listing(Core):
             found = replace(found, reason=model.explain_ranks(np.array(rows[:place]))[-1].reason)
         return replace(found, place=place, standing=f"{standing}.")
 
-    def _obstacle(self, model: Steered, row: int) -> str | None:
+    def _obstacle(self, model: EditedModel, row: int) -> str | None:
         """What keeps an item out of every list, whatever its score."""
         item = self.catalog.items[row]
         if rating := self._record.ratings.get(item.id):
@@ -175,7 +196,7 @@ class Listing(Core):
                 return f"You vetoed “{edit.text}”."
         if model.outright(-1)[row]:
             return "A rule of your own keeps it off your list."
-        return "You have had it in another edition or set." if self._had(model).holds(row) else None
+        return "You have had it in another edition or set." if self._consumed(model).holds(row) else None
 
 
 class _Page:

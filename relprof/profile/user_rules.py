@@ -16,6 +16,7 @@ from relprof.explain.wording import sentence
 from relprof.learners.base import Editable, HasKeywords, Keyword, Model, PredictsRatings
 from relprof.learners.edits import Edit
 from relprof.relations import evaluator, export
+from relprof.relations.coverage import Coverage
 from relprof.relations.english import reading
 from relprof.relations.facts import Facts
 from relprof.relations.joins import TooHard
@@ -23,7 +24,6 @@ from relprof.relations.language import SIGNS, Language
 from relprof.relations.program import OUTRANKS, Program, Weighted
 from relprof.relations.query import query
 from relprof.relations.reasons import Reasons
-from relprof.relations.records import Record
 
 _SECTIONS = {"picks": 1, "skips": 1, "likes": 2, "dislikes": 2}
 
@@ -36,7 +36,7 @@ class _InForce(NamedTuple):
     set_aside: list[Weighted]  # those that have come to take too long
 
 
-class Steered:
+class EditedModel:
     def __init__(self, model: Model, edits: Sequence[Edit]) -> None:
         self.model, self.catalog = model, model.catalog
         self.steer(edits)
@@ -171,7 +171,7 @@ class Steered:
     def theory(self) -> Theory | None:
         if (program := self.program()) is None:
             return None
-        rules = [Record(program, weighted).rule() for weighted in program.clauses]
+        rules = [Coverage(program, weighted).rule() for weighted in program.clauses]
         for weighted in self.own.set_aside if self.edits else ():
             english = reading(program.language, weighted.clause, "outright")
             rules.append(

@@ -48,7 +48,7 @@ def reading(language: Language, clause: Clause, manner: str = "learned") -> str:
 
 def asked(language: Language, goals: Sequence[Goal], item: Argument) -> str:
     """What the goals ask of an item: `mentions “sea” and is not by Jack London`."""
-    return Reading(language, goals, item).whole()
+    return Verbalizer(language, goals, item).whole()
 
 
 def label(language: Language, relation: Relation, term: str, written: Iterable[str] = ()) -> str:
@@ -60,7 +60,7 @@ def label(language: Language, relation: Relation, term: str, written: Iterable[s
     return listing([f"“{each}”" for each in labels])
 
 
-class Reading:
+class Verbalizer:
     """Words the goals about the item, and then those about the variables that they bring in.
 
     For one proof, `values` has the wording of variables, and `phrases` that of whole literals.

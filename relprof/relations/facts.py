@@ -6,7 +6,7 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from relprof.data.crowd import FEWEST_RATERS
+from relprof.data.collaborative import FEWEST_RATERS
 from relprof.data.history import History, Rating
 from relprof.data.index import Flags, Floats, Rows, rounded_down
 from relprof.data.sparse import largest, nonzero, row_sum, totals
@@ -28,13 +28,13 @@ TUNED = {
     "typical_tags": 100,
     "word_ridge": 10.0,
     "tag_ridge": 40.0,
-    "word_likeness": 0.5,
-    "tag_likeness": 0.6,
-    "name_likeness": 0.3,
-    "theme_likeness": 0.4,
+    "word_similarity": 0.5,
+    "tag_similarity": 0.6,
+    "name_similarity": 0.3,
+    "creator_similarity": 0.4,
     "agreement": 0.7,  # what it adds to a shared reader that they were pleased by both items, or by neither
 }
-_CROWD_STEPS = 40  # to a scale, which makes one step a tenth of a star
+_AVERAGE_STEPS = 40  # to a scale, which makes one step a tenth of a star
 
 
 def _lasting(compute: Callable[..., T]) -> Callable[..., T]:
@@ -42,8 +42,8 @@ def _lasting(compute: Callable[..., T]) -> Callable[..., T]:
 
     @wraps(compute)
     def remembered(facts: "Facts", **given: Hashable) -> T:
-        crowd = facts.history.crowd
-        known = crowd.known_on(facts.stats) if crowd else facts.stats.remembered("no crowd", dict)
+        community = facts.history.community
+        known = community.known_on(facts.stats) if community else facts.stats.remembered("no community", dict)
         if (key := (compute, *given.values())) not in known:
             known[key] = compute(facts, **given)
         return known[key]
@@ -166,19 +166,19 @@ class Facts:
         return self._by_row(self.history.grades[name] * degrees, self.history.rows)
 
     @cached_property
-    def picked(self) -> Floats:
+    def confidence(self) -> Floats:
         """By position, how far a rating invites more of the same."""
         history = self.history
         poor = np.where(history.grades["hated"], TUNED["harsh"], TUNED["lukewarm"]) * history.liked.any()
         return np.where(history.liked, 1, poor) * history.weights
 
     def read(self, latest: int = 0) -> Floats:
-        return self._by_row(self.picked[-latest:], self.history.rows[-latest:])
+        return self._by_row(self.confidence[-latest:], self.history.rows[-latest:])
 
     def followed(self, slot: str) -> Floats:
         """For each name, the share of its items that the reader has had and liked."""
         unseen = TUNED["unseen_in_series" if slot == "series" else "unseen_by_creator"]
-        shares = self._count(slot, self.picked)
+        shares = self._count(slot, self.confidence)
         names = self.rated_terms(slot).values
         shares[names] /= self.stats.frequency(slot)[names] + unseen
         return self._unmuted(shares)
@@ -194,11 +194,11 @@ class Facts:
     def _typical(self, slot: str) -> Floats:
         """The terms that tell the reader's items from the catalogue: the positive weights of a ridge regression."""
         stats, degrees = self.stats, np.zeros(self.stats.shape[1])
-        if self.picked.any() and len(stats.sample):
+        if self.confidence.any() and len(stats.sample):
             most, ridge = ("typical_words", "word_ridge") if slot == WORDS else ("typical_tags", "tag_ridge")
-            moments, ours = stats.moments(slot), row_sum(stats.matrix(slot), self.history.rows, self.picked)
+            moments, ours = stats.moments(slot), row_sum(stats.matrix(slot), self.history.rows, self.confidence)
             held = nonzero(ours)
-            excess = (ours[held] / self.picked.sum() - moments.means[held]) * (stats.frequency(slot)[held] > 0)
+            excess = (ours[held] / self.confidence.sum() - moments.means[held]) * (stats.frequency(slot)[held] > 0)
             places = largest(excess, int(TUNED[most]))
             weights = moments.ridge(chosen := held[places], excess[places], TUNED[ridge]).clip(0)
             degrees[chosen] = weights / (weights.max(initial=0) or 1)
@@ -207,8 +207,8 @@ class Facts:
     @cached_property
     def to_read(self) -> "Facts":
         """Those of a reader who had picked just the items on the to-read list."""
-        picked = [Rating(item, self.history.scale.high) for item in self.history.wanted]
-        return Facts(History(self.catalog, self.history.scale).extended(picked), muted=self.muted)
+        confidence = [Rating(item, self.history.scale.high) for item in self.history.wanted]
+        return Facts(History(self.catalog, self.history.scale).extended(confidence), muted=self.muted)
 
     def wanted(self, slot: str) -> Floats:
         is_name = self.catalog.slots.get(slot) == "names"
@@ -221,36 +221,38 @@ class Facts:
         owners, symbols, _ = self.rated_terms(slot)
         return totals(symbols, weights[owners], self.stats.shape[1])
 
-    # Likeness
+    # Similarity
 
     def sharing(self, slot: str) -> Features:
-        return Features([self.stats.matrix(slot)], self._heard, slot)
+        return Features([self.stats.matrix(slot)], self._term_weights, slot)
 
     def similar(self) -> Kernel:
         """By words, by tags, and by the words of their creators' other items."""
         stats, slots, creators = self.stats, self.catalog.slots, self.catalog.creator_slot
-        weights = {slot: TUNED["tag_likeness"] for slot, kind in slots.items() if kind == "tags"}
-        weights |= {WORDS: TUNED["word_likeness"]} if "text" in slots.values() else {}
-        features = [Features([stats.matrix(slot)], weight * self._heard, slot) for slot, weight in weights.items()]
+        weights = {slot: TUNED["tag_similarity"] for slot, kind in slots.items() if kind == "tags"}
+        weights |= {WORDS: TUNED["word_similarity"]} if "text" in slots.values() else {}
+        features = [
+            Features([stats.matrix(slot)], weight * self._term_weights, slot) for slot, weight in weights.items()
+        ]
         if creators and WORDS in weights:
-            factors, words = stats.themes
-            heard = self._heard if isinstance(self._heard, float) else self._heard[words]
-            features.append(Features(factors, TUNED["theme_likeness"] * heard, None))
+            factors, words = stats.creator_profiles
+            of_words = self._term_weights if isinstance(self._term_weights, float) else self._term_weights[words]
+            features.append(Features(factors, TUNED["creator_similarity"] * of_words, None))
         return Kernel(features, self.history.rows, self.size)
 
     def nearest(self) -> Nearest:
         names = [self.sharing(slot) for slot, kind in self.catalog.slots.items() if kind == "names"]
-        names = [each._replace(weights=each.weights * TUNED["name_likeness"]) for each in names]
+        names = [each._replace(weights=each.weights * TUNED["name_similarity"]) for each in names]
         features = [*self.of(Facts.similar).features, *names, *self.of(Facts.shared_readers).features]
         return Nearest(Kernel(features, self.history.rows, self.size))
 
     @cached_property
-    def _heard(self) -> Floats | float:
+    def _term_weights(self) -> Floats | float:
         if not self.muted:
             return 1.0
-        heard = np.ones(self.stats.shape[1])
-        heard[list(self.muted)] = 0
-        return heard
+        weights = np.ones(self.stats.shape[1])
+        weights[list(self.muted)] = 0
+        return weights
 
     def _unmuted(self, degrees: Floats) -> Floats:
         degrees[list(self.muted)] = 0
@@ -259,49 +261,51 @@ class Facts:
     # Other readers
 
     @_lasting
-    def opinions(self) -> tuple[Floats, Floats]:
-        crowd = self.history.crowd
-        return crowd.opinions(self.size) if crowd else (np.zeros(self.size), np.zeros(self.size))
+    def item_biases(self) -> tuple[Floats, Floats]:
+        community = self.history.community
+        return community.item_biases(self.size) if community else (np.zeros(self.size), np.zeros(self.size))
 
     def crowd_average(self) -> Function:
-        (raters, gaps), scale = self.opinions(), self.history.scale
+        (raters, gaps), scale = self.item_biases(), self.history.scale
 
         def average(rows: Rows) -> tuple[Values, Flags]:
-            steps = (gaps[rows] * _CROWD_STEPS).round()
-            return (steps * (scale.high - scale.low) / _CROWD_STEPS).round(6), raters[rows] > 0
+            steps = (gaps[rows] * _AVERAGE_STEPS).round()
+            return (steps * (scale.high - scale.low) / _AVERAGE_STEPS).round(6), raters[rows] > 0
 
         return Function(average)
 
     @_lasting
-    def acclaim(self, sign: int) -> Floats:
+    def rating_bias(self, sign: int) -> Floats:
         """1 for a quarter of the scale, which is one star of five."""
-        return (4 * sign * self.opinions()[1]).clip(0)
+        return (4 * sign * self.item_biases()[1]).clip(0)
 
     @_lasting
-    def fame(self) -> Floats:
-        raters = self.opinions()[0]
+    def popularity(self) -> Floats:
+        raters = self.item_biases()[0]
         return np.log1p(raters) / (np.log1p(raters.max(initial=0)) or 1)
 
     @_lasting
-    def prominence(self, slot: str) -> Floats:
+    def share_of_creator(self, slot: str) -> Floats:
         """Of the ratings that others gave to an item's creators, the share that it got."""
-        names, raters = self.stats.matrix(slot), self.opinions()[0]
+        names, raters = self.stats.matrix(slot), self.item_biases()[0]
         return raters / (names @ (raters @ (names > 0)) + FEWEST_RATERS)
 
     def shared_readers(self) -> Kernel:
-        return Kernel(self._audiences(), self.history.rows, self.size)
+        return Kernel(self._rater_features(), self.history.rows, self.size)
 
     @_lasting
-    def _audiences(self) -> list[Features]:
-        if not self.history.crowd:
+    def _rater_features(self) -> list[Features]:
+        if not self.history.community:
             return []
-        matrix, counts = self.history.crowd.audiences(self.size)
+        matrix, counts = self.history.community.raters(self.size)
         weights = counts * np.repeat([2, 2 * TUNED["agreement"], 2 * TUNED["agreement"]], len(counts) // 3)
         return [Features([matrix], weights / (1 + TUNED["agreement"]), None)]
 
     def read_together(self) -> Links:
-        crowd, rows = self.history.crowd, self.history.rows
-        items, degrees = crowd.links(rows) if crowd else (np.zeros((len(rows), 1), np.intp), np.zeros((len(rows), 1)))
+        community, rows = self.history.community, self.history.rows
+        items, degrees = (
+            community.links(rows) if community else (np.zeros((len(rows), 1), np.intp), np.zeros((len(rows), 1)))
+        )
         return Links(rows, items, degrees, self.size)
 
     def _by_row(self, values: Floats | float, rows: Rows) -> Floats:

@@ -146,10 +146,10 @@ class Nearest(Pairs):
 
     def _compare(self, rows: Rows, start: int) -> None:
         rated = self.kernel.rated[start:]
-        likeness = self.kernel.block(rows, rated).round(9) * (rows[:, None] != rated)
-        keys = likeness - 1e-15 * (start + np.arange(len(rated)))  # of equals, the one rated first
+        similarity = self.kernel.block(rows, rated).round(9) * (rows[:, None] != rated)
+        keys = similarity - 1e-15 * (start + np.arange(len(rated)))  # of equals, the one rated first
         keys = np.hstack([self._keys[rows], keys])
-        others = np.hstack([self._nearest[rows], np.broadcast_to(rated.astype(np.int32), likeness.shape)])
+        others = np.hstack([self._nearest[rows], np.broadcast_to(rated.astype(np.int32), similarity.shape)])
         places = np.argpartition(-keys, NEIGHBOURS - 1, axis=1)[:, :NEIGHBOURS]
         places = np.take_along_axis(places, np.argsort(-np.take_along_axis(keys, places, 1), axis=1), 1)
         self._keys[rows], self._nearest[rows] = (np.take_along_axis(each, places, 1) for each in (keys, others))

@@ -190,7 +190,7 @@ class Language:
                 )
             source, reason = (
                 partial(Facts.followed, slot=slot),
-                f"and {self._told('you have had', 'read')} {{had}} of the {{all}} such {{nouns}} here",
+                f"and {self._told('you have rated', 'read')} {{had}} of the {{all}} such {{nouns}} in the catalogue",
             )
             followed = of_name(f"followed_{one}", english="you follow", source=source, reason=reason, evidence="liked")
             yield "followed", replace(followed, is_searched=False)
@@ -198,7 +198,7 @@ class Language:
     def _computed(self, catalog: Catalog) -> Iterator[tuple[str, Relation]]:
         graded = partial(Relation, is_personal=True, is_searched=False)
         pair, rated, item, latest = ("item", "rated"), ("rated",), ("item",), partial(Facts.read, latest=RECENT)
-        above, below = (partial(Facts.acclaim, sign=sign) for sign in (1, -1))
+        above, below = (partial(Facts.rating_bias, sign=sign) for sign in (1, -1))
         choosers, shared = "readers of", "shares readers with {}"
         if self.people != "readers":
             choosers, shared = "people who chose", "draws the same people as {}"
@@ -212,11 +212,11 @@ class Language:
             graded("shares_readers", pair, shared, Facts.shared_readers, evidence="read_together"),
             graded("well_rated", item, received.format("above"), above, evidence="crowd_average"),
             graded("poorly_rated", item, received.format("below"), below, evidence="crowd_average"),
-            graded("widely_read", item, f"is popular with other {self.people}", Facts.fame),
+            graded("widely_read", item, f"is popular with other {self.people}", Facts.popularity),
         ]
         if slot := catalog.creator_slot:
             english = f"is among the best known of its {singular(slot).replace('_', ' ')}"
-            relations.append(graded("best_known", item, english, partial(Facts.prominence, slot=slot)))
+            relations.append(graded("best_known", item, english, partial(Facts.share_of_creator, slot=slot)))
         if "text" in catalog.slots.values():
             source = partial(Facts.terms, slot=WORDS)
             yield "has", Relation("mentions", ("item", "name"), "mentions {}", source, slot=WORDS, noun="word")
@@ -258,9 +258,9 @@ class Language:
         return replace(typical, reason="like {books}", is_personal=True, is_settled=True, is_searched=False)
 
     def _wanted(self, one: str, slot: str, noun: str) -> Relation:
-        shelf = "your to-read list" if self.noun == "book" else "your wish list"
-        english = f"is {'on' if self.stats.catalog.slots.get(slot) == 'names' else 'typical of'} {shelf}"
-        source, reason = partial(Facts.wanted, slot=slot), f"{{books}} on {shelf}"
+        wish_list = wording.wish_list(self.noun)
+        english = f"is {'on' if self.stats.catalog.slots.get(slot) == 'names' else 'typical of'} {wish_list}"
+        source, reason = partial(Facts.wanted, slot=slot), f"{{books}} on {wish_list}"
         wanted = Relation(f"wanted_{one}", ("name",), english, source, slot=slot, noun=noun, evidence="wanted")
         return replace(wanted, reason=reason, is_personal=True, is_searched=False)
 

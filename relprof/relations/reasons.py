@@ -13,14 +13,14 @@ from relprof.explain.explanation import Part
 from relprof.explain.wording import cite, quoted, titles, with_ratings
 from relprof.logic.terms import Argument, AtLeast, Goal, Literal, Var, variables_in
 from relprof.relations import evaluator
-from relprof.relations.english import Reading, label
+from relprof.relations.coverage import Coverage
+from relprof.relations.english import Verbalizer, label
 from relprof.relations.joins import Table
 from relprof.relations.kernels import Kernel, Nearest
 from relprof.relations.language import Relation
 from relprof.relations.program import Program, Weighted
 from relprof.relations.query import Query
-from relprof.relations.records import Record
-from relprof.relations.sharing import MOST_WORDS, distinct, in_both, shared_terms, spelling
+from relprof.relations.shared_terms import MOST_WORDS, distinct, in_both, shared_terms, spelling
 
 _PROOFS, _BOOKS = 3, 2  # shown
 _TRIED = 6  # proofs in which shared words are looked for
@@ -31,7 +31,7 @@ class Reasons:
 
     def __init__(self, program: Program, rows: Rows) -> None:
         self.program, self.rows = program, rows
-        self._records: dict[Weighted, Record] = {}
+        self._coverages: dict[Weighted, Coverage] = {}
         self._parts: list[list[Part]] | None = None
 
     def texts(self, weighted: Weighted, rows: Sequence[int]) -> list[str | None]:
@@ -57,23 +57,23 @@ class Reasons:
         if asked.rated in table.columns:
             keys.insert(0, -weighted.sign * history.values[history.positions_of(table.columns[asked.rated])])
         table = table.take(np.lexsort(keys))
-        record = None
+        coverage = None
         if weighted.origin == "learned" or (program.is_exact and weighted.origin != "reader"):
-            record = self._records[weighted] = self._records.get(weighted) or Record(program, weighted)
+            coverage = self._coverages[weighted] = self._coverages.get(weighted) or Coverage(program, weighted)
         ends = pairwise(table.origins.searchsorted(np.arange(len(rows) + 1)).tolist())
         for row, (start, stop) in zip(rows.tolist(), ends, strict=True):
-            yield _Proofs(program, weighted, asked, row, table.take(slice(start, stop)), record)
+            yield _Proofs(program, weighted, asked, row, table.take(slice(start, stop)), coverage)
 
 
 class _Proofs:
     """The proofs of one clause for one item, the strongest first."""
 
     def __init__(
-        self, program: Program, weighted: Weighted, asked: Query, row: int, table: Table, record: Record | None
+        self, program: Program, weighted: Weighted, asked: Query, row: int, table: Table, coverage: Coverage | None
     ) -> None:
         self.facts, self.language, self.weighted, self.query = program.facts, program.language, weighted, asked
         self.history, self.catalog, self.row = self.facts.history, self.facts.catalog, row
-        self.sign, self.rated, self.table, self.record = weighted.sign, asked.rated, table, record
+        self.sign, self.rated, self.table, self.coverage = weighted.sign, asked.rated, table, coverage
         self.values: dict[Argument, str] = {}
         self.phrases: dict[Literal, str] = {}
         self.cited: Sequence[int] = ()  # positions in the history
@@ -88,11 +88,11 @@ class _Proofs:
                 if relation.is_personal and len(goal.args) == 1 and goal.args[0] != self.query.item:
                     continue  # the ratings themselves are quoted instead
             goals.append(goal)
-        asks = Reading(self.language, goals, self.query.item, self.values, self.phrases).whole()
+        asks = Verbalizer(self.language, goals, self.query.item, self.values, self.phrases).whole()
         text = (
             ", ".join([f"It {asks}", *self.remarks]) if asks else f"So far your rules accept any {self.language.noun}"
         )
-        text = self.record.backing(text, self.row) if self.record else text
+        text = self.coverage.backing(text, self.row) if self.coverage else text
         return f"Your own rule: {text[0].lower()}{text[1:]}" if self.weighted.origin == "reader" else text
 
     def part(self, value: float) -> Part:
@@ -105,7 +105,7 @@ class _Proofs:
             text,
             str(clause),
             tuple(dict.fromkeys(proof)),
-            cite(self.history, self.cited) or (self.record.examples(self.row) if self.record else ()),
+            cite(self.history, self.cited) or (self.coverage.examples(self.row) if self.coverage else ()),
             tuple(self.words),
             "likes" if self.weighted.is_about_enjoying else "picks",
         )
@@ -150,7 +150,7 @@ class _Proofs:
         extension = relation.source and self.facts.of(relation.source)
         kernel = extension.kernel if isinstance(extension, Nearest) else extension
         if isinstance(kernel, Kernel) and relation.reason and self.query.item in literal.args:
-            others = self._tell_likeness(literal, relation, kernel)
+            others = self._tell_similarity(literal, relation, kernel)
         else:
             names = [name for name in self.table.columns if self.query.kinds[name] == "name"]
             for name in names:  # proofs by another name would not fit the sentence
@@ -169,7 +169,7 @@ class _Proofs:
                 f"one of {len(set(self.table.columns[self.rated].tolist()))} such {self.language.noun}s of yours"
             )
 
-    def _tell_likeness(self, literal: Literal, relation: Relation, kernel: Kernel) -> list[int]:
+    def _tell_similarity(self, literal: Literal, relation: Relation, kernel: Kernel) -> list[int]:
         """Of the most similar items, the first that has words or tags in common with this one."""
         assert self.rated
         others = self.table.columns[self.rated][:_TRIED].tolist()

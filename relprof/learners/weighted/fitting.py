@@ -15,22 +15,22 @@ from relprof.data.history import History
 from relprof.data.index import rounded_down
 from relprof.learners.weighted import likes, picks
 from relprof.learners.weighted.budget import Budget
-from relprof.learners.weighted.initial_theory import InitialTheory, Likeness, Starter
+from relprof.learners.weighted.initial_theory import InitialClause, InitialTheory, Similarity
 from relprof.learners.weighted.pooling import StartingWeights, starting_weights
 from relprof.relations.facts import Facts
-from relprof.relations.language import SIGNS, Language
+from relprof.relations.language import Language
 from relprof.relations.program import Program, Weighted
 from relprof.relations.query import query
 
 T = TypeVar("T")
 
 _LIKES_BITS, _PICKS_BITS = 3, 2
-_LEAST_STARTER, _LEAST_WEIGHT = 0.15, 0.02
+_LEAST_INITIAL, _LEAST_WEIGHT = 0.15, 0.02
 _LATEST = 1_000  # ratings to which clauses that compare items, and simply hold or not, are fitted
-_FAME = 1.0  # the weight of popularity while there is nothing else to go by
+_POPULARITY = 1.0  # the weight of popularity while there is nothing else to go by
 
 
-class Memory:
+class FitCache:
     """What is worth keeping from one history to the next. It changes no result."""
 
     def __init__(self) -> None:
@@ -45,7 +45,7 @@ class Memory:
         self._facts = facts
         return facts
 
-    def recall(self, name: str, key: object, compute: Callable[[], T]) -> T:
+    def cached(self, name: str, key: object, compute: Callable[[], T]) -> T:
         if name not in self._known or self._known[name][0] != key:
             self._known[name] = key, compute()
         return self._known[name][1]
@@ -55,129 +55,130 @@ class _Structure(NamedTuple):
     """The `likes` and `dislikes` clauses, which stand still between checkpoints."""
 
     priors: dict[Weighted, float]  # those whose weights are fitted, each with the variance of its weight
-    likenesses: list[Likeness]
+    similarities: list[Similarity]
     sides: list[bool]  # whether there are likes, dislikes or both
     fixed: tuple[Weighted, ...]
 
 
-class Fitted:
+class FittedTheory:
     """The theory of one history. Each question is answered when first asked."""
 
-    def __init__(self, history: History, budget: Budget, is_graded: bool, memory: Memory) -> None:
-        self.history, self.budget, self.is_graded, self.memory = history, budget, is_graded, memory
+    def __init__(self, history: History, budget: Budget, is_graded: bool, cache: FitCache) -> None:
+        self.history, self.budget, self.is_graded, self.cache = history, budget, is_graded, cache
         self.language = language = Language.of(history.catalog, history.scale)
-        setting = history.crowd is not None, is_graded
+        setting = history.community is not None, is_graded
         self.initial = language.stats.remembered((language, *setting), lambda: InitialTheory(language, *setting))
 
     # What the reader enjoys
 
     @cached_property
-    def enjoying(self) -> Program:
-        history, facts = self.history, self.memory.facts(self.history)
+    def for_verdicts(self) -> Program:
+        history, facts = self.history, self.cache.facts(self.history)
         if not history:
             return Program(facts)
         checkpoint = rounded_down(len(history), _LIKES_BITS)
         key = history.ratings[:checkpoint], self._grades, self.initial
-        structure = self.memory.recall("likes structure", key, lambda: self._likes_structure(history.first(checkpoint)))
+        structure = self.cache.cached("likes structure", key, lambda: self._likes_structure(history.first(checkpoint)))
         return self._regression(facts, structure).extended(structure.fixed)
 
     def _likes_structure(self, checkpoint: History) -> _Structure:
         initial, room = self.initial, self.budget.share(0.6 if self.is_graded else 0.75)
         most = min(room.learned, room.share(1 / 3).clauses)
-        found = self.memory.recall("likes", checkpoint.ratings, lambda: self._search_likes(checkpoint, most))
+        found = self.cache.cached("likes", checkpoint.ratings, lambda: self._search_likes(checkpoint, most))
         own, room = room.take(Weighted(clause, 0.0) for clause in found)
         sides = [is_like for is_like in (True, False) if ("liked" if is_like else "disliked") in self._grades]
         contrasts = initial.contrasts() if self.is_graded and sides == [True] else []
         fixed, room = room.take(Weighted(clause, likes.TUNED["contrast"], "starter", "sum") for clause in contrasts)
-        starters, room = room.take(filter(self._has_facts, initial.likes(checkpoint)))
-        likenesses, room = room.take_groups(initial.likenesses, lambda each: map(each.clauses.__getitem__, sides))
+        initial_clauses, room = room.take(filter(self._has_facts, initial.likes(checkpoint)))
+        similarities, room = room.take_groups(initial.similarities, lambda each: map(each.clauses.__getitem__, sides))
 
         variance = likes.TUNED["graded_variance" if self.is_graded else "crisp_variance"]
-        priors = {each.weighted("sum" if self.is_graded else "once"): variance for each in starters}
-        return _Structure(priors | {each: found[each.clause] for each in own}, likenesses, sides, tuple(fixed))
+        priors = {each.weighted("sum" if self.is_graded else "once"): variance for each in initial_clauses}
+        return _Structure(priors | {each: found[each.clause] for each in own}, similarities, sides, tuple(fixed))
 
     def _search_likes(self, history: History, most: int) -> likes.Variances:
         return likes.own_clauses(Facts(history), self.initial.forms(history, for_lists=False), most) if most else {}
 
     def _regression(self, facts: Facts, structure: _Structure) -> Program:
-        priors, likenesses, sides, _ = structure
+        priors, similarities, sides, _ = structure
         history = self.history if self.is_graded else self.history.part(slice(-_LATEST, None))
         strength = Program(facts).strength
         strengths = np.array([strength(each, history.rows) for each in priors]).reshape(-1, len(history))
-        gram = self.memory.recall("gram", likenesses, likes.GramMatrix)
-        times = gram.of(likes.kernels(facts, likenesses), history.rows)
-        fit = likes.fit(
-            history, times, strengths, np.array([each.weight for each in priors]), np.array([*priors.values()])
-        )
+        gram = self.cache.cached("gram", similarities, likes.GramMatrix)
+        means, variances = np.array([each.weight for each in priors]), np.array([*priors.values()])
+        fit = likes.fit(history, gram.of(likes.kernels(facts, similarities), history.rows), strengths, means, variances)
         clauses = [_reweighed(each, weight) for each, weight in zip(priors, fit.weights.tolist(), strict=True)]
-        if not likenesses:
+        if not similarities:
             return Program(facts, fit.base, tuple(clauses))
         # The strongest fact on each side gets the degree 1, and the clauses' weights make up for it.
         strongest = {side: float(fit.degrees[history.liked == side].max()) for side in sides}
         degrees = fit.degrees / np.where(history.liked, strongest.get(True, 1), strongest.get(False, 1))
-        clauses += [each.weighted(side, strongest[side]) for each in likenesses for side in sides]
+        clauses += [each.weighted(side, strongest[side]) for each in similarities for side in sides]
         return Program(facts.graded(degrees), fit.base, tuple(clauses))
 
     # What the reader picks up
 
     @cached_property
-    def whole(self) -> Program:
-        facts, enjoying = self.enjoying.facts, self.enjoying.clauses
-        room = self.budget.less(each.clause for each in enjoying)
-        learned = room.learned - sum(each.origin == "learned" for each in enjoying)
+    def for_lists(self) -> Program:
+        facts, taken = self.for_verdicts.facts, self.for_verdicts.clauses
+        room = self.budget.less(each.clause for each in taken)
+        learned = room.learned - sum(each.origin == "learned" for each in taken)
         checkpoint = rounded_down(len(self.history), _PICKS_BITS) if len(self.history) > 8 else len(self.history)
-        starters, own = self._picks_at(checkpoint)
-        # The starters leave room for a few of the reader's own clauses, and take back what those do not need.
+        initial_clauses, own = self._picks_at(checkpoint)
+        # The initial clauses leave room for a few of the reader's own clauses, and take back what those do not need.
         own = own[:learned]
-        reserved = own[: room.clauses - room.share(picks.TUNED["starters"]).clauses]
-        starters = list(filter(self._has_facts, starters))
-        starters[2:2] = self.initial.wanted(self.history)  # early, to be sure of room
-        kept = room.less(each.clause for each in reserved).take(starters)[0]
+        reserved = own[: room.clauses - room.share(picks.TUNED["initial_share"]).clauses]
+        initial_clauses = list(filter(self._has_facts, initial_clauses))
+        initial_clauses[2:2] = self.initial.wanted(self.history)  # early, to be sure of room
+        kept = room.less(each.clause for each in reserved).take(initial_clauses)[0]
         clauses = picks.with_units(facts, kept, self.is_graded)
         room = room.less(each.clause for each in kept)
-        return self.enjoying.extended((*clauses, *room.take(own)[0]))
+        return self.for_verdicts.extended((*clauses, *room.take(own)[0]))
 
-    def _picks_at(self, count: int) -> tuple[list[Starter], list[Weighted]]:
+    def _picks_at(self, count: int) -> tuple[list[InitialClause], list[Weighted]]:
         """The starting weights are refitted to foretell the latest likes from the ratings before them."""
         history, cut = self.history.first(count), int(picks.KNOWN * count)
 
-        def search() -> tuple[list[Starter], list[Weighted]]:
-            (starters, trust), earlier = self._starters(history), Facts(self.history.first(cut))
-            offer = picks.Offer.of(earlier, starters, self.is_graded, history.rows[cut:][history.liked[cut:]])
-            weights = np.array([each.weight for each in starters])
-            if len(offer.later) and len(offer.rows) and earlier.picked.any():
-                choices = picks.Choices(offer.later, offer.strengths, offer.counts)
+        def search() -> tuple[list[InitialClause], list[Weighted]]:
+            (initial_clauses, trust), earlier = self._initial_picks(history), Facts(self.history.first(cut))
+            sample = picks.CandidateSample.of(
+                earlier, initial_clauses, self.is_graded, history.rows[cut:][history.liked[cut:]]
+            )
+            weights = np.array([each.weight for each in initial_clauses])
+            if len(sample.later) and len(sample.rows) and earlier.confidence.any():
+                choices = picks.Choices(sample.later, sample.strengths, sample.counts)
                 weights = picks.fit([choices], weights, picks.TUNED["precision"], 3)
-            most = min(self.budget.learned, self.budget.share(0.4).clauses) * (trust >= _LEAST_STARTER)
-            own = picks.own_clauses(Facts(history), offer, self.initial.forms(history, for_lists=True), most)
+            most = min(self.budget.learned, self.budget.share(0.4).clauses) * (trust >= _LEAST_INITIAL)
+            own = picks.own_clauses(Facts(history), sample, self.initial.forms(history, for_lists=True), most)
             own = [_reweighed(each, each.weight * trust) for each in own]
-            return _weighed(starters, weights.clip(_LEAST_WEIGHT).tolist()), own
+            return _weighed(initial_clauses, weights.clip(_LEAST_WEIGHT).tolist()), own
 
-        return self.memory.recall("picks", history.ratings, search)
+        return self.cache.cached("picks", history.ratings, search)
 
-    def _starters(self, history: History) -> tuple[list[Starter], float]:
-        self.memory.starting = self.memory.starting or starting_weights(history, self.initial)
-        *weights, trust = self.memory.starting.at(len(history))
-        starters = _weighed(self.initial.picks, weights)
-        if not Facts(history).opinions()[0][history.rows[history.liked]].any():
-            starters = [each._replace(weight=_FAME) if each.key == "widely_read" else each for each in starters]
-        return [each for each in starters if each.weight >= _LEAST_STARTER], trust
+    def _initial_picks(self, history: History) -> tuple[list[InitialClause], float]:
+        self.cache.starting = self.cache.starting or starting_weights(history, self.initial)
+        *weights, trust = self.cache.starting.at(len(history))
+        initial_clauses = _weighed(self.initial.picks, weights)
+        if not Facts(history).item_biases()[0][history.rows[history.liked]].any():
+            initial_clauses = [
+                each._replace(weight=_POPULARITY) if each.key == "widely_read" else each for each in initial_clauses
+            ]
+        return [each for each in initial_clauses if each.weight >= _LEAST_INITIAL], trust
 
     @cached_property
     def _grades(self) -> set[str]:
         """Those that some rating has."""
         return {grade for grade, flags in self.history.grades.items() if flags.any()}
 
-    def _has_facts(self, starter: Starter) -> bool:
+    def _has_facts(self, initial_clause: InitialClause) -> bool:
         """Whether there is a rating of each grade that the clause needs."""
-        return query(self.language, starter.clause).evidence.intersection(self.history.grades) <= self._grades
+        return query(self.language, initial_clause.clause).evidence.intersection(self.history.grades) <= self._grades
 
 
-def _weighed(starters: Iterable[Starter], weights: Iterable[float]) -> list[Starter]:
-    return [each._replace(weight=weight) for each, weight in zip(starters, weights, strict=True)]
+def _weighed(initial_clauses: Iterable[InitialClause], weights: Iterable[float]) -> list[InitialClause]:
+    return [each._replace(weight=weight) for each, weight in zip(initial_clauses, weights, strict=True)]
 
 
 def _reweighed(weighted: Weighted, weight: float) -> Weighted:
     """A weight keeps the sign of its clause."""
-    sign = SIGNS[weighted.clause.head.predicate]
-    return replace(weighted, weight=sign * max(sign * float(weight), _LEAST_WEIGHT))
+    return replace(weighted, weight=weighted.sign * max(weighted.sign * float(weight), _LEAST_WEIGHT))

@@ -37,11 +37,11 @@ PICKS = {
 # The support from which a `picks` clause begins to saturate, in units of its mean over the catalogue.
 SATURATION = {"followed_creator": 1.0, "typical_tag": 2.0, "typical_word": 1.0, "shares_readers": 1.0}
 SATURATION |= {"read_together": 3.0, "read_together_lately": 3.0, "widely_read": 1.0, "best_known": 0.1}
-LIKES = {"same_creator": 0.3, "similar_to": 1.0, "same_series": 0.8, "shares_readers": 0.85, "acclaim": 0.5}
-CRISP_LIKES = {"creator": 0.2, "creator_extreme": 0.15, "series": 0.27, "crowd": 0.16, "resembles": 0.1}
+LIKES = {"same_creator": 0.3, "similar_to": 1.0, "same_series": 0.8, "shares_readers": 0.85, "rating_bias": 0.5}
+CRISP_LIKES = {"creator": 0.2, "creator_extreme": 0.15, "series": 0.27, "community": 0.16, "resembles": 0.1}
 
 
-class Starter(NamedTuple):
+class InitialClause(NamedTuple):
     clause: Clause
     weight: float  # without its sign
     key: str  # under which a pooled weight is kept
@@ -59,7 +59,7 @@ class Starter(NamedTuple):
         return Weighted(self.clause, self.sign * self.weight, "starter", curve, unit)
 
 
-class Likeness(NamedTuple):
+class Similarity(NamedTuple):
     """A relation between items, which gives a `likes` clause over the liked ones and its mirror image."""
 
     link: Literal
@@ -67,7 +67,7 @@ class Likeness(NamedTuple):
     clauses: dict[bool, Clause]  # by whether it is the `likes` one
 
     @classmethod
-    def of(cls, link: Literal, weight: float) -> "Likeness":
+    def of(cls, link: Literal, weight: float) -> "Similarity":
         likes, dislikes = (_clause(f"{not_}likes", link, Literal(f"{not_}liked", (RATED,))) for not_ in ("", "dis"))
         return cls(link, weight, {True: likes, False: dislikes})
 
@@ -76,42 +76,43 @@ class Likeness(NamedTuple):
 
 
 class InitialTheory:
-    def __init__(self, language: Language, has_crowd: bool, is_graded: bool) -> None:
-        self.language, self.has_crowd, self.is_graded = language, has_crowd, is_graded
+    def __init__(self, language: Language, has_community: bool, is_graded: bool) -> None:
+        self.language, self.has_community, self.is_graded = language, has_community, is_graded
         catalog = language.stats.catalog
         held = [slot for slot in catalog.name_slots if language.stats.frequency(slot).any()]
         self._tags = [slot for slot in held if catalog.slots[slot] == "tags"]
         self._series = [slot for slot in held if slot == "series" and slot not in self._tags]
         self._people = [slot for slot in held if slot not in self._tags + self._series]
         self._has_text = language.find("has", WORDS) is not None
-        self.likenesses = list(self._likenesses()) if is_graded else []
-        sides = (("likes", "well_rated"), ("dislikes", "poorly_rated")) * has_crowd
-        self._acclaim = [
-            Starter(_clause(head, language.literal(role, ITEM)), LIKES["acclaim"], role) for head, role in sides
+        self.similarities = list(self._similarities()) if is_graded else []
+        sides = (("likes", "well_rated"), ("dislikes", "poorly_rated")) * has_community
+        self._rating_biases = [
+            InitialClause(_clause(head, language.literal(role, ITEM)), LIKES["rating_bias"], role)
+            for head, role in sides
         ]
-        self.picks = self._picks(2 if has_crowd else bool(self._tags))
-        self.first_picks = self._picks(3) if has_crowd else self.picks
+        self.picks = self._picks(2 if has_community else bool(self._tags))
+        self.first_picks = self._picks(3) if has_community else self.picks
 
-    def likes(self, history: History) -> list[Starter]:
-        """The `likes` and `dislikes` clauses other than the likenesses."""
-        return self._acclaim if self.is_graded else list(self._crisp_likes(history))
+    def likes(self, history: History) -> list[InitialClause]:
+        """The `likes` and `dislikes` clauses other than the similarities."""
+        return self._rating_biases if self.is_graded else list(self._crisp_likes(history))
 
-    def wanted(self, history: History) -> list[Starter]:
+    def wanted(self, history: History) -> list[InitialClause]:
         """A to-read list counts as the reader's liked items do, by its share of them all."""
         share = len(history.wanted) / max(len(history.wanted) + int(history.liked.sum()), 1)
         slots = {"followed_creator": self._people, "typical_tag": self._tags}
         slots["typical_word"] = [WORDS] * (self._has_text and not self._tags)
         return [
-            Starter(self._of_name("picks", "wanted", slot), PICKS[key][bool(self._tags)] * share, key)
+            InitialClause(self._of_name("picks", "wanted", slot), PICKS[key][bool(self._tags)] * share, key)
             for key, named in slots.items()
             for slot in named[: bool(share)]
         ]
 
     def forms(self, history: History, for_lists: bool) -> list[Form]:
         """Those of a reader's own conditions. What the starting clauses look at already is left to them."""
-        used, relations = [each.link for each in self.likenesses], self.language.relations
-        for starter in (*self.likes(history), *self.picks * for_lists):
-            used += literals_in(*starter.clause.body)
+        used, relations = [each.link for each in self.similarities], self.language.relations
+        for initial_clause in (*self.likes(history), *self.picks * for_lists):
+            used += literals_in(*initial_clause.clause.body)
         of_items = [each for each in map(self.language.__getitem__, used) if set(each.kinds) <= {"item", "rated"}]
         taken = {each.evidence or each.name for each in of_items if "item" in each.kinds} | {
             "crowd_average",
@@ -129,63 +130,65 @@ class InitialTheory:
         name = Var(initial if initial in "ACDEFGHIJKLMNOPSTW" else "X")
         return _clause(head, literal("has", ITEM, name, slot=slot), literal(role, name, slot=slot))
 
-    def _likenesses(self) -> Iterator[Likeness]:
+    def _similarities(self) -> Iterator[Similarity]:
         links: list[tuple[str, str, str | None]] = [("same_creator", "same", slot) for slot in self._people[:1]]
         links += [("similar_to", "similar_to", None)] * (self._has_text or bool(self._tags))
         links += [("same_series", "same", slot) for slot in self._series]
-        links += [("shares_readers", "shares_readers", None)] * self.has_crowd
+        links += [("shares_readers", "shares_readers", None)] * self.has_community
         links += [("same_creator", "same", slot) for slot in self._people[1:]]
         for key, role, slot in links:
-            yield Likeness.of(self.language.literal(role, ITEM, RATED, slot=slot), LIKES[key])
+            yield Similarity.of(self.language.literal(role, ITEM, RATED, slot=slot), LIKES[key])
 
-    def _crisp_likes(self, history: History) -> Iterator[Starter]:
+    def _crisp_likes(self, history: History) -> Iterator[InitialClause]:
         literal, scale = self.language.literal, self.language.scale
 
-        def starter(grade: str, kind: str, *body: Goal) -> Starter:
-            return Starter(
+        def initial_clause(grade: str, kind: str, *body: Goal) -> InitialClause:
+            return InitialClause(
                 _clause("likes" if grade in ("liked", "loved") else "dislikes", *body), CRISP_LIKES[kind], kind
             )
 
         def same(slot: str, grade: str, rated: Var = RATED) -> tuple[Literal, Literal]:
             return literal("same", ITEM, rated, slot=slot), literal(grade, rated)
 
-        def resembles(grade: str, excess: float) -> Starter:
+        def resembles(grade: str, excess: float) -> InitialClause:
             """So many more of an item's neighbours have the grade than chance would give."""
             usual = NEIGHBOURS * (history.grades[grade].sum() + 1) / (len(history) + 2)
             pair = literal("resembles", ITEM, RATED), literal(grade, RATED)
-            return starter(grade, "resembles", AtLeast(min(max(round(usual + excess), 2), NEIGHBOURS), RATED, pair))
+            return initial_clause(
+                grade, "resembles", AtLeast(min(max(round(usual + excess), 2), NEIGHBOURS), RATED, pair)
+            )
 
-        def rated_by_others(share: float) -> Iterator[Starter]:
+        def rated_by_others(share: float) -> Iterator[InitialClause]:
             gap = round(share * (scale.high - scale.low), 6)
-            for grade, ends in (("liked", Interval(low=gap)), ("disliked", Interval(high=-gap))) * self.has_crowd:
-                yield starter(grade, "crowd", literal("crowd_average", ITEM, ends))
+            for grade, ends in (("liked", Interval(low=gap)), ("disliked", Interval(high=-gap))) * self.has_community:
+                yield initial_clause(grade, "community", literal("crowd_average", ITEM, ends))
 
         sides = (("liked", "disliked"), ("disliked", "liked"))
         for slot in self._people[:1]:
             yield from (
-                starter(one, "creator", *same(slot, one), Not(same(slot, other, OTHER))) for one, other in sides
+                initial_clause(one, "creator", *same(slot, one), Not(same(slot, other, OTHER))) for one, other in sides
             )
         yield from rated_by_others(0.05)
         yield from (resembles("liked", 1), resembles("disliked", 1.5))
         for slot in self._series:
-            yield from (starter(one, "series", *same(slot, one)) for one, _ in sides)
+            yield from (initial_clause(one, "series", *same(slot, one)) for one, _ in sides)
         yield from (resembles("loved", 2), resembles("hated", 2))
         yield from rated_by_others(0.1)
         for slot in self._people[:1]:
-            yield from (starter(grade, "creator_extreme", *same(slot, grade)) for grade in ("loved", "hated"))
+            yield from (initial_clause(grade, "creator_extreme", *same(slot, grade)) for grade in ("loved", "hated"))
         yield from (resembles("liked", -1.5), resembles("disliked", -1))
         for slot in self._people[1:]:
-            yield from (starter(one, "creator_extreme", *same(slot, one)) for one, _ in sides)
+            yield from (initial_clause(one, "creator_extreme", *same(slot, one)) for one, _ in sides)
 
-    def _picks(self, setting: int) -> list[Starter]:
+    def _picks(self, setting: int) -> list[InitialClause]:
         literal, clauses = self.language.literal, dict[str, Clause]()
         read, together = literal("read", RATED), literal("read_together", ITEM, RATED)
-        if self.has_crowd:
+        if self.has_community:
             clauses["read_together"] = _clause("picks", together, read)
             clauses["read_together_lately"] = _clause("picks", together, literal("recently_read", RATED))
             clauses["widely_read"] = _clause("picks", literal("widely_read", ITEM))
             clauses["shares_readers"] = _clause("picks", literal("shares_readers", ITEM, RATED), read)
-        if self.has_crowd and self._people:
+        if self.has_community and self._people:
             clauses["best_known"] = _clause("picks", literal("best_known", ITEM))
         for key, role, slots in (
             ("followed_creator", "followed", self._people),
@@ -205,7 +208,7 @@ class InitialTheory:
             )
             clauses["boxed_set"] = _clause("skips", literal("boxed_set", ITEM))
         keys = sorted(clauses, key=lambda key: (" " in key, list(PICKS).index(key.split()[0])))
-        return [Starter(clauses[key], PICKS[key.split()[0]][setting], key) for key in keys]
+        return [InitialClause(clauses[key], PICKS[key.split()[0]][setting], key) for key in keys]
 
 
 def _clause(head: str, *body: Goal) -> Clause:

@@ -15,7 +15,7 @@ from relprof.data.history import History
 from relprof.data.index import Floats, Rows
 from relprof.data.sparse import locate, solve
 from relprof.explain.theory import ENJOYING
-from relprof.learners.weighted.initial_theory import Likeness
+from relprof.learners.weighted.initial_theory import Similarity
 from relprof.learners.weighted.search import Search
 from relprof.logic.terms import Clause
 from relprof.relations.facts import Facts
@@ -25,7 +25,8 @@ from relprof.relations.refinements import Conditions, Form
 
 # benchmarks/tuning.py chose these.
 TUNED = {"price": 1.4, "own_variance": 1.0, "graded_variance": 0.16, "crisp_variance": 0.012, "contrast": 1.0}
-_KEPT_PAIRS = 600  # up to so many ratings, the likeness of each pair is kept
+_KEPT_PAIRS = 600  # up to so many ratings, the similarity of each pair is kept
+_SOLVED_DIRECTLY = 250  # ratings, above which conjugate gradients are quicker
 _LEAST_DEGREE = 1e-3
 _FEWEST_RIGHT = 3
 _CUTS, _STEPS = 48, 40
@@ -34,10 +35,10 @@ Gram = Floats | Callable[[Floats], Floats]  # a matrix, or how to multiply by it
 Variances = dict[Clause, float]
 
 
-def kernels(facts: Facts, likenesses: Sequence[Likeness]) -> list[tuple[float, Kernel]]:
+def kernels(facts: Facts, similarities: Sequence[Similarity]) -> list[tuple[float, Kernel]]:
     """Each with its weight."""
     language, found = Language.of(facts.catalog, facts.history.scale), []
-    for link, weight, _ in likenesses:
+    for link, weight, _ in similarities:
         source, slot = language[link].source, language[link].slot
         kernel = facts.of(source) if source else Kernel([facts.sharing(slot or "")], facts.history.rows, facts.size)
         found.append((weight, kernel))
@@ -45,7 +46,7 @@ def kernels(facts: Facts, likenesses: Sequence[Likeness]) -> list[tuple[float, K
 
 
 class GramMatrix:
-    """The likeness of each pair of rated items. It is kept from one history to the next, which has few new items."""
+    """The similarity of each pair of rated items. It is kept from one history to the next, which has few new items."""
 
     def __init__(self) -> None:
         self._rows: Rows = np.zeros(0, np.intp)
@@ -106,7 +107,9 @@ def _solver(history: History, gram: Gram, design: Floats, variances: Floats) -> 
 
         return scale * solve(system, scale * targets, _STEPS)
 
-    return partial(iteratively, gram) if callable(gram) else partial(directly, gram + (design.T * variances) @ design)
+    if callable(gram) or len(gram) > _SOLVED_DIRECTLY:
+        return partial(iteratively, gram if callable(gram) else gram.__matmul__)
+    return partial(directly, gram + (design.T * variances) @ design)
 
 
 def own_clauses(facts: Facts, forms: Sequence[Form], most: int) -> Variances:

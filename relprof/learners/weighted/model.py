@@ -16,7 +16,7 @@ from relprof.learners.clauses import ClauseModel
 from relprof.learners.settings import LARGEST
 from relprof.learners.weighted import likes, picks
 from relprof.learners.weighted.budget import Budget
-from relprof.learners.weighted.fitting import Fitted, Memory
+from relprof.learners.weighted.fitting import FitCache, FittedTheory
 from relprof.learners.weighted.pooling import StartingWeights
 from relprof.logic.steps import Step
 from relprof.logic.terms import Not
@@ -37,8 +37,8 @@ _EFFECTS = {
 class WeightedModel(ClauseModel, Unlearning, Resumable, HasKeywords, PredictsRatings):
     def __init__(self, history: History, budget: Budget, is_graded: bool) -> None:
         super().__init__(history)
-        self._memory = Memory()
-        self._fit = partial(Fitted, budget=budget, is_graded=is_graded, memory=self._memory)
+        self._cache = FitCache()
+        self._fit = partial(FittedTheory, budget=budget, is_graded=is_graded, cache=self._cache)
         self._fitted = self._fit(history)
 
     def learn(self, history: History) -> Revisions:
@@ -50,17 +50,17 @@ class WeightedModel(ClauseModel, Unlearning, Resumable, HasKeywords, PredictsRat
 
     def learned(self, for_lists: bool) -> Program:
         self._fitted = self._current(self._fitted)
-        return self._fitted.whole if for_lists else self._fitted.enjoying
+        return self._fitted.for_lists if for_lists else self._fitted.for_verdicts
 
-    def _current(self, fitted: Fitted) -> Fitted:
+    def _current(self, fitted: FittedTheory) -> FittedTheory:
         """The catalogue may have grown."""
         return fitted if fitted.language is self.language else self._fit(fitted.history)
 
     def state(self) -> Any:
-        return self._memory.starting if self.history.crowd else None
+        return self._cache.starting if self.history.community else None
 
     def resume(self, history: History, state: Any) -> None:
-        self._memory.starting = state and StartingWeights(*state)
+        self._cache.starting = state and StartingWeights(*state)
         self.learn(history)
 
     def expected_rating(self, score: float) -> float:
@@ -68,22 +68,22 @@ class WeightedModel(ClauseModel, Unlearning, Resumable, HasKeywords, PredictsRat
 
     def usual(self, clause: Weighted) -> Weighted:
         fitted = self._fitted
-        facts, initial = fitted.enjoying.facts, fitted.initial
-        if starters := [
+        facts, initial = fitted.for_verdicts.facts, fitted.initial
+        if initial_clauses := [
             each for each in (*initial.picks, *initial.wanted(self.history)) if each.clause == clause.clause
         ]:
-            return picks.with_units(facts, starters, fitted.is_graded)[0]
+            return picks.with_units(facts, initial_clauses, fitted.is_graded)[0]
         is_graded = fitted.is_graded and Program(facts).query(clause).is_personal
         return replace(clause, curve="sum", origin="starter") if is_graded else clause
 
     def keywords(self, count: int) -> list[Keyword]:
-        """The terms by which likeness to the rated items counts most."""
+        """The terms by which similarity to the rated items counts most."""
         check_count("count", count, 0, LARGEST)
         facts, found = self.program(for_lists=False).facts, []
         duals = np.where(self.history.liked, 1, -1) * abs(
             self.history.targets if facts.degrees is None else facts.degrees
         )
-        kernels = likes.kernels(facts, self._fitted.initial.likenesses)
+        kernels = likes.kernels(facts, self._fitted.initial.similarities)
         for weight, features in ((weight, each) for weight, kernel in kernels for each in kernel.features):
             if features.slot is not None:
                 weights = features.total(self.history.rows, weight * duals) * ~facts.stats.stop_terms(features.slot)
@@ -93,8 +93,8 @@ class WeightedModel(ClauseModel, Unlearning, Resumable, HasKeywords, PredictsRat
                 ]
         return list(islice(sorted(found, key=lambda keyword: -abs(keyword.weight)), count))
 
-    def _revisions(self, before: Fitted, after: Fitted, edits: Any) -> Iterator[Revision]:
-        old, new = (self.edited(self._current(each).whole, edits) for each in (before, after))
+    def _revisions(self, before: FittedTheory, after: FittedTheory, edits: Any) -> Iterator[Revision]:
+        old, new = (self.edited(self._current(each).for_lists, edits) for each in (before, after))
         added = set(after.history.ratings) - set(before.history.ratings)
         item = self.catalog[added.pop().item] if len(added) == 1 else None
         given = "event" if after.history.scale.has_events else "rating"

@@ -13,7 +13,7 @@ import numpy as np
 from relprof.data.index import Floats, Rows
 from relprof.data.sparse import largest, nonzero
 from relprof.explain.theory import PICKING
-from relprof.learners.weighted.initial_theory import Starter
+from relprof.learners.weighted.initial_theory import InitialClause
 from relprof.learners.weighted.search import Search
 from relprof.relations import evaluator
 from relprof.relations.facts import Facts
@@ -32,7 +32,7 @@ TUNED = {
     "smoothing": 4.0,
     "step": 0.7,
     "lift": 1.3,
-    "starters": 0.7,
+    "initial_share": 0.7,
     "shortlist": 150,
 }
 KNOWN = 0.8  # of a history, from which the rest is predicted
@@ -55,33 +55,35 @@ def unrated_sample(facts: Facts) -> Rows:
     return facts.remembered("unrated sample", lambda: sample[facts.of(Facts.rated)[sample] == 0])
 
 
-def with_units(facts: Facts, starters: Sequence[Starter], is_graded: bool) -> list[Weighted]:
-    """The starters as clauses whose units fit these facts."""
+def with_units(facts: Facts, initial_clauses: Sequence[InitialClause], is_graded: bool) -> list[Weighted]:
+    """The initial clauses as clauses whose units fit these facts."""
     language, rows = Language.of(facts.catalog, facts.history.scale), unrated_sample(facts)
 
-    def graded(starter: Starter) -> Weighted:
-        usual = evaluator.support(facts, query(language, starter.clause), rows).sum() / max(len(rows), 1)
-        return starter.weighted("log", unit=float(f"{starter.saturation * usual:.2g}") or 1.0)
+    def graded(initial_clause: InitialClause) -> Weighted:
+        usual = evaluator.support(facts, query(language, initial_clause.clause), rows).sum() / max(len(rows), 1)
+        return initial_clause.weighted("log", unit=float(f"{initial_clause.saturation * usual:.2g}") or 1.0)
 
-    return [graded(each) if is_graded and each.saturation else each.weighted("once") for each in starters]
+    return [graded(each) if is_graded and each.saturation else each.weighted("once") for each in initial_clauses]
 
 
-class Offer(NamedTuple):
-    """The unrated items as the starters see them: the best, and a sample of the rest."""
+class CandidateSample(NamedTuple):
+    """The unrated items as the initial clauses see them: the best, and a sample of the rest."""
 
     rows: Rows
     counts: Floats  # how many items each stands for
-    strengths: Floats  # with their signs, a column for each starter
+    strengths: Floats  # with their signs, a column for each initial clause
     scores: Floats
     later: Floats  # the strengths for some other items
 
     @classmethod
-    def of(cls, facts: Facts, starters: Sequence[Starter], is_graded: bool, later: Rows) -> "Offer":
+    def of(
+        cls, facts: Facts, initial_clauses: Sequence[InitialClause], is_graded: bool, later: Rows
+    ) -> "CandidateSample":
         unrated = unrated_sample(facts)
-        rows, strengths = np.concatenate([later, unrated]), np.zeros((len(starters), len(later) + len(unrated)))
-        for found, each in zip(strengths, with_units(facts, starters, is_graded), strict=True):
+        rows, strengths = np.concatenate([later, unrated]), np.zeros((len(initial_clauses), len(later) + len(unrated)))
+        for found, each in zip(strengths, with_units(facts, initial_clauses, is_graded), strict=True):
             found += each.sign * Program(facts).strength(each, rows)
-        scores = [each.weight for each in starters] @ strengths[:, len(later) :]
+        scores = [each.weight for each in initial_clauses] @ strengths[:, len(later) :]
         best = largest(scores - scores.min(initial=0), _STRONGEST)
         rest = np.delete(np.arange(len(scores)), best)
         kept = np.concatenate([best, sampled := rest[:: -(-len(rest) // _OTHERS) or 1]])
@@ -110,14 +112,14 @@ def fit(readers: Sequence[Choices], prior: Floats, precision: float, steps: int 
     return weights
 
 
-def own_clauses(facts: Facts, offer: Offer, forms: Sequence[Form], most: int) -> list[Weighted]:
+def own_clauses(facts: Facts, sample: CandidateSample, forms: Sequence[Form], most: int) -> list[Weighted]:
     """Greedily, the conditions that the reader's items meet more, or less, than the theory so far expects."""
-    history, picked, found = facts.history, _independent(facts), list[Weighted]()
-    if most <= 0 or np.count_nonzero(history.liked) < _FEWEST or not len(offer.rows):
+    history, confidence, found = facts.history, _independent(facts), list[Weighted]()
+    if most <= 0 or np.count_nonzero(history.liked) < _FEWEST or not len(sample.rows):
         return found
-    total, size, counts, scores = picked.sum(), len(history), offer.counts, TUNED["temper"] * offer.scores
+    total, size, counts, scores = confidence.sum(), len(history), sample.counts, TUNED["temper"] * sample.scores
     moments = np.zeros((4, size + len(counts)))
-    moments[0, :size], moments[1:3, size:], moments[3, :size] = picked, total * counts / counts.sum(), total / size
+    moments[0, :size], moments[1:3, size:], moments[3, :size] = confidence, total * counts / counts.sum(), total / size
 
     def log_odds_ratio(observed: Floats, expected: Floats) -> Floats:
         odds = [(each + TUNED["smoothing"]) / (total - each + TUNED["smoothing"]) for each in (observed, expected)]
@@ -135,7 +137,7 @@ def own_clauses(facts: Facts, offer: Offer, forms: Sequence[Form], most: int) ->
         )
         return nats.clip(0) * (is_more - 0.9 * is_less)  # of two that say the same, `picks` reads better
 
-    conditions = Conditions.of(facts, forms, np.concatenate([history.rows, offer.rows]), _CUTS)
+    conditions = Conditions.of(facts, forms, np.concatenate([history.rows, sample.rows]), _CUTS)
     alone = abs(evidence(moments @ conditions.table))
     is_name = np.array([form.hole is not None and not form.is_numeric for form in forms], bool)[conditions.form_numbers]
     conditions = conditions.only(np.union1d(largest(alone * is_name, int(TUNED["shortlist"])), nonzero(~is_name)))
@@ -157,6 +159,6 @@ def own_clauses(facts: Facts, offer: Offer, forms: Sequence[Form], most: int) ->
 def _independent(facts: Facts) -> Floats:
     """Ten items by one creator say less about a subject than ten by ten."""
     if not (slot := facts.catalog.creator_slot):
-        return facts.picked
+        return facts.confidence
     names = facts.stats.matrix(slot)[facts.history.rows]
-    return facts.picked / np.sqrt((names @ (facts.picked @ names)).clip(1))
+    return facts.confidence / np.sqrt((names @ (facts.confidence @ names)).clip(1))

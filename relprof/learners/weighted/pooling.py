@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from relprof.data.crowd import Crowd
+from relprof.data.collaborative import CommunityView
 from relprof.data.history import History, Rating
 from relprof.learners.weighted import picks
 from relprof.learners.weighted.initial_theory import InitialTheory
@@ -15,7 +15,7 @@ from relprof.relations.program import Program
 
 FEW, MANY = 10, 100  # ratings
 _PANEL, _SMALLEST_PANEL = 48, 12  # readers whose picks are predicted
-_WITNESSES = 1_500  # other readers, who give the evidence about them
+_NEIGHBOURS = 1_500  # other readers, who give the evidence about them
 _LONGEST = 250  # ratings of a panel's reader
 _PRECISION, _OWN_CLAUSES = 10.0, 4
 
@@ -40,20 +40,20 @@ def usual_weights(initial: InitialTheory) -> StartingWeights:
 
 def starting_weights(history: History, initial: InitialTheory) -> StartingWeights:
     usual = usual_weights(initial)
-    if (crowd := history.crowd) is None:
+    if (community := history.community) is None:
         return usual
     setting = history.scale, history.catalog.edition, initial.is_graded
 
     def gather() -> dict[int, list[picks.Choices | None]]:
-        return {reader: choices(each, initial) for reader, each in _panel(history, crowd)}
+        return {reader: choices(each, initial) for reader, each in _panel(history, community)}
 
-    panel = crowd.shared.remembered(("panel", *setting), gather)
-    panel = {reader: each for reader, each in panel.items() if reader not in crowd.left_out}
+    panel = community.shared.remembered(("panel", *setting), gather)
+    panel = {reader: each for reader, each in panel.items() if reader not in community.left_out}
 
     def fit() -> StartingWeights:
         return StartingWeights(*map(pooled, zip(*panel.values(), strict=True), usual))
 
-    return crowd.shared.remembered((*setting, *panel), fit) if panel else usual
+    return community.shared.remembered((*setting, *panel), fit) if panel else usual
 
 
 def pooled(readers: Sequence[picks.Choices | None], usual: Sequence[float]) -> list[float]:
@@ -61,36 +61,39 @@ def pooled(readers: Sequence[picks.Choices | None], usual: Sequence[float]) -> l
 
 
 def choices(history: History, initial: InitialTheory) -> list[picks.Choices | None]:
-    """After a few ratings, and after most of them. After a column for each starter comes one for the own clauses."""
+    """After a few ratings, and after most of them. The last column is for the reader's own clauses together."""
     found: list[picks.Choices | None] = []
-    for starters, cut in (
+    for initial_clauses, cut in (
         (initial.first_picks, min(FEW, len(history) // 2)),
         (initial.picks, int(picks.KNOWN * len(history))),
     ):
         facts, chosen = Facts(history.first(cut)), history.rows[cut:][history.liked[cut:]]
-        offer = picks.Offer.of(facts, starters, initial.is_graded, chosen)
-        if not len(chosen) or not len(offer.rows) or not facts.picked.any():
+        sample = picks.CandidateSample.of(facts, initial_clauses, initial.is_graded, chosen)
+        if not len(chosen) or not len(sample.rows) or not facts.confidence.any():
             found.append(None)
             continue
-        own = picks.own_clauses(facts, offer, initial.forms(history, for_lists=True), _OWN_CLAUSES)
+        own = picks.own_clauses(facts, sample, initial.forms(history, for_lists=True), _OWN_CLAUSES)
         scores = Program(facts, 0, tuple(own)).scores
-        columns = np.column_stack([offer.later, scores(chosen)]), np.column_stack([offer.strengths, scores(offer.rows)])
-        found.append(picks.Choices(*columns, offer.counts))
+        columns = (
+            np.column_stack([sample.later, scores(chosen)]),
+            np.column_stack([sample.strengths, scores(sample.rows)]),
+        )
+        found.append(picks.Choices(*columns, sample.counts))
     return found
 
 
-def _panel(history: History, crowd: Crowd) -> Iterator[tuple[int, History]]:
+def _panel(history: History, community: CommunityView) -> Iterator[tuple[int, History]]:
     """Evenly spaced readers, each seen by a community that holds none of them."""
-    shared, scale, ids = crowd.shared, history.scale, history.catalog.ids
+    shared, scale, ids = community.shared, history.scale, history.catalog.ids
     sizes = np.diff(shared.by_reader.indptr)
     fitting = np.flatnonzero(sizes >= FEW)
     panel = fitting[np.linspace(0, len(fitting) - 1, min(_PANEL, len(fitting) // 4)).astype(np.intp)]
     if len(panel) < _SMALLEST_PANEL:
         return
     others = np.setdiff1d(np.flatnonzero(sizes), panel)
-    witnesses = others[:: -(-len(others) // _WITNESSES)]
-    seen_by = Crowd(shared, tuple(np.setdiff1d(np.arange(len(sizes)), witnesses).tolist()))
-    empty = replace(history.first(0), crowd=seen_by, half_life=None)
+    neighbours = others[:: -(-len(others) // _NEIGHBOURS)]
+    seen_by = CommunityView(shared, tuple(np.setdiff1d(np.arange(len(sizes)), neighbours).tolist()))
+    empty = replace(history.first(0), community=seen_by, half_life=None)
     for reader in panel.tolist():
         rows, shares = shared.history(reader)
         values = (scale.low + shares * (scale.high - scale.low)).round(3)

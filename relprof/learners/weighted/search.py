@@ -75,7 +75,7 @@ class Search:
     def clause(self, candidate: Candidate, heads: Sequence[str]) -> Clause:
         body: list[Goal] = []
         bounded: dict[Form, Literal] = {}
-        for column, is_negated in candidate.conditions:
+        for column, is_negated in self._reduced(candidate):
             condition, language = self.conditions[column], self.conditions.language
             goals = condition.goals(language)
             if is_negated:
@@ -116,8 +116,21 @@ class Search:
         found = []
         for n in better[leaders[:_BEAM]].tolist():
             parent, column, is_negated = beam[parents[n]], int(columns[n]), bool(negations[n])
-            covered = np.full(len(parent.covered), is_negated)
-            covered[self._by_column.indices[slice(*self._by_column.indptr[column : column + 2])]] = not is_negated
             conditions, sign = (*parent.conditions, (column, is_negated)), 1 if signed[n] > 0 else -1
-            found.append(Candidate(conditions, parent.covered & covered, prices[n], worths[n], sign))
+            covered = parent.covered & self._meets(column, is_negated)
+            found.append(Candidate(conditions, covered, prices[n], worths[n], sign))
         return found
+
+    def _meets(self, column: int, is_negated: bool) -> Flags:
+        flags = np.full(self._by_column.shape[1], is_negated)
+        flags[self._by_column.indices[slice(*self._by_column.indptr[column : column + 2])]] = not is_negated
+        return flags
+
+    def _reduced(self, candidate: Candidate) -> tuple[tuple[int, bool], ...]:
+        """Its conditions, less any that later ones have made idle, as `P >= 100` does `P >= 90`."""
+        kept = candidate.conditions
+        for condition in candidate.conditions[:-1]:
+            others = tuple(each for each in kept if each != condition)
+            if np.array_equal(np.all([self._meets(*each) for each in others], axis=0), candidate.covered):
+                kept = others
+        return kept

@@ -12,7 +12,7 @@ MOST_WORDS = 3
 
 
 def shared_terms(stats: CatalogStats, features: Sequence[Features], row: int, other: int) -> list[str]:
-    """Those that add most to their likeness."""
+    """Those that add most to their similarity."""
     found = []
     for (matrix, *_), weights, slot in features:
         if slot is not None:

@@ -10,7 +10,7 @@ ROWS = [(reader, item, stars) for reader, ratings in sample.ratings().items() fo
 def test_opinions_by_hand():
     catalog = Catalog([Item(name, title=name) for name in ("aa", "bb", "cc")])
     rows = [("x", "aa", 1), ("x", "aa", 5), ("x", "bb", 1), ("y", "aa", 4), ("y", "gone", 2), ("z", "aa", 3)]
-    raters, gaps = Community(rows).crowd(catalog).opinions(3)
+    raters, gaps = Community(rows).view(catalog).item_biases(3)
     assert raters.tolist() == [3, 0, 0]
     assert gaps == pytest.approx([(2 + 1 + 0) / (3 + 8) / 4, 0, 0])
 
@@ -26,7 +26,7 @@ def test_links_are_the_strongest_weights_of_a_ridge_regression_on_items():
     weighed = damped.T / (0.3 * (damped**2).sum(axis=1) + 1e-3)
     expected = np.linalg.solve(weighed @ damped + np.eye(len(catalog)), weighed @ read)
     expected *= ((read.sum(axis=0) + 1) ** -0.15)[:, None] * (1 - np.eye(len(catalog)))
-    others, weights = Community(ROWS).crowd(catalog).links(np.arange(len(catalog)))
+    others, weights = Community(ROWS).view(catalog).links(np.arange(len(catalog)))
     found = np.array([np.bincount(*each, len(catalog)) for each in zip(others, weights, strict=True)])
     assert found == pytest.approx(expected.clip(0), abs=1e-6)
 

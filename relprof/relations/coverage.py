@@ -13,7 +13,7 @@ from relprof.relations import evaluator
 from relprof.relations.english import reading
 from relprof.relations.facts import Facts
 from relprof.relations.goals import lookups
-from relprof.relations.language import SIGNS, Relation
+from relprof.relations.language import Relation
 from relprof.relations.program import Program, Weighted
 from relprof.relations.query import query
 
@@ -21,13 +21,13 @@ _LATEST = 1_000  # ratings on which a clause that compares items is tried
 _OPPOSITES = {"liked": "disliked", "disliked": "liked"}
 
 
-class Record:
+class Coverage:
     """No item is its own evidence. A graded clause that holds of most items counts on the third that it fits best."""
 
     def __init__(self, program: Program, weighted: Weighted) -> None:
         self.program, self.weighted, self.clause = program, weighted, weighted.clause
         self.history, self.language, self.query = program.facts.history, program.language, program.query(weighted)
-        self.sign = SIGNS[self.clause.head.predicate]
+        self.sign = weighted.sign
         self.tried = np.arange(len(self.history))[-_LATEST * self.query.is_personal :]
 
     def rule(self) -> Rule:
@@ -74,8 +74,8 @@ class Record:
     def examples(self, row: int) -> tuple[Cited, ...]:
         """The covered items on the clause's side that are most like this one."""
         history, positions = self.history, np.flatnonzero(self.covered & (self.history.rows != row))
-        likeness = self.program.facts.of(Facts.similar).block(np.array([row]), history.rows[positions])[0].round(6)
-        keys = positions, self.sign * history.values[positions], likeness, history.liked[positions] == (self.sign > 0)
+        similarity = self.program.facts.of(Facts.similar).block(np.array([row]), history.rows[positions])[0].round(6)
+        keys = positions, self.sign * history.values[positions], similarity, history.liked[positions] == (self.sign > 0)
         return cite(history, positions[np.lexsort(keys)][::-1][:3])
 
     @cached_property

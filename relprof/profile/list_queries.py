@@ -17,22 +17,22 @@ from relprof.explain.explanation import Explanation, LazyParts, Part
 from relprof.explain.wording import listing, quoted, sentence, term_phrase
 from relprof.profile.list_filter import best_first
 from relprof.relations.facts import Facts
-from relprof.relations.sharing import distinct, shared_terms, spelling
+from relprof.relations.shared_terms import distinct, shared_terms, spelling
 
 MAX_CHARS = 1_000
 _CLOSEST = 200  # items among which the reader's taste chooses
-_OVER_TASTE = 1.5  # how far the tenth best fit stands above the last, in spreads of the reader's scores
+_OVER_PROFILE = 1.5  # how far the tenth best fit stands above the last, in spreads of the reader's scores
 
 
-class Wish(ABC):
+class ListQuery(ABC):
     fits: Floats  # by row; 0 for an item that does not fit at all
 
     @abstractmethod
     def part(self, row: int, value: float) -> Part: ...
 
 
-class Like(Wish):
-    """By the likeness that `resembles` uses."""
+class SimilarTo(ListQuery):
+    """By the similarity that `resembles` uses."""
 
     def __init__(self, history: History, row: int) -> None:
         self.row, self._item = row, history.catalog.items[row]
@@ -46,7 +46,7 @@ class Like(Wish):
         return Part("wish", value, text, words=tuple(words), question="picks")
 
 
-class About(Wish):
+class About(ListQuery):
     """A word counts by how rare it is and how much the item is about it. Having more of the words counts most."""
 
     def __init__(self, history: History, text: str) -> None:
@@ -87,32 +87,34 @@ class About(Wish):
         return Part("wish", value, text, words=tuple(word for _, word in found), question="picks")
 
 
-class Wished:
-    """The wishes lead, and the reader's taste orders the items that fit them about as well."""
+class QueryBlend:
+    """The queries lead, and the reader's taste orders the items that fit them about as well."""
 
-    def __init__(self, wishes: Sequence[Wish], allowed: Flags, passes: Callable[[int], bool] | None = None) -> None:
-        self._wishes, self.allowed, self._weight = wishes, allowed, 1.0
-        if wishes:
-            fits = np.prod([wish.fits * allowed for wish in wishes], axis=0)
+    def __init__(
+        self, queries: Sequence[ListQuery], allowed: Flags, passes: Callable[[int], bool] | None = None
+    ) -> None:
+        self._queries, self.allowed, self._weight = queries, allowed, 1.0
+        if queries:
+            fits = np.prod([query.fits * allowed for query in queries], axis=0)
             if passes:  # a filter must choose among all that fit, and not only among the closest
                 kept = list(islice(filter(passes, best_first(fits, fits > 0)), _CLOSEST))
                 fits *= np.isin(np.arange(len(fits)), kept)
             self.allowed = fits >= fits[largest(fits, _CLOSEST)].min(initial=fits.max(initial=0) or 1)
-        self._shares = [_scaled(wish.fits, wish.fits[self.allowed]) for wish in wishes]
+        self._shares = [_scaled(query.fits, query.fits[self.allowed]) for query in queries]
 
     def added(self, scores: Floats) -> Floats:
-        """The scores of the allowed rows, with the wishes' parts."""
-        if not self._wishes or not len(finite := scores[np.isfinite(scores)]):
+        """The scores of the allowed rows, with the queries' parts."""
+        if not self._queries or not len(finite := scores[np.isfinite(scores)]):
             return scores
-        self._weight = _OVER_TASTE * max(float(np.ptp(finite)), 1)
+        self._weight = _OVER_PROFILE * max(float(np.ptp(finite)), 1)
         return scores + self._weight * np.sum(self._shares, axis=0)[self.allowed]
 
     def explained(self, row: int, found: Explanation) -> Explanation:
-        if not self._wishes:
+        if not self._queries:
             return found
         parts = [
-            wish.part(row, self._weight * float(share[row]))
-            for wish, share in zip(self._wishes, self._shares, strict=True)
+            query.part(row, self._weight * float(share[row]))
+            for query, share in zip(self._queries, self._shares, strict=True)
         ]
         score = found.score + sum(part.value for part in parts)
         return replace(

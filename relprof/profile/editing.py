@@ -7,7 +7,7 @@ from relprof.learners.edits import MAX_WEIGHT, Edit
 from relprof.learners.settings import check_number
 from relprof.logic.grammar import parse_clause
 from relprof.logic.terms import Clause
-from relprof.profile.user_rules import Steered
+from relprof.profile.user_rules import EditedModel
 from relprof.relations import bans, evaluator
 from relprof.relations.checking import checked, refusal
 from relprof.relations.facts import Facts
@@ -18,7 +18,7 @@ from relprof.relations.query import query
 MAX_RULES = 200
 
 
-def added(model: Steered, text: str, weight: float | None) -> Edit:
+def added(model: EditedModel, text: str, weight: float | None) -> Edit:
     if weight is not None:
         check_number("weight", weight, 0, MAX_WEIGHT, above=True)
     if len(model.edits) >= MAX_RULES:
@@ -34,7 +34,7 @@ def added(model: Steered, text: str, weight: float | None) -> Edit:
     return Edit("add", str(clause), weight=weight and float(weight))
 
 
-def banned(model: Steered, edits: tuple[Edit, ...], text: str) -> Edit:
+def banned(model: EditedModel, edits: tuple[Edit, ...], text: str) -> Edit:
     """A single word, name or tag can be banned even if no clause names it, since graded clauses may draw on it."""
     program = _learned(model)
     language, clause = program.language, _clause(model, text)
@@ -53,7 +53,7 @@ def banned(model: Steered, edits: tuple[Edit, ...], text: str) -> Edit:
     return Edit("ban", str(clause))
 
 
-def turned(model: Steered, text: str, factor: float) -> Edit:
+def turned(model: EditedModel, text: str, factor: float) -> Edit:
     check_number("factor", factor, 0, 1_000, above=True)
     language, clause = Language.of(model.catalog, model.history.scale), _clause(model, text)
     for edit in (edit for edit in model.edits if edit.clause(language) == clause):
@@ -69,13 +69,13 @@ def _times(weight: float, factor: float) -> float:
     return min(float(f"{weight * factor:.4g}"), MAX_WEIGHT)
 
 
-def _clause(model: Steered, text: str) -> Clause:
+def _clause(model: EditedModel, text: str) -> Clause:
     """A clause of the theory is taken as it is, since a learned one need not keep to the limits on written ones."""
     clause = parse_clause(text)
     return clause if str(clause) in model.clauses() else checked(clause, model.history)
 
 
-def _learned(model: Steered) -> Program:
+def _learned(model: EditedModel) -> Program:
     if (program := model.learned()) is None:
         raise InputError("This learner has no clauses to ban or turn. Use default, rules or inthelex.")
     return program

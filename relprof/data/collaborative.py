@@ -17,7 +17,7 @@ from relprof.data.sparse import resized, scaled, spans
 FEWEST_RATERS = 3  # what fewer say could be traced to one of them
 
 _PRIOR_RATERS = 8  # an item's average starts from so many imagined readers who found it average
-_AUDIENCE = 200  # readers of an item that are compared, so that a bestseller costs no more than another item
+_MOST_RATERS = 200  # readers of an item that are compared, so that a bestseller costs no more than another item
 _NEIGHBOURS = 1_500
 _FEWEST_SHARED, _SAME_ITEMS, _SAME_OPINIONS = 8, 0.8, 0.7  # of two readers who are one person
 
@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 
 @dataclass(eq=False)
-class SharedCrowd:
+class RatingMatrix:
     """A community on one catalogue's rows. All profiles share it."""
 
     readers: list[str]
@@ -64,11 +64,11 @@ class SharedCrowd:
         return np.array([np.bincount(ratings.indices, each, ratings.shape[1]) for each in (None, ratings.data)], float)
 
     @cached_property
-    def audiences(self) -> csr_array:
+    def raters(self) -> csr_array:
         """Items by three columns a reader: they read it, rated it above their own average, or did not."""
         ratings, count = self.by_item, len(self.readers)
         starts = ratings.indptr[:-1]
-        entries, rows = spans(starts, np.minimum(ratings.indptr[1:], starts + _AUDIENCE))
+        entries, rows = spans(starts, np.minimum(ratings.indptr[1:], starts + _MOST_RATERS))
         readers, gaps = ratings.indices[entries], ratings.data[entries]
         return hstack(
             [
@@ -106,10 +106,10 @@ class SharedCrowd:
 
 
 @dataclass(frozen=True)
-class Crowd:
+class CommunityView:
     """The community as one reader sees it: less their own ratings, if it has them. Arrays cover `size` rows."""
 
-    shared: SharedCrowd
+    shared: RatingMatrix
     left_out: tuple[int, ...] = ()
     _nearest: dict[bytes, bytes] = field(default_factory=dict, compare=False, repr=False)
 
@@ -135,15 +135,15 @@ class Crowd:
         totals = self.shared.totals - self.shared.totals_of(self.shared.by_reader[list(self.left_out)])
         return totals * (totals[0] >= FEWEST_RATERS)
 
-    def opinions(self, size: int) -> tuple[Floats, Floats]:
+    def item_biases(self, size: int) -> tuple[Floats, Floats]:
         """By row, how many rated it, and how far above their own averages, as a share of the scale."""
         raters, gaps = np.pad(self._totals, [(0, 0), (0, max(0, size - self._totals.shape[1]))])[:, :size]
         return raters, gaps / (raters + _PRIOR_RATERS) / (self.shared.span or 1)
 
-    def audiences(self, size: int) -> tuple[csr_array, Floats]:
-        """`SharedCrowd.audiences` with rows of length 1, and for each column whether it counts."""
-        raters = self._totals[0].clip(max=_AUDIENCE)
-        matrix = scaled(self.shared.audiences, np.divide(1, np.sqrt(2 * raters), where=raters > 0, out=raters * 0))
+    def raters(self, size: int) -> tuple[csr_array, Floats]:
+        """`RatingMatrix.raters` with rows of length 1, and for each column whether it counts."""
+        raters = self._totals[0].clip(max=_MOST_RATERS)
+        matrix = scaled(self.shared.raters, np.divide(1, np.sqrt(2 * raters), where=raters > 0, out=raters * 0))
         counts = np.bincount(self.others, minlength=len(self.shared.readers)).astype(float)
         return resized(matrix, size, matrix.shape[1]), np.tile(counts, 3)
 
