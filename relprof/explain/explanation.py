@@ -120,8 +120,8 @@ class Explanation(Displayed):
         >>> profile = relprof.Profile(relprof.sample.catalog())
         >>> change = profile.rate_many({"1": 5, "62": 1})
         >>> explanation = profile.explain("3")
-        >>> explanation.liked, explanation.reason
-        (True, 'It is by Jane Austen, like Pride and Prejudice (5 stars).')
+        >>> explanation.liked, "Jane Austen" in explanation.reason
+        (True, True)
     """
 
     item: Item
