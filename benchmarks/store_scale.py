@@ -18,14 +18,19 @@ import numpy as np
 import relprof
 from relprof.data.index import Weighting
 
+RATINGS = 20
+
 
 def timed(name, work, repeats=1):
-    start = time.perf_counter()
+    """Prints the median and the mean, which differ where some repeats pass a checkpoint. Gives the mean."""
+    times = []
     for repeat in range(repeats):
+        start = time.perf_counter()
         work(repeat)
-    spent = (time.perf_counter() - start) / repeats
+        times.append(1000 * (time.perf_counter() - start))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
-    print(f"{name:36}{spent * 1000:14,.1f} ms{peak:8.2f} GB at the peak", flush=True)
+    print(f"{name:36}{np.median(times):12,.1f} ms, mean{np.mean(times):12,.1f}{peak:8.2f} GB at the peak", flush=True)
+    return np.mean(times)
 
 
 def import_items(store, given):
@@ -44,19 +49,24 @@ def serve(store, given):
     timed("load the community", lambda _: store.community)
     profile = store.profile("reader0")
     timed("first top 10", lambda _: str(profile.recommend(10)))
-    timed("next top 10", lambda _: str(profile.recommend(10)), 5)
-    vectors = store.catalog.index.vectors(Weighting())
-    timed("one bare sparse pass", lambda _: vectors @ np.ones(vectors.shape[1], np.float32), 5)
     in_memory = next(store.saved_profiles()).load(store.catalog, store.community)
     in_memory.recommend(1)
-    timed("one more rating, in memory", lambda n: in_memory.rate(given.items - 1 - n, 4), 20)
-    timed("one more rating, saved", lambda n: profile.rate(given.items - 1 - n, 4), 20)
-    timed("another reader's top 10", lambda n: str(store.profile(f"reader{n + 1}").recommend(10)), 5)
+
+    def rate_and_list(number):
+        in_memory.rate(given.items - 1 - number, 4)
+        return [found.explanation.reason for found in in_memory.recommend(10)]
+
+    listing = timed("one more rating and a worded top 10", rate_and_list, RATINGS)
+    timed("one more rating, saved", lambda n: profile.rate(given.items - 1 - n, 4), RATINGS)
+    timed("another reader's first top 10", lambda n: str(store.profile(f"reader{n + 1}").recommend(10)), 5)
     store.catalog.add({"id": "first", "title": "The stemmer loads for this one"})
     timed("add an item", lambda n: store.catalog.add({"id": f"new{n}", "title": "A dragon at sea"}), 5)
     timed("top 10 after that", lambda _: str(profile.recommend(10)))
     timed("search", lambda _: store.search("dragon sea"), 5)
     timed("unrate an imported rating", lambda _: profile.unrate(next(iter(profile.ratings))))
+    vectors = store.catalog.index.vectors(Weighting())  # last, since it takes memory that `default` does not
+    one_pass = timed("one bare sparse pass", lambda _: vectors @ np.ones(vectors.shape[1], np.float32), 5)
+    print(f"A rating and a worded top 10 cost {listing / one_pass:.1f} sparse passes.")
 
 
 STAGES = {stage.__name__: stage for stage in (import_items, import_ratings, serve)}

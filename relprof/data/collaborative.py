@@ -18,6 +18,7 @@ FEWEST_RATERS = 3  # what fewer say could be traced to one of them
 
 _PRIOR_RATERS = 8  # an item's average starts from so many imagined readers who found it average
 _MOST_RATERS = 200  # readers of an item that are compared, so that a bestseller costs no more than another item
+_VIEW_BYTES = 100_000_000  # for what is worked out from the latest readers' views
 _NEIGHBOURS = 1_500
 _FEWEST_SHARED, _SAME_ITEMS, _SAME_OPINIONS = 8, 0.8, 0.7  # of two readers who are one person
 
@@ -39,7 +40,8 @@ class RatingMatrix:
 
     def __post_init__(self) -> None:
         self.ease = lru_cache(maxsize=4)(self._ease_of)
-        self.known_without = lru_cache(maxsize=4)(lambda _left_out: WeakKeyDictionary[Any, dict[Hashable, Any]]())
+        views = min(max(_VIEW_BYTES // (64 * self.by_reader.shape[1] + 8 * self.by_reader.nnz + 1), 2), 256)
+        self.known_without = lru_cache(maxsize=views)(lambda _left_out: WeakKeyDictionary[Any, dict[Hashable, Any]]())
 
     def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
         if key not in self._known:
@@ -124,13 +126,9 @@ class CommunityView:
 
     def known_on(self, catalog_stats: object) -> dict[Hashable, Any]:
         """Room for what others work out from this view and one state of the catalogue."""
-        return self._known.setdefault(catalog_stats, {})
+        return self.shared.known_without(self.left_out).setdefault(catalog_stats, {})
 
-    @cached_property
-    def _known(self) -> WeakKeyDictionary[Any, dict[Hashable, Any]]:
-        return self.shared.known_without(self.left_out)
-
-    @cached_property
+    @property
     def _totals(self) -> Floats:
         totals = self.shared.totals - self.shared.totals_of(self.shared.by_reader[list(self.left_out)])
         return totals * (totals[0] >= FEWEST_RATERS)
@@ -149,7 +147,7 @@ class CommunityView:
 
     def links(self, rows: Rows) -> tuple[Rows, Floats]:
         """As `Ease.links`, from everyone, or in a large community from those with the most in common."""
-        basis = rows[: rounded_down(len(rows), 3) if len(self.others) > _NEIGHBOURS else 0]  # changes seldom
+        basis = rows[: rounded_down(len(rows), 2) if len(self.others) > _NEIGHBOURS else 0]  # changes seldom
         if (readers := self._nearest.get(key := basis.tobytes())) is None:
             self._nearest.clear()
             readers = self._nearest[key] = self._neighbours(basis)

@@ -15,6 +15,7 @@ Flags = NDArray[np.bool_]
 
 _BLOCK = 20_000  # rows weighed at a time, which bounds the temporary arrays
 _SETTLED_BITS = 6
+_MOST_POSTED = 30_000_000  # entries, above which postings would take too much memory
 _MOST_OCCURRENCES = np.iinfo(np.uint16).max
 
 
@@ -35,8 +36,8 @@ class Weighting:
 class Buffer:
     """An array with room to spare, so that appending does not copy it."""
 
-    def __init__(self, values: NDArray[Any]) -> None:
-        self._room = self.values = values
+    def __init__(self, values: NDArray[Any], size: int | None = None) -> None:
+        self._room, self.values = values, values[:size]
 
     def append(self, more: NDArray[Any]) -> None:
         size, needed = len(self.values), len(self.values) + len(more)
@@ -170,7 +171,8 @@ class Index:
 
     def holders(self, column: int) -> Rows:
         """The rows that hold a column, private ones too, ascending."""
-        ends, columns, posted = self._ends.values, self._columns.values, rounded_down(len(self))
+        ends, columns = self._ends.values, self._columns.values
+        posted = rounded_down(len(self)) if len(columns) <= _MOST_POSTED else 0  # the rest are scanned
         if self._postings is None or self._postings.shape[0] != posted:
             parts = np.ones(ends[posted], bool), columns[: ends[posted]], ends[: posted + 1]
             self._postings = csr_array(parts, shape=(posted, len(self.vocabulary))).tocsc()

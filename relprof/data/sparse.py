@@ -1,17 +1,36 @@
 """Small array operations for which scipy's own calls cost more than the work."""
 
 from collections.abc import Callable, Sequence
-from functools import reduce
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from relprof.data.index import Flags, Floats, Rows
+from relprof.data.index import Buffer, Flags, Floats, Rows
 
 _FEW_ENTRIES = 6_000  # from which scipy's indexing pays for its checks
 _DENSE_ROWS = 256
+
+
+class GrowingMatrix:
+    """Rows can be added without a copy of those before. Matrices that were taken from it earlier stay as they were."""
+
+    def __init__(self, dtype: type, room: int = 0) -> None:
+        self._values, self._columns = Buffer(np.empty(room, dtype), 0), Buffer(np.empty(room, np.int32), 0)
+        self._ends = Buffer(np.zeros(1, np.int32))
+
+    def __len__(self) -> int:
+        return len(self._ends.values) - 1
+
+    def append(self, rows: csr_array) -> None:
+        self._values.append(rows.data)
+        self._columns.append(rows.indices)
+        self._ends.append(rows.indptr[1:] + self._ends.values[-1])
+
+    def first(self, height: int, width: int) -> csr_array:
+        ends = self._ends.values[: height + 1]
+        return csr_array((self._values.values[: ends[-1]], self._columns.values[: ends[-1]], ends), (height, width))
 
 
 def spans(starts: NDArray[Any], stops: NDArray[Any]) -> tuple[Rows, Rows]:
@@ -70,7 +89,9 @@ def row_products(factors: Sequence[csr_array], rows: Rows | slice, vector: Float
         return vector[rows]
     first, *rest = factors
     if isinstance(rows, slice) or is_many(rows, first.shape[0]):
-        return reduce(lambda inner, matrix: matrix @ inner, reversed(factors), vector)[rows]
+        for matrix in reversed(factors):
+            vector = matrix @ vector.astype(matrix.dtype, copy=False)  # or scipy would convert the whole matrix
+        return vector[rows].astype(float, copy=False)
     starts, stops = first.indptr[rows], first.indptr[rows + 1]
     if not rest and (stops - starts).sum() > _FEW_ENTRIES:
         return first[rows] @ vector

@@ -1,6 +1,7 @@
 """What the catalogue as a whole says: its terms as sparse matrices, and which of them are worth naming."""
 
 import re
+import threading
 from collections.abc import Callable, Hashable
 from functools import cached_property
 from itertools import islice
@@ -8,13 +9,13 @@ from typing import Any, TypeVar
 from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
-from scipy.sparse import csc_array, csr_array, vstack
+from scipy.sparse import csc_array, csr_array
 
 from relprof.data.catalog import Catalog
 from relprof.data.index import Flags, Floats, Rows
 from relprof.data.items import split_title
 from relprof.data.moments import Moments
-from relprof.data.sparse import largest, nonzero, resized, strongest_in_rows, totals, unit_rows
+from relprof.data.sparse import GrowingMatrix, largest, nonzero, scaled, strongest_in_rows, totals, unit_rows
 from relprof.data.works import work
 
 WORDS = ""  # in place of a slot's name: all slots of text, taken together
@@ -30,7 +31,8 @@ _MAY_BE_SET = re.compile(r"(?i)box|collection|omnibus|trilogy|quartet|bundle|\d 
 _TOO_COMMON = 0.5  # of the catalogue
 _SMALL_CATALOGUE = 50  # items; in fewer, a common term may well be a taste
 _SAMPLE = 20_000  # items that stand for a larger catalogue
-_BLOCK = 50_000  # rows weighed at a time, which bounds the temporary arrays
+_DOUBLE_PRECISION = 200_000  # items, above which single precision saves a third of the memory
+_BLOCK = 20_000  # rows weighed at a time, which bounds the temporary arrays
 _PROFILE_WORDS, _WORDS_A_PROFILE = 1_024, 128
 _COVARIED = [2_048, 512]  # the commonest tags, and words, whose covariances are kept
 _SYNONYMS = 0.5  # the cosine between two terms' sets of items
@@ -51,10 +53,11 @@ class CatalogStats:
         self._known: dict[Hashable, Any] = {}
         # While the edition lasts, added items change nothing in the rows of the others.
         lasting = earlier if earlier and earlier.edition == self.edition else None
-        self._matrices: dict[str, csr_array] = dict(lasting._matrices) if lasting else {}
+        self._matrices: dict[str, GrowingMatrix] = lasting._matrices if lasting else {}
+        self._lock: Any = lasting._lock if lasting else threading.Lock()
         self._creator_profiles: tuple[Rows, csr_array, Rows] | None = lasting._creator_profiles if lasting else None
         self._volumes: Floats = lasting._volumes if lasting else np.zeros(0)
-        self._numbers: dict[str, int] = dict(lasting._numbers) if lasting else {}
+        self._numbers: dict[str, int] = lasting._numbers if lasting else {}
         known = lasting.symbols if lasting else np.zeros(0, np.int32)
         new = enumerate(catalog.vocabulary.terms[len(known) : self.vocabulary_size], len(known))
         self.symbols: Rows = np.concatenate(
@@ -72,7 +75,8 @@ class CatalogStats:
         return self._known[key]
 
     def symbol(self, term: str) -> int | None:
-        return self._numbers.get(term, self._more_numbers.get(term))
+        number = self._numbers.get(term, self.vocabulary_size)  # later statistics add to the same table
+        return number if number < self.vocabulary_size else self._more_numbers.get(term)
 
     def term(self, symbol: int) -> str:
         more = symbol - self.vocabulary_size
@@ -123,17 +127,30 @@ class CatalogStats:
 
     def matrix(self, slot: str) -> csr_array:
         """Items by symbols, each row of length 1. Words and tags are weighed by tf-idf, and names alike."""
-        known = self._matrices.get(slot)
-        if known is None or known.shape != self.shape:
-            known = csr_array((0, 0)) if known is None else known
-            starts = range(known.shape[0], self.shape[0], _BLOCK)
-            blocks = [self._weighed(slot, start, min(start + _BLOCK, self.shape[0])) for start in starts]
-            known = self._matrices[slot] = vstack([resized(known, known.shape[0], self.shape[1]), *blocks], "csr")
-        return known
+
+        def grown() -> csr_array:
+            with self._lock:
+                if slot not in self._matrices:
+                    self._matrices[slot] = GrowingMatrix(self._dtype, room=int(1.1 * self.frequency(slot).sum()))
+                rows = self._matrices[slot]
+                for start in range(len(rows), self.size, _BLOCK):
+                    rows.append(self._weighed(slot, start, min(start + _BLOCK, self.size)))
+                return rows.first(*self.shape)
+
+        return self.remembered(("matrix", slot), grown)
+
+    @property
+    def _dtype(self) -> type:
+        return np.float32 if self.catalog.index.settled > _DOUBLE_PRECISION else np.float64
+
+    def holders(self, slot: str, symbol: int) -> list[int]:
+        """The rows that have a name, ascending."""
+        by_symbol = self.remembered(("by symbol", slot), lambda: self.matrix(slot).tocsc())
+        return by_symbol.indices[by_symbol.indptr[symbol] : by_symbol.indptr[symbol + 1]].tolist()
 
     def sampled(self, slot: str) -> csc_array:
         """The sample's rows of a matrix, by column."""
-        return self.remembered(("sampled", slot), lambda: self.matrix(slot)[self.sample].tocsc())
+        return self.remembered(("sampled", slot), lambda: self.matrix(slot)[self.sample].astype(float).tocsc())
 
     def moments(self, slot: str) -> Moments:
         return self.remembered(("moments", slot), lambda: Moments(self.sampled(slot), _COVARIED[slot == WORDS]))
@@ -144,13 +161,21 @@ class CatalogStats:
         assert self.catalog.creator_slot
         names = self.matrix(self.catalog.creator_slot)
         if self._creator_profiles is None:
-            rows, frequency = self.catalog.index.settled_rows, self.frequency(WORDS)
+            rows, frequency, profiles = (
+                self.catalog.index.settled_rows,
+                self.frequency(WORDS),
+                GrowingMatrix(self._dtype),
+            )
             creators = nonzero(self.frequency(self.catalog.creator_slot))
             words = largest(frequency * (frequency > 1), _PROFILE_WORDS)
-            creator_profiles = names[rows][:, creators].T.tocsr() @ self.matrix(WORDS)[:, words][rows]
-            self._creator_profiles = creators, unit_rows(strongest_in_rows(creator_profiles, _WORDS_A_PROFILE)), words
-        creators, creator_profiles, words = self._creator_profiles
-        return [names[:, creators], creator_profiles], words
+            works = scaled(names, np.bincount(rows, minlength=self.size).astype(names.dtype))[:, creators].T.tocsr()
+            works.eliminate_zeros()
+            for start in range(0, len(creators), _BLOCK):
+                block = (works[start : start + _BLOCK] @ self.matrix(WORDS))[:, words]
+                profiles.append(unit_rows(strongest_in_rows(block, _WORDS_A_PROFILE)))
+            self._creator_profiles = creators, profiles.first(len(creators), len(words)), words
+        creators, of_creators, words = self._creator_profiles
+        return [names[:, creators], of_creators], words
 
     @property
     def volumes(self) -> Floats:

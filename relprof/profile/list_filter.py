@@ -104,12 +104,11 @@ class ConsumedItems:
         book = self.book(row)
         if book.work.places and "series" in self.catalog.slots:
             series, number, _ = book.work.places[0]
-            column = self.catalog.vocabulary.column("series", name_key(next(iter(self.catalog.items[row].series), "")))
+            stats = catalog_stats(self.catalog)
+            symbol = stats.symbol(name_key(next(iter(self.catalog.items[row].series), "")))
             furthest = self.works.furthest(book, series)
             furthest *= furthest < number
-            for other in (
-                self.catalog.index.holders(column).tolist() if column is not None and number > furthest + 1 else ()
-            ):
+            for other in stats.holders("series", symbol) if symbol is not None and number > furthest + 1 else ():
                 creators, (_, _, places, *_) = self.book(other)
                 numbers = [each.first for each in places if each.series == series and each.first == each.last]
                 is_theirs = not book.creators or not set(creators).isdisjoint(book.creators)

@@ -9,7 +9,7 @@ import numpy as np
 
 from relprof.data.history import History, Rating
 from relprof.data.index import Flags, Floats
-from relprof.data.sparse import largest
+from relprof.data.sparse import largest, row_products
 from relprof.data.stats import WORDS, catalog_stats
 from relprof.data.text import name_key
 from relprof.errors import InputError, NotFoundError
@@ -74,7 +74,7 @@ class About(ListQuery):
         stats, degrees = self._stats, np.zeros(self._stats.size)
         for slot, term in terms:
             if (symbol := stats.symbol(term)) is not None and stats.frequency(slot)[symbol]:
-                degrees += stats.matrix(slot) @ (np.arange(stats.shape[1]) == symbol).astype(float)
+                degrees += row_products([stats.matrix(slot)], stats.rows, 1.0 * (np.arange(stats.shape[1]) == symbol))
                 self._terms.append((slot, term))
         return degrees
 

@@ -5,6 +5,7 @@ evaluator to Prolog's prover.
 """
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,6 @@ from relprof.relations.query import Query
 UNRATED = slice(None)  # in place of rows: a value for every row, of which only the unrated items' are right
 _CANCELLED = 1e-9  # what a subtraction leaves, as a share, is taken for rounding error
 _MANY = 200  # items, from which it pays to rule most of them out before a join
-_REMEMBERED = 50_000  # items, up to which a value for each is kept
 
 
 def support(facts: Facts, query: Query, rows: Rows | slice) -> Floats:
@@ -53,7 +53,9 @@ def by_row(
     So once many are asked for, `compute` is given `UNRATED`, and what it finds is kept.
     """
     if (known := kept.get(key)) is None:
-        if not isinstance(rows, slice) and not (_MANY < facts.size <= _REMEMBERED and is_many(rows, facts.size)):
+        if not isinstance(rows, slice) and not (
+            facts.keeps_vectors and len(rows) > _MANY and is_many(rows, facts.size)
+        ):
             return compute(rows)
         known = compute(UNRATED)
         known[facts.history.rows] = np.nan
@@ -105,7 +107,8 @@ def _evaluated(joins: Joins, part: Part, rows: Rows, counts: bool) -> Floats:
             left = values[some] - less[some]
             values[some] = left * (abs(left) > _CANCELLED * abs(values[some]))
         return values
-    if part.tree and (sums := joins.facts.remembered(part, lambda: _sums(joins, part.tree))):
+    summed = partial(_sums, joins, part.tree)
+    if part.tree and (sums := joins.facts.remembered(part, summed) if joins.facts.keeps_vectors else summed()):
         return sums(ALL).copy() if rows is joins.facts.stats.rows else sums(rows)
     return _joined(joins, part, rows, counts)
 

@@ -16,6 +16,7 @@ from relprof.relations.kernels import Features, Kernel, Nearest
 
 T = TypeVar("T")
 RECENT = 8  # ratings
+_VECTORS_KEPT = 50_000  # items
 _SETTLED_BITS = 5
 
 # benchmarks/tuning.py chose these.
@@ -60,13 +61,21 @@ class Facts:
         self.by_row: dict[Hashable, Floats] = {}  # what the evaluator has found, and NaN where it has not looked
         self._known: dict[Hashable, Any] = {}
         self._pairs: dict[Hashable, Pairs] = {}  # which no degree of a rating changes
+        self._assumed: dict[Source, Source] = {}
         self._settled: list[Facts | None] = []  # shared with graded copies, and None if these are the settled ones
 
+    @property
+    def keeps_vectors(self) -> bool:
+        """Whether the catalogue is small enough for each reader to keep arrays with a value for every item."""
+        return self.size <= _VECTORS_KEPT
+
     def of(self, source: Callable[["Facts"], Any]) -> Any:
-        if (found := self._known.get(source)) is None:
-            found = self._known[source] = self._pairs.get(source) or source(self)
+        if (found := self._known.get(source)) is None and (found := self._pairs.get(source)) is None:
+            found = self._assumed.get(source, source)(self)
             if isinstance(found, Pairs):
                 self._pairs[source] = found
+            elif self.keeps_vectors:
+                self._known[source] = found
         return found
 
     def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -80,9 +89,10 @@ class Facts:
         facts.__dict__ = vars(self) | {"degrees": degrees, "by_row": {}, "_known": {}}
         return facts
 
-    def assuming(self, source: "Source", extension: Floats) -> "Facts":
+    def assuming(self, source: "Source", instead: "Source") -> "Facts":
+        """With other facts for a relation of one argument."""
         facts = self.graded(self.degrees)
-        facts._known[source] = extension
+        facts._assumed = {source: instead}
         return facts
 
     @property

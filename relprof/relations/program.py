@@ -101,12 +101,14 @@ class Addend(NamedTuple):
             return cls(clauses, facts, queries[0])
         sources = [each.linear_in[1] for each in queries if each.linear_in]
 
-        def mixed() -> Facts:
-            degrees = (each.weight * facts.of(source) for each, source in zip(clauses, sources, strict=True))
-            return facts.assuming(sources[0], reduce(np.add, degrees))
+        weights = [each.weight for each in clauses]
 
-        key = (*queries, *(each.weight for each in clauses))
-        return cls(clauses, facts.remembered(key, mixed), queries[0])
+        def mixed(facts: Facts) -> Floats:
+            return reduce(np.add, (weight * source(facts) for weight, source in zip(weights, sources, strict=True)))
+
+        return cls(
+            clauses, facts.remembered((*queries, *weights), lambda: facts.assuming(sources[0], mixed)), queries[0]
+        )
 
     def values(self, rows: Rows | slice) -> Floats:
         first, *others = self.clauses
