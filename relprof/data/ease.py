@@ -12,7 +12,7 @@ from relprof.data.sparse import largest, locate, scaled
 
 _LINKS = 100  # for each item
 _RIDGE, _POPULARITY = 0.3, 0.15
-_BLOCK = 16  # items linked at a time
+_BLOCK = 64  # items linked at a time
 
 
 class Ease:
@@ -41,14 +41,10 @@ class Ease:
         return self._others[places], self._weights[places]
 
     def _solve(self, places: Rows) -> None:
-        duals = np.array([self._dual(place) for place in places.tolist()])
+        duals = self._readers[places] @ self._inverse * self._damping[places, None] ** 2
         for place, weights in zip(places.tolist(), (self._readers @ duals.T).T.copy(), strict=True):
             weights[place] = 0
             kept = largest(weights, _LINKS, least=1e-9)
             self._others[place, : len(kept)] = self._items[kept]
-            self._weights[place, : len(kept)] = weights[kept] * self._damping[place]
+            self._weights[place, : len(kept)] = weights[kept]
         self._is_solved[places] = True
-
-    def _dual(self, place: int) -> Floats:
-        readers = self._readers.indices[self._readers.indptr[place] : self._readers.indptr[place + 1]]
-        return self._inverse[readers].sum(axis=0) * self._damping[place]

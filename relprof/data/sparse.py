@@ -10,7 +10,6 @@ from scipy.sparse import csr_array
 from relprof.data.index import Buffer, Flags, Floats, Rows
 
 _FEW_ENTRIES = 6_000  # from which scipy's indexing pays for its checks
-_DENSE_ROWS = 256
 
 
 class GrowingMatrix:
@@ -102,27 +101,6 @@ def row_products(factors: Sequence[csr_array], rows: Rows | slice, vector: Float
 def is_many(rows: Rows, size: int) -> bool:
     """Whether a pass over all rows is as quick as picking these out."""
     return 6 * len(rows) > size
-
-
-def dot_products(left: csr_array, right: csr_array) -> Floats:
-    """`left @ right.T`, dense. The side with fewer rows is made dense, in the columns that both use."""
-    if left.shape[0] < right.shape[0]:
-        return dot_products(right, left).T
-    is_shared = np.zeros((2, left.shape[1]), bool)
-    is_shared[0, left.indices] = is_shared[1, right.indices] = True
-    shared = nonzero(is_shared[0] & is_shared[1])
-    numbers = np.full(left.shape[1], len(shared), np.int32)  # all others go to one more column
-    numbers[shared] = np.arange(len(shared))
-    left = csr_array((left.data, numbers[left.indices], left.indptr), shape=(left.shape[0], len(shared) + 1))
-    products = np.empty((left.shape[0], right.shape[0]))
-    for start in range(0, right.shape[0], _DENSE_ROWS):
-        ends = right.indptr[start : start + _DENSE_ROWS + 1]
-        entries, owners = spans(ends[:-1], ends[1:])
-        dense = np.zeros((len(shared) + 1, len(ends) - 1))
-        dense[numbers[right.indices[entries]], owners] = right.data[entries]
-        dense[-1] = 0
-        products[:, start : start + _DENSE_ROWS] = left @ dense
-    return products
 
 
 def resized(matrix: csr_array, height: int, width: int) -> csr_array:

@@ -217,8 +217,8 @@ class Facts:
     @cached_property
     def to_read(self) -> "Facts":
         """Those of a reader who had picked just the items on the to-read list."""
-        confidence = [Rating(item, self.history.scale.high) for item in self.history.wanted]
-        return Facts(History(self.catalog, self.history.scale).extended(confidence), muted=self.muted)
+        picked = [Rating(item, self.history.scale.high) for item in self.history.wanted]
+        return Facts(History(self.catalog, self.history.scale).extended(picked), muted=self.muted)
 
     def wanted(self, slot: str) -> Floats:
         is_name = self.catalog.slots.get(slot) == "names"

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relprof.data.index import Floats, Rows
-from relprof.data.sparse import dot_products, row_products, row_sum, scaled, spans
+from relprof.data.sparse import row_products, row_sum, scaled, spans
 from relprof.relations.extensions import ALL, Found, Linear, Pairs, Sums, Values
 
 NEIGHBOURS = 10
@@ -47,6 +47,7 @@ class Features(NamedTuple):
         return self._replace(factors=[*factors, last[rows]])
 
     def whole_total(self, weights: Floats) -> Floats:
+        """As `total`, of every item."""
         if isinstance(self.weights, float):
             return reduce(matmul, self.factors, weights * self.weights)
         return reduce(matmul, self.factors, weights) * self.weights
@@ -86,7 +87,8 @@ class Kernel(Linear):
         block = np.zeros((len(firsts), len(seconds)))
         for each in self.features:
             left = each.of(firsts)
-            block += dot_products(left, scaled(left if seconds is firsts else each.of(seconds), None, each.weights))
+            right = scaled(left if seconds is firsts else each.of(seconds), None, each.weights)
+            block += (left @ right.T).toarray()
         return block
 
     def _row(self, item: Rows, others: Rows) -> Floats:

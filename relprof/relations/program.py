@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -104,7 +104,8 @@ class Addend(NamedTuple):
         weights = [each.weight for each in clauses]
 
         def mixed(facts: Facts) -> Floats:
-            return reduce(np.add, (weight * source(facts) for weight, source in zip(weights, sources, strict=True)))
+            vectors: list[Any] = [source(facts) for source in sources]
+            return reduce(np.add, map(np.multiply, weights, vectors))
 
         return cls(
             clauses, facts.remembered((*queries, *weights), lambda: facts.assuming(sources[0], mixed)), queries[0]

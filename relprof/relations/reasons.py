@@ -189,9 +189,10 @@ class _Proofs:
         symbols = list(dict.fromkeys((named[stats.topics(slot)[named]].tolist() or named.tolist())[: 2 * MOST_WORDS]))
         owners, held, _ = facts.rated_terms(slot)
         had, *more = (owners[held == symbol].tolist() for symbol in symbols)
-        shared, liked, values = Counter(chain(*more)), history.liked, history.values
-        ranked = [n for n in had if history.rows[n] != self.row]
-        ranked.sort(key=lambda n: (liked[n] == (self.sign > 0), shared[n], self.sign * values[n], n), reverse=True)
+        shared, liked, rated = Counter(chain(*more)), history.liked[had].tolist(), history.rows[had].tolist()
+        keys = zip(liked, history.values[had].tolist(), had, rated, strict=True)
+        ranks = [(self.sign * like, shared[n], self.sign * value, n) for like, value, n, row in keys if row != self.row]
+        ranked = [rank[-1] for rank in sorted(ranks, reverse=True)]
         is_name = self.catalog.slots.get(slot) == "names"
         shares = (n for n in ranked[:_TRIED] if in_both(stats, slot, symbols[0], self.row, history.rows[n]))
         closest = list(islice(shares, not is_name))
@@ -207,7 +208,7 @@ class _Proofs:
                 self.remarks.append(relation.reason.format(books=books))
             return
         self.cited = cited
-        counts = {"had": len(had), "liked": sum(bool(liked[n]) for n in had)}
+        counts = {"had": len(had), "liked": sum(liked)}
         counts["all"] = max(int(stats.frequency(slot)[symbols[0]]), len(had))
         if cited:
             books = with_ratings(cite(history, cited[:_BOOKS])) if "{books}" in relation.reason else ""

@@ -22,6 +22,7 @@ from relprof.explain.wording import counted, listing
 from relprof.profile.core import Record
 from relprof.runner.dataset import Dataset
 from relprof.store import SavedProfile, settings
+from relprof.store.bulk import latest
 from relprof.store.matched import MatchedRatings
 from relprof.store.records import Key, as_moment
 
@@ -112,14 +113,7 @@ class InMemoryDataset(Dataset):
 
 
 def _latest(numbers: Floats) -> Floats:
-    """Of two ratings of one item, the one with the later time counts, or else the later row."""
-    if len(set(numbers[:, 0].tolist())) == len(numbers):
-        return numbers
-    kept: dict[float, int] = {}
-    for position, (row, _, seconds) in enumerate(numbers.tolist()):
-        if not seconds < numbers[kept.get(row, position), 2]:
-            kept[row] = position
-    return numbers[sorted(kept.values())]
+    return numbers[latest(numbers[:, 0], numbers[:, 2])]
 
 
 def _notes(rows: MatchedRatings, titled: int) -> list[str]:

@@ -9,6 +9,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from relprof.data.events import Event, check_kinds, event_kind, with_events
 from relprof.data.history import as_time
@@ -65,6 +66,9 @@ class RatingArrays(NamedTuple):
     def take(self, rows: Any) -> "RatingArrays":
         return RatingArrays(self.readers[rows], self.items[rows], self.values[rows], self.times[rows])
 
+    def where(self, flags: Flags) -> "RatingArrays":
+        return self if flags.all() else self.take(flags)
+
     def by_reader(self) -> Iterator[tuple[str, "RatingArrays"]]:
         """Each reader's rows, in order."""
         sizes = self.readers.counts()
@@ -75,19 +79,23 @@ class RatingArrays(NamedTuple):
                 yield reader, grouped.take(slice(end - size, end))
 
     def latest(self) -> Flags:
-        """By row, whether it counts. Of a reader's ratings of an item, that is the later by time, or else by row."""
         pairs = self.readers.codes.astype(np.int64) * len(self.items.values) + self.items.codes
-        order = pairs.argsort()
-        repeats = np.flatnonzero(np.diff(pairs[order]) == 0)
-        rivals = np.union1d(order[repeats], order[repeats + 1])
-        winners: dict[int, tuple[int, float]] = {}
-        for row, pair, seconds in zip(rivals.data, pairs[rivals].data, self.times[rivals].data, strict=True):
-            if pair not in winners or not seconds < winners[pair][1]:
-                winners[pair] = row, seconds
-        counts = np.ones(len(pairs), bool)
-        counts[rivals] = False
-        counts[[row for row, _ in winners.values()]] = True
-        return counts
+        return latest(pairs, self.times)
+
+
+def latest(pairs: NDArray[Any], times: Floats) -> Flags:
+    """By row, whether it counts. Of rows with one reader and item, that is the later by time, or else by row."""
+    order = pairs.argsort()
+    repeats = np.flatnonzero(np.diff(pairs[order]) == 0)
+    rivals = np.union1d(order[repeats], order[repeats + 1])
+    winners: dict[int, tuple[int, float]] = {}
+    for row, pair, seconds in zip(rivals.data, pairs[rivals].data, times[rivals].data, strict=True):
+        if pair not in winners or not seconds < winners[pair][1]:
+            winners[pair] = row, seconds
+    counts = np.ones(len(pairs), bool)
+    counts[rivals] = False
+    counts[[row for row, _ in winners.values()]] = True
+    return counts
 
 
 def as_arrays(catalog: StoredCatalog, rows: Iterable[Sequence[Any]]) -> RatingArrays:
@@ -124,15 +132,15 @@ def merge_ratings(
 ) -> RatingCounts:
     """Save the ratings that are news, and refresh the community. A rating of no value is the event "like"."""
     is_like = np.isnan(given.values)
-    rated = given.take(~is_like)
-    latest = rated.take(rated.latest())
-    counts = Counter(repeated=len(rated.values) - len(latest.values), readers=sum(map(bool, given.readers.counts())))
+    rated = given.where(~is_like)
+    counting = rated.where(rated.latest())
+    counts = Counter(repeated=len(rated.values) - len(counting.values), readers=sum(map(bool, given.readers.counts())))
     # By item: its number in the file, if it is public.
     numbers = np.array(
         [catalog.rowids[catalog.row(i)] if catalog.lists(i) else -1 for i in given.items.values], np.int32
     )
     whole = {}  # the profiles that hold nothing but these ratings, which the community then need not read back
-    for reader, (_, items, values, times) in latest.by_reader():
+    for reader, (_, items, values, times) in counting.by_reader():
         new = list(zip(items, values.tolist(), times.tolist(), strict=True))
         if (profile := _merge(db, as_key(reader, category), new, scale, counts)) is not None:
             own = numbers[items.codes]

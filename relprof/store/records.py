@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from itertools import filterfalse
+from itertools import filterfalse, repeat
 from operator import itemgetter
 from time import time
 from typing import Any, NamedTuple
@@ -314,7 +314,7 @@ class Records:
         """Put ratings at the end of a profile, in place of any of the same items. A time of NaN is saved as NULL."""
         sql = "UPDATE profiles SET next_position = next_position + ?, in_snapshot = 0 WHERE number = ?"
         first = self._db.value(f"{sql} RETURNING next_position", len(rows), number) - len(rows)
-        placed = [(number, item, value, seconds, place) for place, (item, value, seconds) in enumerate(rows, first)]
+        placed = zip(repeat(number), *zip(*rows, strict=True), range(first, first + len(rows)), strict=False)
         self._db.insert("INSERT OR REPLACE INTO ratings", sorted(placed, key=itemgetter(1)))
 
     def remove_rating(self, number: int, item: str) -> None:

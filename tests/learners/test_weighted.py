@@ -12,8 +12,11 @@ from relprof import Catalog, Community, Item, Profile, sample
 from relprof.data.history import History, Rating
 from relprof.data.scale import Scale
 from relprof.learners.weighted import likes, picks
+from relprof.learners.weighted.search import Candidate, Search
 from relprof.logic.grammar import parse_clauses
 from relprof.logic.terms import literals_in
+from relprof.relations.facts import Facts
+from relprof.relations.refinements import Conditions, forms
 
 READERS = sample.ratings()
 COMMUNITY = Community((reader, item, stars) for reader, ratings in READERS.items() for item, stars in ratings)
@@ -284,3 +287,32 @@ def test_what_is_kept_from_list_to_list_changes_nothing(learner, tmp_path):
         assert stepwise.score(catalog.ids) == pytest.approx([afresh.score([each])[0] for each in catalog.ids])
     in_prolog = in_swipl(stepwise, [found.item.id for found in ours], tmp_path)
     assert [found.score for found in ours] == pytest.approx(in_prolog[2])
+
+
+def test_a_huge_catalogue_saves_memory_and_gives_the_same_list(monkeypatch):
+    def listed():
+        catalog = films()
+        profile = Profile(catalog)
+        profile.rate_many((n, 5 if "island" in catalog[n].plot else 2) for n in range(70))
+        profile.recommend()
+        catalog.add(Item("new", plot="island island piano", directors=["Director 3"], minutes=99))
+        return profile.recommend(variety=False), profile.score(catalog.ids)
+
+    usual, scores = listed()
+    monkeypatch.setattr("relprof.data.stats._DOUBLE_PRECISION", 10)
+    monkeypatch.setattr("relprof.data.stats._BLOCK", 32)
+    monkeypatch.setattr("relprof.data.index._MOST_POSTED", 10)
+    monkeypatch.setattr("relprof.relations.facts._VECTORS_KEPT", 10)
+    frugal, rounded = listed()
+    assert rounded == pytest.approx(scores, abs=1e-5)
+    assert [found.score for found in frugal] == pytest.approx([found.score for found in usual], abs=1e-5)
+
+
+def test_a_condition_that_a_later_one_makes_idle_is_left_out():
+    catalog = films()
+    facts = Facts(History(catalog, Scale()))
+    conditions = Conditions.of(facts, forms(facts), np.arange(500), 10)
+    bounds = [n for n in range(len(conditions.keys)) if conditions[n].operator == ">="]
+    covered = np.array([film.minutes >= conditions[bounds[5]].value for film in catalog])
+    clause = Search(conditions, 1).clause(Candidate(((bounds[2], False), (bounds[5], False)), covered), ["likes"])
+    assert str(clause) == f"likes(B) :- minutes(B, M), M >= {conditions[bounds[5]].value:g}."
