@@ -115,9 +115,10 @@ def fit(readers: Sequence[Choices], prior: Floats, precision: float, steps: int 
 def own_clauses(facts: Facts, sample: CandidateSample, forms: Sequence[Form], most: int) -> list[Weighted]:
     """Greedily, the conditions that the reader's items meet more, or less, than the theory so far expects."""
     history, confidence, found = facts.history, _independent(facts), list[Weighted]()
-    if most <= 0 or np.count_nonzero(history.liked) < _FEWEST or not len(sample.rows):
+    counts = sample.counts * (facts.of(Facts.rated)[sample.rows] == 0)  # the sample may be of an earlier moment
+    if most <= 0 or np.count_nonzero(history.liked) < _FEWEST or not counts.any():
         return found
-    total, size, counts, scores = confidence.sum(), len(history), sample.counts, TUNED["temper"] * sample.scores
+    total, size, scores = confidence.sum(), len(history), TUNED["temper"] * sample.scores
     moments = np.zeros((4, size + len(counts)))
     moments[0, :size], moments[1:3, size:], moments[3, :size] = confidence, total * counts / counts.sum(), total / size
 
@@ -149,7 +150,7 @@ def own_clauses(facts: Facts, sample: CandidateSample, forms: Sequence[Form], mo
         moments[1, size:] = total * chances / chances.sum()
         if (candidate := search.best(moments, evidence)) is None:
             break
-        search.accept(candidate)
+        search.accept(candidate, may_recur=False)
         shift = float(log_odds_ratio(*(moments[:2] @ candidate.covered)))
         found.append(Weighted(search.clause(candidate, PICKING), TUNED["step"] * shift))
         scores += shift * candidate.covered[size:]

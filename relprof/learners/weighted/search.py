@@ -64,12 +64,12 @@ class Search:
                 break
         return best if best.worth > 0 else None
 
-    def accept(self, candidate: Candidate) -> None:
-        """No later clause has a synonym of what this one starts with."""
+    def accept(self, candidate: Candidate, may_recur: bool) -> None:
+        """No later clause has a synonym of this one's first condition, nor that condition unless it `may_recur`."""
         self._accepted.append(set(candidate.conditions))
         lead = candidate.conditions[0][0]
         self._is_open[self.conditions.synonyms(lead)] = False
-        self._is_open[lead] = True
+        self._is_open[lead] = may_recur
         self._is_open[self.conditions.opposites(lead)] = False
 
     def clause(self, candidate: Candidate, heads: Sequence[str]) -> Clause:
