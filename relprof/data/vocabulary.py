@@ -52,23 +52,21 @@ def _name_terms(values: Iterable[Sequence[str]]) -> _SlotTerms:
 
 
 def _word_terms(texts: Iterable[str], analyzer: Analyzer) -> _SlotTerms:
-    """Each distinct token, as spaces part them, is searched for words once, and each distinct word is stemmed once."""
-    tokens, rows, token_at = _factorized(map(str.split, texts))
+    """Each distinct token is searched for words once, and each distinct word is stemmed once."""
+    # Without the commonest marks there are far fewer distinct tokens.
+    tokens, rows, token_at = _factorized(text.replace(",", " ").replace(".", " ").split() for text in texts)
     # The tokens' words, end to end. Place 0 is the empty word that stands before each token.
     (_, *words), _, found = _factorized([["", *map(str.lower, analyzer.words_by_line("\n".join(tokens)))]])
     ends = np.flatnonzero(np.append(found, 0) == 0) - np.arange(max(len(tokens), 1) + 1)  # of each token's words
     found = found[found > 0] - 1
     stems, _, stem_of = _factorized([list(map(analyzer.stem, words))])
 
-    # A stem goes by the form that most tokens have, "murder" and not "murderously", or else by the first to get there.
-    last_seen = np.zeros(len(words), np.intp)
-    np.maximum.at(last_seen, found, np.arange(len(found)))
-    labels = _labels(words, stem_of, last_seen, -np.bincount(found))
-
     # Each occurrence of a token becomes its words.
     sizes = np.diff(ends)[token_at]
     positions = np.repeat(ends[1:][token_at] - sizes.cumsum(), sizes) + np.arange(sizes.sum())
-    return _SlotTerms(stems, labels, np.repeat(rows, sizes), stem_of[found][positions])
+    occurrences = found[positions]
+    labels = _labels(words, stem_of, -np.bincount(occurrences))  # the commonest form: "murder", not "murderously"
+    return _SlotTerms(stems, labels, np.repeat(rows, sizes), stem_of[occurrences])
 
 
 @lru_cache(maxsize=64)
