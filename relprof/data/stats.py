@@ -14,7 +14,6 @@ from scipy.sparse import csc_array, csr_array
 from relprof.data.catalog import Catalog
 from relprof.data.index import Flags, Floats, Rows
 from relprof.data.items import split_title
-from relprof.data.moments import Moments
 from relprof.data.sparse import GrowingMatrix, largest, nonzero, scaled, strongest_in_rows, totals, unit_rows
 from relprof.data.works import work
 
@@ -34,7 +33,6 @@ _SAMPLE = 20_000  # items that stand for a larger catalogue
 _DOUBLE_PRECISION = 200_000  # items, above which single precision saves a third of the memory
 _BLOCK = 20_000  # rows weighed at a time, which bounds the temporary arrays
 _PROFILE_WORDS, _WORDS_A_PROFILE = 1_024, 128
-_COVARIED = [2_048, 512]  # the commonest tags, and words, whose covariances are kept
 _SYNONYMS = 0.5  # the cosine between two terms' sets of items
 
 T = TypeVar("T")
@@ -151,9 +149,6 @@ class CatalogStats:
     def sampled(self, slot: str) -> csc_array:
         """The sample's rows of a matrix, by column."""
         return self.remembered(("sampled", slot), lambda: self.matrix(slot)[self.sample].astype(float).tocsc())
-
-    def moments(self, slot: str) -> Moments:
-        return self.remembered(("moments", slot), lambda: Moments(self.sampled(slot), _COVARIED[slot == WORDS]))
 
     @cached_property
     def creator_profiles(self) -> tuple[list[csr_array], Rows]:

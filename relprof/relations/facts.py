@@ -9,7 +9,7 @@ import numpy as np
 from relprof.data.collaborative import FEWEST_RATERS
 from relprof.data.history import History, Rating
 from relprof.data.index import Flags, Floats, Rows, rounded_down
-from relprof.data.sparse import largest, nonzero, row_sum, totals
+from relprof.data.sparse import largest, nonzero, row_sum, solve, totals
 from relprof.data.stats import WORDS, catalog_stats
 from relprof.relations.extensions import Extension, Found, Function, Links, Matrix, Pairs, Values
 from relprof.relations.kernels import Features, Kernel, Nearest
@@ -206,11 +206,17 @@ class Facts:
         stats, degrees = self.stats, np.zeros(self.stats.shape[1])
         if self.confidence.any() and len(stats.sample):
             most, ridge = ("typical_words", "word_ridge") if slot == WORDS else ("typical_tags", "tag_ridge")
-            moments, ours = stats.moments(slot), row_sum(stats.matrix(slot), self.history.rows, self.confidence)
-            held = nonzero(ours)
-            excess = (ours[held] / self.confidence.sum() - moments.means[held]) * (stats.frequency(slot)[held] > 0)
-            places = largest(excess, int(TUNED[most]))
-            weights = moments.ridge(chosen := held[places], excess[places], TUNED[ridge]).clip(0)
+            usual = stats.remembered(("mean", slot), lambda: stats.sampled(slot).sum(axis=0) / len(stats.sample))
+            held = nonzero(ours := row_sum(stats.matrix(slot), self.history.rows, self.confidence))
+            excess = (ours[held] / self.confidence.sum() - usual[held]) * (stats.frequency(slot)[held] > 0)
+            chosen = held[places := largest(excess, int(TUNED[most]))]
+            items, mean = stats.sampled(slot)[:, chosen], usual[chosen]
+            terms = items.T
+
+            def times(weights: Floats) -> Floats:
+                return terms @ (items @ weights) - mean * (len(stats.sample) * mean @ weights) + TUNED[ridge] * weights
+
+            weights = solve(times, excess[places], 8).clip(0)
             degrees[chosen] = weights / (weights.max(initial=0) or 1)
         return self._unmuted(degrees)
 

@@ -3,7 +3,7 @@
 Prolog's specializing step gives their forms, such as `tag(B, T), T = ...`. Here every name or bound is put in.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
@@ -99,6 +99,14 @@ class Conditions:
         if form.is_numeric:
             return Condition(form, ("<", ">=")[key % 2], float(self.bounds[number][key // 2]))
         return Condition(form, "=", key) if form.hole else Condition(form)
+
+    def columns(self, conditions: Iterable[Condition]) -> list[int]:
+        found = []
+        for form, operator, value in conditions:
+            number = self.forms.index(form)
+            key = 2 * self.bounds[number].searchsorted(value) + (operator == ">=") if form.is_numeric else value
+            found += np.flatnonzero((self.form_numbers == number) & (self.keys == key)).tolist()
+        return found
 
     def digits(self) -> Rows:
         """By column, the significant digits of its bound after the first."""

@@ -25,6 +25,7 @@ from relprof.relations.query import query
 T = TypeVar("T")
 
 _LIKES_BITS, _PICKS_BITS = 3, 2
+_FIRST_ANCESTOR = 16  # ratings, from which a search favours what an earlier one found
 _LEAST_INITIAL, _LEAST_WEIGHT = 0.15, 0.02
 _LATEST = 1_000  # ratings to which clauses that compare items, and simply hold or not, are fitted
 _POPULARITY = 1.0  # the weight of popularity while there is nothing else to go by
@@ -136,24 +137,32 @@ class FittedTheory:
         return self.for_verdicts.extended((*clauses, *room.take(own)[0]))
 
     def _picks_at(self, count: int) -> tuple[list[InitialClause], list[Weighted]]:
-        """The starting weights are refitted to foretell the latest likes from the ratings before them."""
+        """The starting weights, and how far to trust the reader's own clauses, are refitted on their latest likes."""
         history, cut = self.history.first(count), int(picks.KNOWN * count)
 
         def search() -> tuple[list[InitialClause], list[Weighted]]:
-            (initial_clauses, trust), earlier = self._initial_picks(history), Facts(self.history.first(cut))
-            sample = picks.CandidateSample.of(
-                earlier, initial_clauses, self.is_graded, history.rows[cut:][history.liked[cut:]]
-            )
-            weights = np.array([each.weight for each in initial_clauses])
-            if len(sample.later) and len(sample.rows) and earlier.confidence.any():
-                choices = picks.Choices(sample.later, sample.strengths, sample.counts)
-                weights = picks.fit([choices], weights, picks.TUNED["precision"], 3)
-            most = min(self.budget.learned, self.budget.share(0.4).clauses) * (trust >= _LEAST_INITIAL)
-            own = picks.own_clauses(Facts(history), sample, self.initial.forms(history, for_lists=True), most)
-            own = [_reweighed(each, each.weight * trust) for each in own]
-            return _weighed(initial_clauses, weights.clip(_LEAST_WEIGHT).tolist()), own
+            (initial_clauses, trust), earlier = self._initial_picks(history), self._own_picks(_ancestor(count))
+            weights = np.array([*(each.weight for each in initial_clauses), trust])
+            if latest := picks.choices(history, initial_clauses, self.is_graded, cut, earlier.clauses):
+                weights = picks.fit([latest], weights, picks.TUNED["precision"], 3)
+            own = self._own_picks(count).clauses if trust >= _LEAST_INITIAL else []
+            own = [_reweighed(each, each.weight * weights[-1]) for each in own]
+            return _weighed(initial_clauses, weights[:-1].clip(_LEAST_WEIGHT).tolist()), own
 
         return self.cache.cached("picks", history.ratings, search)
+
+    def _own_picks(self, count: int) -> picks.Found:
+        """Each search favours the clauses that were found at the last power of two, so that they do not flicker."""
+        history, most = self.history.first(count), min(self.budget.learned, self.budget.share(0.4).clauses)
+        if not count or not most:
+            return picks.Found([], set())
+
+        def search() -> picks.Found:
+            facts, favoured = Facts(history), self._own_picks(_ancestor(count)).conditions
+            theory = picks.with_units(facts, self._initial_picks(history)[0], self.is_graded)
+            return picks.own_clauses(facts, theory, self.initial.forms(history, for_lists=True), favoured, most)
+
+        return self.cache.cached(f"own picks at {count}", history.ratings, search)
 
     def _initial_picks(self, history: History) -> tuple[list[InitialClause], float]:
         self.cache.starting = self.cache.starting or starting_weights(history, self.initial)
@@ -173,6 +182,10 @@ class FittedTheory:
     def _has_facts(self, initial_clause: InitialClause) -> bool:
         """Whether there is a rating of each grade that the clause needs."""
         return query(self.language, initial_clause.clause).evidence.intersection(self.history.grades) <= self._grades
+
+
+def _ancestor(count: int) -> int:
+    return rounded_down(count - 1, 1) if count > _FIRST_ANCESTOR else 0
 
 
 def _weighed(initial_clauses: Iterable[InitialClause], weights: Iterable[float]) -> list[InitialClause]:

@@ -139,7 +139,7 @@ def own_clauses(facts: Facts, forms: Sequence[Form], most: int) -> Variances:
         candidate = search.best(np.array(moments) * weights, evidence)
         if candidate is None:
             break
-        search.accept(candidate, may_recur=True)
+        search.accept(candidate)
         explained = -np.expm1(-2 * (candidate.worth + candidate.price) / total)
         found[search.clause(candidate, ENJOYING)] = TUNED["own_variance"] * explained**2
         design = np.vstack([design, candidate.covered])

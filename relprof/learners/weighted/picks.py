@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from relprof.data.history import History
 from relprof.data.index import Floats, Rows
 from relprof.data.sparse import largest, nonzero
 from relprof.explain.theory import PICKING
@@ -20,12 +21,12 @@ from relprof.relations.facts import Facts
 from relprof.relations.language import Language
 from relprof.relations.program import Program, Weighted
 from relprof.relations.query import query
-from relprof.relations.refinements import Conditions, Form
+from relprof.relations.refinements import Condition, Conditions, Form
 
 # benchmarks/tuning.py chose these.
 TUNED = {
     "focus": 0.45,
-    "precision": 60.0,
+    "precision": 30.0,
     "price": 1.0,
     "discount": 0.25,
     "temper": 0.6,
@@ -66,30 +67,18 @@ def with_units(facts: Facts, initial_clauses: Sequence[InitialClause], is_graded
     return [graded(each) if is_graded and each.saturation else each.weighted("once") for each in initial_clauses]
 
 
-class CandidateSample(NamedTuple):
-    """The unrated items as the initial clauses see them: the best, and a sample of the rest."""
+def _strengths(facts: Facts, clauses: Sequence[Weighted], rows: Rows) -> Floats:
+    """With their signs, a row for each clause."""
+    program = Program(facts)
+    return np.array([each.sign * program.strength(each, rows) for each in clauses]).reshape(-1, len(rows))
 
-    rows: Rows
-    counts: Floats  # how many items each stands for
-    strengths: Floats  # with their signs, a column for each initial clause
-    scores: Floats
-    later: Floats  # the strengths for some other items
 
-    @classmethod
-    def of(
-        cls, facts: Facts, initial_clauses: Sequence[InitialClause], is_graded: bool, later: Rows
-    ) -> "CandidateSample":
-        unrated = unrated_sample(facts)
-        rows, strengths = np.concatenate([later, unrated]), np.zeros((len(initial_clauses), len(later) + len(unrated)))
-        for found, each in zip(strengths, with_units(facts, initial_clauses, is_graded), strict=True):
-            found += each.sign * Program(facts).strength(each, rows)
-        scores = [each.weight for each in initial_clauses] @ strengths[:, len(later) :]
-        best = largest(scores - scores.min(initial=0), _STRONGEST)
-        rest = np.delete(np.arange(len(scores)), best)
-        kept = np.concatenate([best, sampled := rest[:: -(-len(rest) // _OTHERS) or 1]])
-        counts = np.repeat([1, len(rest) / max(len(sampled), 1)], [len(best), len(sampled)])
-        counts = counts * len(facts.catalog) / max(len(unrated), 1)
-        return cls(unrated[kept], counts, strengths[:, len(later) + kept].T, scores[kept], strengths[:, : len(later)].T)
+def _thinned(scores: Floats) -> tuple[Rows, Floats]:
+    """The positions of the best items and of a sample of the rest, and how many items each stands for."""
+    best = largest(scores - scores.min(), _STRONGEST)
+    rest = np.delete(np.arange(len(scores)), best)
+    sampled = rest[:: -(-len(rest) // _OTHERS) or 1]
+    return np.concatenate([best, sampled]), np.repeat([1, len(rest) / max(len(sampled), 1)], [len(best), len(sampled)])
 
 
 def fit(readers: Sequence[Choices], prior: Floats, precision: float, steps: int = 8) -> Floats:
@@ -112,13 +101,38 @@ def fit(readers: Sequence[Choices], prior: Floats, precision: float, steps: int 
     return weights
 
 
-def own_clauses(facts: Facts, sample: CandidateSample, forms: Sequence[Form], most: int) -> list[Weighted]:
+def choices(
+    history: History, initial_clauses: Sequence[InitialClause], is_graded: bool, cut: int, own: Sequence[Weighted]
+) -> Choices | None:
+    """The likes after a cut, as the ratings before it would have seen them.
+
+    The last column is for the sum of the `own` clauses, which must not have seen those likes.
+    """
+    facts, chosen = Facts(history.first(cut)), history.rows[cut:][history.liked[cut:]]
+    if not len(chosen) or not len(unrated_sample(facts)) or not facts.confidence.any():
+        return None
+    clauses, unrated = with_units(facts, initial_clauses, is_graded), unrated_sample(facts)
+    rows = np.concatenate([chosen, unrated])
+    columns = np.vstack([_strengths(facts, clauses, rows), Program(facts, 0, tuple(own)).scores(rows)]).T
+    taken, left = np.split(columns, [len(chosen)])
+    kept, counts = _thinned(left @ [*(each.weight for each in initial_clauses), 1])
+    return Choices(taken, left[kept], counts * len(facts.catalog) / len(unrated))
+
+
+class Found(NamedTuple):
+    clauses: list[Weighted]
+    conditions: set[Condition]
+
+
+def own_clauses(
+    facts: Facts, theory: Sequence[Weighted], forms: Sequence[Form], favoured: set[Condition], most: int
+) -> Found:
     """Greedily, the conditions that the reader's items meet more, or less, than the theory so far expects."""
-    history, confidence, found = facts.history, _independent(facts), list[Weighted]()
-    counts = sample.counts * (facts.of(Facts.rated)[sample.rows] == 0)  # the sample may be of an earlier moment
-    if most <= 0 or np.count_nonzero(history.liked) < _FEWEST or not counts.any():
+    history, confidence, unrated, found = facts.history, _independent(facts), unrated_sample(facts), Found([], set())
+    if most <= 0 or np.count_nonzero(history.liked) < _FEWEST or not len(unrated):
         return found
-    total, size, scores = confidence.sum(), len(history), TUNED["temper"] * sample.scores
+    kept, counts = _thinned(scores := Program(facts, 0, tuple(theory)).scores(unrated))
+    total, size, scores = confidence.sum(), len(history), TUNED["temper"] * scores[kept]
     moments = np.zeros((4, size + len(counts)))
     moments[0, :size], moments[1:3, size:], moments[3, :size] = confidence, total * counts / counts.sum(), total / size
 
@@ -138,21 +152,24 @@ def own_clauses(facts: Facts, sample: CandidateSample, forms: Sequence[Form], mo
         )
         return nats.clip(0) * (is_more - 0.9 * is_less)  # of two that say the same, `picks` reads better
 
-    conditions = Conditions.of(facts, forms, np.concatenate([history.rows, sample.rows]), _CUTS)
+    conditions = Conditions.of(facts, forms, np.concatenate([history.rows, unrated[kept]]), _CUTS)
     alone = abs(evidence(moments @ conditions.table))
     is_name = np.array([form.hole is not None and not form.is_numeric for form in forms], bool)[conditions.form_numbers]
-    conditions = conditions.only(np.union1d(largest(alone * is_name, int(TUNED["shortlist"])), nonzero(~is_name)))
+    is_kept = ~is_name
+    is_kept[largest(alone * is_name, int(TUNED["shortlist"]))] = is_kept[conditions.columns(favoured)] = True
+    conditions = conditions.only(nonzero(is_kept))
     # With many ratings even weak evidence is worth a clause, since its weight will be small and about right.
     discount = float(np.interp(np.log(size), np.log([8, 64]), [1, TUNED["discount"]]))
-    search = Search(conditions, TUNED["price"], discount)
-    while len(found) < most:
+    search = Search(conditions, TUNED["price"], discount, favoured)
+    while len(found.clauses) < most:
         chances = counts * np.exp(scores - scores.max())
         moments[1, size:] = total * chances / chances.sum()
         if (candidate := search.best(moments, evidence)) is None:
             break
-        search.accept(candidate, may_recur=False)
+        search.accept(candidate)
         shift = float(log_odds_ratio(*(moments[:2] @ candidate.covered)))
-        found.append(Weighted(search.clause(candidate, PICKING), TUNED["step"] * shift))
+        found.conditions.update(conditions[column] for column, _ in candidate.conditions)
+        found.clauses.append(Weighted(search.clause(candidate, PICKING), TUNED["step"] * shift))
         scores += shift * candidate.covered[size:]
     return found
 

@@ -11,7 +11,6 @@ from relprof.data.history import History, Rating
 from relprof.learners.weighted import picks
 from relprof.learners.weighted.initial_theory import InitialTheory
 from relprof.relations.facts import Facts
-from relprof.relations.program import Program
 
 FEW, MANY = 10, 100  # ratings
 _PANEL, _SMALLEST_PANEL = 48, 12  # readers whose picks are predicted
@@ -67,18 +66,10 @@ def choices(history: History, initial: InitialTheory) -> list[picks.Choices | No
         (initial.first_picks, min(FEW, len(history) // 2)),
         (initial.picks, int(picks.KNOWN * len(history))),
     ):
-        facts, chosen = Facts(history.first(cut)), history.rows[cut:][history.liked[cut:]]
-        sample = picks.CandidateSample.of(facts, initial_clauses, initial.is_graded, chosen)
-        if not len(chosen) or not len(sample.rows) or not facts.confidence.any():
-            found.append(None)
-            continue
-        own = picks.own_clauses(facts, sample, initial.forms(history, for_lists=True), _OWN_CLAUSES)
-        scores = Program(facts, 0, tuple(own)).scores
-        columns = (
-            np.column_stack([sample.later, scores(chosen)]),
-            np.column_stack([sample.strengths, scores(sample.rows)]),
-        )
-        found.append(picks.Choices(*columns, sample.counts))
+        facts, forms = Facts(history.first(cut)), initial.forms(history, for_lists=True)
+        theory = picks.with_units(facts, [each for each in initial_clauses if each.weight], initial.is_graded)
+        own = picks.own_clauses(facts, theory, forms, set(), _OWN_CLAUSES)
+        found.append(picks.choices(history, initial_clauses, initial.is_graded, cut, own.clauses))
     return found
 
 

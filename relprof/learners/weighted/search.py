@@ -3,7 +3,7 @@
 It serves both questions. They differ in the sums over items that they keep, and in what those make a clause worth.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +12,11 @@ from relprof.data.index import Flags, Floats
 from relprof.logic.terms import Clause, Goal, Literal, Not
 from relprof.relations.goals import comparisons
 from relprof.relations.language import ITEM
-from relprof.relations.refinements import Conditions, Form, conjoined
+from relprof.relations.refinements import Condition, Conditions, Form, conjoined
 
 _BEAM, _LONGEST = 4, 3
 _NEGATION_PRICE, _DIGIT_PRICE = 1.0, 0.5
+_FAVOUR = 2.0
 _HOPELESS = 0.6  # the share of its price by which a clause may fall short, and still be refined
 _FEWEST_RIVALS = 50
 _LEAST_EXCLUDED = 2.5  # items, by each further condition
@@ -35,14 +36,20 @@ class Candidate(NamedTuple):
 class Search:
     """A condition's price is that of naming it among the others of its form, so a word must prove more than a tag.
 
-    A `discount` applies to the first condition of a clause, unless that is a word.
+    A `discount` applies to the first condition of a clause, unless that is a word. The `favoured` conditions cost less,
+    and the evidence of a clause that starts with one counts for more.
     """
 
-    def __init__(self, conditions: Conditions, price: float, discount: float = 1) -> None:
+    def __init__(
+        self, conditions: Conditions, price: float, discount: float = 1, favoured: Iterable[Condition] = ()
+    ) -> None:
         self.conditions, self._by_column = conditions, conditions.table.T.tocsr()
         forms, language = conditions.form_numbers, conditions.language
         self._prices = np.log(np.maximum(conditions.rivals, _FEWEST_RIVALS))[forms] * price
         self._prices += _DIGIT_PRICE * conditions.digits()
+        self._favour = np.ones(len(forms))
+        self._favour[conditions.columns(favoured)] = _FAVOUR
+        self._prices /= self._favour
         is_word = np.array([form.is_word(language) for form in conditions.forms], bool)[forms]
         self._lead_prices = self._prices * np.where(is_word, 1, discount)
         is_plain = [not (form.is_numeric or form.is_personal(language)) for form in conditions.forms]
@@ -64,12 +71,12 @@ class Search:
                 break
         return best if best.worth > 0 else None
 
-    def accept(self, candidate: Candidate, may_recur: bool) -> None:
-        """No later clause has a synonym of this one's first condition, nor that condition unless it `may_recur`."""
+    def accept(self, candidate: Candidate) -> None:
+        """No later clause has a synonym of what this one starts with."""
         self._accepted.append(set(candidate.conditions))
         lead = candidate.conditions[0][0]
         self._is_open[self.conditions.synonyms(lead)] = False
-        self._is_open[lead] = may_recur
+        self._is_open[lead] = True
         self._is_open[self.conditions.opposites(lead)] = False
 
     def clause(self, candidate: Candidate, heads: Sequence[str]) -> Clause:
@@ -108,7 +115,8 @@ class Search:
         (parents, negations, columns), signed = allowed.nonzero(), evidence(sums[:, allowed])
         prices = (self._lead_prices if is_first else self._prices)[columns] + _NEGATION_PRICE * negations
         prices += np.array([each.price for each in beam])[parents]
-        worths = abs(signed) - prices
+        leads = columns if is_first else np.array([each.conditions[0][0] for each in beam])[parents]
+        worths = abs(signed) * self._favour[leads] - prices
         better = ((signed != 0) & (worths > np.array([each.worth for each in beam])[parents])).nonzero()[0]
         better = better[np.argsort(-worths[better], kind="stable")]
         kinds = (2 * parents[better] + negations[better]) * len(self.conditions.forms) + forms[columns[better]]
