@@ -22,11 +22,13 @@ COLUMNS = {
     "rate": "One more rating and a verdict",
     "list": "That and a fresh top 10",
     "reasons": "That and its reasons",
+    "later": "The same, once there has been a list",
     "unrate": "Unrating and a verdict",
 }
 COMPARED = (  # a column of `default`, a peer, and the peer's column
     ("rate", "logreg", "rate"),
     ("reasons", "logreg", "list"),
+    ("later", "logreg", "list"),
     ("unrate", "logreg", "unrate"),
     ("learn", "figs", "learn"),
 )
@@ -56,6 +58,8 @@ def times(experiment, name, history):
         if name not in PEERS:
             _ = [found.explanation.reason for found in listed]
             laps.setdefault("reasons", []).append(elapsed())
+    if "reasons" in laps:  # the first list also searches the whole history for `picks` clauses
+        laps["later"] = laps["reasons"][1:]
     elapsed = stopwatch()
     model.unrate(item := history[UNRATED][0])
     model.predict([item])

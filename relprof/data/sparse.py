@@ -128,13 +128,13 @@ def unit_rows(matrix: csr_array) -> csr_array:
 def solve(times: Callable[[Floats], Floats], target: Floats, steps: int) -> Floats:
     """Conjugate gradients for a positive definite system. scipy's would add 0.1 s of imports to each command."""
     solution, left = np.zeros(len(target)), np.array(target, float)
-    direction, error = left, left @ left
+    direction, error = left, float(left.dot(left))
     for _ in range(steps):
         if error < 1e-18:
             break
         image = times(direction)
-        stride = error / (direction @ image)
+        stride = error / float(direction.dot(image))
         solution, left = solution + stride * direction, left - stride * image
-        error, last = left @ left, error
+        error, last = float(left.dot(left)), error
         direction = left + error / last * direction
     return solution

@@ -32,7 +32,7 @@ _SMALL_CATALOGUE = 50  # items; in fewer, a common term may well be a taste
 _SAMPLE = 20_000  # items that stand for a larger catalogue
 _DOUBLE_PRECISION = 200_000  # items, above which single precision saves a third of the memory
 _BLOCK = 20_000  # rows weighed at a time, which bounds the temporary arrays
-_PROFILE_WORDS, _WORDS_A_PROFILE = 1_024, 128
+_PROFILE_WORDS, _WORDS_A_PROFILE = 1_024, 256
 _SYNONYMS = 0.5  # the cosine between two terms' sets of items
 
 T = TypeVar("T")

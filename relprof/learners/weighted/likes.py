@@ -6,7 +6,6 @@ supports are exactly the regression's prediction. But no degree may cross to the
 """
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +25,6 @@ from relprof.relations.refinements import Conditions, Form
 # benchmarks/tuning.py chose these.
 TUNED = {"price": 1.4, "own_variance": 1.0, "graded_variance": 0.16, "crisp_variance": 0.012, "contrast": 1.0}
 _KEPT_PAIRS = 600  # up to so many ratings, the similarity of each pair is kept
-_SOLVED_DIRECTLY = 250  # ratings, above which conjugate gradients are quicker
 _LEAST_DEGREE = 1e-3
 _FEWEST_RIGHT = 3
 _CUTS, _STEPS = 48, 40
@@ -81,35 +79,25 @@ def fit(history: History, gram: Gram, strengths: Floats, means: Floats, variance
     design = np.vstack([strengths, np.ones(len(history))])
     means, variances = np.append(means, 0), np.append(variances, 1)
     sides, targets = np.where(history.liked, 1.0, -1.0), history.targets - means @ design
-    is_fresh, solved = history.grades["liked"] | history.grades["disliked"], _solver(history, gram, design, variances)
-    duals = solved(targets, is_fresh.nonzero()[0])
+    scale = np.sqrt(history.weights) * (history.grades["liked"] | history.grades["disliked"])
+    times = _covariance(gram, design, variances)
+
+    def regression(scale: Floats) -> Floats:
+        """Not by LAPACK, whose threads stall for milliseconds on a busy machine."""
+        return scale * solve(lambda scaled: scaled + scale * times(scale * scaled), scale * targets, _STEPS)
+
+    duals = regression(scale)
     if (crossed := duals * sides < 0).any() and (gram(duals) if callable(gram) else gram).any():
-        duals = solved(targets, (is_fresh & ~crossed).nonzero()[0])
+        duals = regression(scale * ~crossed)
     weights = means + variances * (design @ duals)
     return Fit(float(weights[-1]), weights[:-1], np.maximum(duals * sides, _LEAST_DEGREE))
 
 
-def _solver(history: History, gram: Gram, design: Floats, variances: Floats) -> Callable[[Floats, Rows], Floats]:
-    """From targets, and the positions of the ratings that count, to the dual coefficients of all."""
-
-    def directly(covariance: Floats, targets: Floats, kept: Rows) -> Floats:
-        duals, system = np.zeros(len(history)), covariance.take(kept, 0).take(kept, 1)
-        system.flat[:: len(kept) + 1] += 1 / history.weights[kept]
-        duals[kept] = np.linalg.solve(system, targets[kept])
-        return duals
-
-    def iteratively(times: Callable[[Floats], Floats], targets: Floats, kept: Rows) -> Floats:
-        scale = np.sqrt(history.weights) * np.bincount(kept, minlength=len(history))
-
-        def system(scaled: Floats) -> Floats:
-            duals = scale * scaled
-            return scaled + scale * (times(duals) + (variances * (design @ duals)) @ design)
-
-        return scale * solve(system, scale * targets, _STEPS)
-
-    if callable(gram) or len(gram) > _SOLVED_DIRECTLY:
-        return partial(iteratively, gram if callable(gram) else gram.__matmul__)
-    return partial(directly, gram + (design.T * variances) @ design)
+def _covariance(gram: Gram, design: Floats, variances: Floats) -> Callable[[Floats], Floats]:
+    """How to multiply by the prior covariance of the ratings."""
+    if callable(gram):
+        return lambda duals: gram(duals) + (variances * (design @ duals)) @ design
+    return (gram + (design.T * variances) @ design).dot
 
 
 def own_clauses(facts: Facts, forms: Sequence[Form], most: int) -> Variances:
