@@ -49,7 +49,7 @@ def test_accuracy_fills_its_three_tables(ratings):
 def test_updates_fills_its_columns_but_for_a_peers_reasons(ratings):
     _, ours, peer, *_ = rows_printed("updates.py", ratings, "--learners", "default", "logreg")
     assert all(ours)
-    assert [bool(cell) for cell in peer[1:]] == [True, True, True, False, True]
+    assert [bool(cell) for cell in peer[1:]] == [True, True, True, False, False, True]
 
 
 def test_ease_by_readers_is_the_papers_closed_form_by_items(load):

@@ -13,6 +13,7 @@ from relprof.data.sparse import largest, nonzero, row_sum, solve, totals
 from relprof.data.stats import WORDS, catalog_stats
 from relprof.relations.extensions import Extension, Found, Function, Links, Matrix, Pairs, Values
 from relprof.relations.kernels import Features, Kernel, Nearest
+from relprof.relations.memo import MemoGroup
 
 T = TypeVar("T")
 RECENT = 8  # ratings
@@ -58,8 +59,9 @@ class Facts:
     def __init__(self, history: History, degrees: Floats | None = None, muted: Collection[int] = ()) -> None:
         self.history, self.catalog, self.stats = history, history.catalog, catalog_stats(history.catalog)
         self.size, self.degrees, self.muted = self.stats.shape[0], degrees, muted
-        self.by_row: dict[Hashable, Floats] = {}  # what the evaluator has found, and NaN where it has not looked
-        self._known: dict[Hashable, Any] = {}
+        self._memos = MemoGroup()
+        self.by_row = self._memos.memo()  # what the evaluator has found, and NaN where it has not looked
+        self._known = self._memos.memo()
         self._pairs: dict[Hashable, Pairs] = {}  # which no degree of a rating changes
         self._assumed: dict[Source, Source] = {}
         self._settled: list[Facts | None] = []  # shared with graded copies, and None if these are the settled ones
@@ -86,7 +88,7 @@ class Facts:
     def graded(self, degrees: Floats | None) -> "Facts":
         """The same facts with other degrees. What is known of pairs is shared."""
         facts = object.__new__(Facts)
-        facts.__dict__ = vars(self) | {"degrees": degrees, "by_row": {}, "_known": {}}
+        facts.__dict__ = vars(self) | {"degrees": degrees, "by_row": self._memos.memo(), "_known": self._memos.memo()}
         return facts
 
     def assuming(self, source: "Source", instead: "Source") -> "Facts":

@@ -20,7 +20,7 @@ from relprof.relations.goals import Goals, lookups, opened, tests
 from relprof.relations.language import Language
 from relprof.relations.plan import Plan, Planner, Steps
 
-_REMEMBERED_TRUTHS = 200_000_000  # bytes
+_REMEMBERED_TRUTHS = 50_000_000  # bytes
 
 
 class Query:

@@ -316,3 +316,17 @@ def test_a_condition_that_a_later_one_makes_idle_is_left_out():
     covered = np.array([film.minutes >= conditions[bounds[5]].value for film in catalog])
     clause = Search(conditions, 1).clause(Candidate(((bounds[2], False), (bounds[5], False)), covered), ["likes"])
     assert str(clause) == f"likes(B) :- minutes(B, M), M >= {conditions[bounds[5]].value:g}."
+
+
+def test_only_the_latest_readers_keep_a_value_for_every_item():
+    catalog, profiles = films(), []
+
+    def add_readers(count):
+        for _ in range(count):
+            profiles.append(profile := Profile(catalog))
+            profile.rate_many((n, 5 if "island" in catalog[n].plot else 2) for n in range(20))
+            profile.recommend()
+        return sum(len(each._model().program().facts.by_row) for each in profiles)
+
+    assert 0 < add_readers(30) == add_readers(20)
+    assert list(map(str, profiles[0].recommend())) == list(map(str, profiles[-1].recommend()))

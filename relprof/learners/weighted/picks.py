@@ -116,7 +116,7 @@ def choices(
     columns = np.vstack([_strengths(facts, clauses, rows), Program(facts, 0, tuple(own)).scores(rows)]).T
     taken, left = np.split(columns, [len(chosen)])
     kept, counts = _thinned(left @ [*(each.weight for each in initial_clauses), 1])
-    return Choices(taken, left[kept], counts * len(facts.catalog) / len(unrated))
+    return Choices(taken.copy(), left[kept], counts * len(facts.catalog) / len(unrated))
 
 
 class Found(NamedTuple):
