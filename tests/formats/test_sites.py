@@ -80,7 +80,7 @@ def test_librarything(saved):
         ('"Open', ("Bo Ray", "Cy Tan"), None, None, None),
     ]
     assert [day(row) for row in table] == ["2021-01-21", "2021-01-22"]
-    assert [row.item.title for row in table.wanted] == ["QueryBlend"]
+    assert [row.item.title for row in table.wanted] == ["Wished"]
     assert "annotation" not in read_items(saved(LIBRARYTHING)).slots
 
 
