@@ -122,7 +122,9 @@ class CommunityView:
     @cached_property
     def others(self) -> Rows:
         """The readers who count, less those who have rated no item of the catalogue."""
-        return np.setdiff1d(np.flatnonzero(np.diff(self.shared.by_reader.indptr)), self.left_out)
+        has_rated = np.diff(self.shared.by_reader.indptr) > 0
+        has_rated[list(self.left_out)] = False
+        return has_rated.nonzero()[0]
 
     def known_on(self, catalog_stats: object) -> dict[Hashable, Any]:
         """Room for what others work out from this view and one state of the catalogue."""

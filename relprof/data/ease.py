@@ -23,9 +23,9 @@ class Ease:
         self._damping = (raters[self._items] + 1.0) ** -_POPULARITY
         read = csr_array((np.ones(ratings.nnz), ratings.indices, ratings.indptr), shape=ratings.shape)
         read = read[:, self._items]
-        self._readers = read.T.tocsr()
+        self._readers = read.T.tocsr().astype(np.float32)  # twice as quick, and only the strongest links matter
         gram = (scaled(read, columns=self._damping**2) @ self._readers).toarray()
-        self._inverse = np.linalg.inv(gram + np.diag(_RIDGE * gram.diagonal() + 1e-3))
+        self._inverse = np.linalg.inv(gram + np.diag(_RIDGE * gram.diagonal() + 1e-3)).astype(np.float32)
         # By item, with one more for those that are unknown. Memory is taken only as the rows are filled.
         self._is_solved = np.arange(len(self._items) + 1) == len(self._items)
         self._others = np.zeros((len(self._is_solved), _LINKS), np.intp)
@@ -41,10 +41,10 @@ class Ease:
         return self._others[places], self._weights[places]
 
     def _solve(self, places: Rows) -> None:
-        duals = self._readers[places] @ self._inverse * self._damping[places, None] ** 2
+        duals = self._readers[places] @ self._inverse
         for place, weights in zip(places.tolist(), (self._readers @ duals.T).T.copy(), strict=True):
             weights[place] = 0
-            kept = largest(weights, _LINKS, least=1e-9)
+            kept = largest(weights, _LINKS, least=1e-8)
             self._others[place, : len(kept)] = self._items[kept]
-            self._weights[place, : len(kept)] = weights[kept]
+            self._weights[place, : len(kept)] = weights[kept] * self._damping[place] ** 2
         self._is_solved[places] = True

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from relprof.data.index import Buffer, Flags, Floats, Rows
 
 _FEW_ENTRIES = 6_000  # from which scipy's indexing pays for its checks
+_SOLVED = 1e-12  # the squared length of the residual
 
 
 class GrowingMatrix:
@@ -103,6 +104,16 @@ def is_many(rows: Rows, size: int) -> bool:
     return 6 * len(rows) > size
 
 
+def side_by_side(matrices: Sequence[csr_array], height: int) -> csr_array:
+    return hstack(matrices, "csr", float) if matrices else csr_array((height, 0))
+
+
+def with_row(matrix: csr_array, columns: Rows, values: Floats) -> csr_array:
+    ends = np.concatenate([matrix.indptr, matrix.indptr[-1:] + len(columns)])
+    parts = np.concatenate([matrix.data, values]), np.concatenate([matrix.indices, columns]), ends
+    return csr_array(parts, shape=(len(ends) - 1, matrix.shape[1]))
+
+
 def resized(matrix: csr_array, height: int, width: int) -> csr_array:
     """With empty rows and columns added. It shares the values."""
     if matrix.shape == (height, width):
@@ -125,12 +136,12 @@ def unit_rows(matrix: csr_array) -> csr_array:
     return scaled(matrix, totals(owners, matrix.data**2, matrix.shape[0]).clip(1e-300) ** -0.5)
 
 
-def solve(times: Callable[[Floats], Floats], target: Floats, steps: int) -> Floats:
+def solve(times: Callable[[Floats], Floats], target: Floats, steps: int, guess: Floats | None = None) -> Floats:
     """Conjugate gradients for a positive definite system. scipy's would add 0.1 s of imports to each command."""
-    solution, left = np.zeros(len(target)), np.array(target, float)
+    solution, left = (np.zeros(len(target)), target) if guess is None else (guess, target - times(guess))
     direction, error = left, float(left.dot(left))
     for _ in range(steps):
-        if error < 1e-18:
+        if error < _SOLVED:
             break
         image = times(direction)
         stride = error / float(direction.dot(image))

@@ -33,6 +33,7 @@ _SAMPLE = 20_000  # items that stand for a larger catalogue
 _DOUBLE_PRECISION = 200_000  # items, above which single precision saves a third of the memory
 _BLOCK = 20_000  # rows weighed at a time, which bounds the temporary arrays
 _PROFILE_WORDS, _WORDS_A_PROFILE = 1_024, 256
+_KEPT_PAIRS = 10_000_000  # of terms within items, up to which it pays to count them once for all readers
 _SYNONYMS = 0.5  # the cosine between two terms' sets of items
 
 T = TypeVar("T")
@@ -149,6 +150,19 @@ class CatalogStats:
     def sampled(self, slot: str) -> csc_array:
         """The sample's rows of a matrix, by column."""
         return self.remembered(("sampled", slot), lambda: self.matrix(slot)[self.sample].astype(float).tocsc())
+
+    def most_terms(self, slot: str) -> int:
+        """That one item has."""
+        return self.remembered(("most", slot), lambda: int(np.diff(self.matrix(slot).indptr).max(initial=0)))
+
+    def gram(self, slot: str, symbols: Rows) -> Callable[[Floats], Floats]:
+        """How to multiply by the Gram matrix of some symbols' columns in the sample."""
+        sampled = self.sampled(slot)
+        if sampled.nnz * self.most_terms(slot) <= _KEPT_PAIRS:
+            pairs = self.remembered(("pairs", slot), lambda: sampled.T @ sampled)
+            return pairs[symbols][:, symbols].toarray().dot
+        terms = (items := sampled[:, symbols]).T
+        return lambda weights: terms @ (items @ weights)
 
     @cached_property
     def creator_profiles(self) -> tuple[list[csr_array], Rows]:

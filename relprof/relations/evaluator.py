@@ -18,16 +18,19 @@ from relprof.relations.joins import Joins, Table
 from relprof.relations.plan import Part, Plan, Tree
 from relprof.relations.query import Query
 
-UNRATED = slice(None)  # in place of rows: a value for every row, of which only the unrated items' are right
-_CANCELLED = 1e-9  # what a subtraction leaves, as a share, is taken for rounding error
+_CANCELLED = 1e-6  # what a subtraction leaves, as a share, is taken for rounding error, even in single precision
 _MANY = 200  # items, from which it pays to rule most of them out before a join
 
 
-def support(facts: Facts, query: Query, rows: Rows | slice) -> Floats:
+class Unrated:
+    """In place of rows, it asks for a value for every row, of which only the unrated items' need be right."""
+
+
+def support(facts: Facts, query: Query, rows: Rows | Unrated) -> Floats:
     return _remembered(facts, query, rows, counts=True)
 
 
-def holds(facts: Facts, query: Query, rows: Rows | slice) -> Flags:
+def holds(facts: Facts, query: Query, rows: Rows | Unrated) -> Flags:
     """Whether there is a proof, which can be much quicker to tell than the support."""
     return _remembered(facts, query, rows, counts=False) > 0
 
@@ -46,32 +49,32 @@ def proofs(facts: Facts, query: Query, rows: Rows, first_only: bool = False) -> 
 
 
 def by_row(
-    facts: Facts, kept: dict[Any, Floats], key: Hashable, rows: Rows | slice, compute: Callable[[Rows | slice], Floats]
+    facts: Facts, kept: dict[Any, Floats], key: Hashable, rows: Rows | Unrated, compute: Callable[[Rows | Unrated], Floats]
 ) -> Floats:
     """A list asks about the unrated items several times: for a clause's unit, for its scores and for its reasons.
 
-    So once many are asked for, `compute` is given `UNRATED`, and what it finds is kept.
+    So once many are asked for, `compute` is given `Unrated`, and what it finds is kept.
     """
     if (known := kept.get(key)) is None:
-        if not isinstance(rows, slice) and not (
-            facts.keeps_vectors and len(rows) > _MANY and is_many(rows, facts.size)
-        ):
+        if not (isinstance(rows, Unrated) or (len(rows) > _MANY and facts.keeps_vectors and is_many(rows, facts.size))):
             return compute(rows)
-        known = compute(UNRATED)
+        known = compute(Unrated())
         known[facts.history.rows] = np.nan
         kept[key] = known
+    if isinstance(rows, Unrated):
+        return known
     values = known[rows]
-    if not isinstance(rows, slice) and len(missing := np.isnan(values).nonzero()[0]):
+    if len(missing := np.isnan(values).nonzero()[0]):
         values[missing] = known[rows[missing]] = compute(rows[missing])
     return values
 
 
-def _remembered(facts: Facts, query: Query, rows: Rows | slice, counts: bool) -> Floats:
-    facts = facts.settled if query.is_settled else facts
+def _remembered(facts: Facts, query: Query, rows: Rows | Unrated, counts: bool) -> Floats:
+    facts = facts.settled if query.is_settled and query.is_personal else facts
 
-    def compute(asked: Rows | slice) -> Floats:
-        rows = facts.stats.rows if isinstance(asked, slice) else asked
-        return _product(Joins(facts, query, len(rows), unrated_only=asked is UNRATED), query.plan, rows, counts)
+    def compute(asked: Rows | Unrated) -> Floats:
+        rows = facts.stats.rows if isinstance(asked, Unrated) else asked
+        return _product(Joins(facts, query, len(rows), unrated_only=rows is not asked), query.plan, rows, counts)
 
     return by_row(facts, facts.by_row, (query, counts), rows, compute) if counts or query.is_personal else compute(rows)
 

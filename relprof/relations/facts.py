@@ -62,7 +62,7 @@ class Facts:
         self._memos = MemoGroup()
         self.by_row = self._memos.memo()  # what the evaluator has found, and NaN where it has not looked
         self._known = self._memos.memo()
-        self._pairs: dict[Hashable, Pairs] = {}  # which no degree of a rating changes
+        self._pairs: dict[Source, Pairs] = {}  # which no degree of a rating changes
         self._assumed: dict[Source, Source] = {}
         self._settled: list[Facts | None] = []  # shared with graded copies, and None if these are the settled ones
 
@@ -101,17 +101,24 @@ class Facts:
     def settled(self) -> "Facts":
         """Those of the history less at most its latest 6%, for relations that one more rating hardly moves."""
         if not self._settled:
-            history = self.history.first(rounded_down(len(self.history), _SETTLED_BITS))
+            history = self.history.first(self._settled_count)
             self._settled.append(settled := Facts(history, muted=self.muted))
             settled._settled.append(None)
         return self._settled[0] or self
 
+    @property
+    def _settled_count(self) -> int:
+        return rounded_down(len(self.history), _SETTLED_BITS)
+
     def take_over(self, earlier: "Facts") -> None:
         """Keep what the facts of one of the reader's other histories have worked out, as far as it still holds."""
-        if earlier.stats is self.stats and earlier.settled.history.ratings == self.settled.history.ratings:
-            self._settled[0] = earlier.settled
-        if isinstance(nearest := earlier._pairs.get(Facts.nearest), Nearest):
-            self.of(Facts.nearest).take_over(nearest)
+        if earlier.stats is not self.stats:
+            return
+        if earlier.settled.history.ratings == self.history.ratings[: self._settled_count]:
+            self._settled.append(earlier.settled)
+        for source, pairs in earlier._pairs.items():
+            if isinstance(pairs, Kernel | Nearest):
+                self.of(source).take_over(pairs)
 
     def value(self, kind: str, constant: str) -> int | None:
         """The row or symbol that a clause names."""
@@ -212,11 +219,10 @@ class Facts:
             held = nonzero(ours := row_sum(stats.matrix(slot), self.history.rows, self.confidence))
             excess = (ours[held] / self.confidence.sum() - usual[held]) * (stats.frequency(slot)[held] > 0)
             chosen = held[places := largest(excess, int(TUNED[most]))]
-            items, mean = stats.sampled(slot)[:, chosen], usual[chosen]
-            terms = items.T
+            gram, mean = stats.gram(slot, chosen), usual[chosen]
 
             def times(weights: Floats) -> Floats:
-                return terms @ (items @ weights) - mean * (len(stats.sample) * mean @ weights) + TUNED[ridge] * weights
+                return gram(weights) - mean * (len(stats.sample) * mean @ weights) + TUNED[ridge] * weights
 
             weights = solve(times, excess[places], 8).clip(0)
             degrees[chosen] = weights / (weights.max(initial=0) or 1)
@@ -243,6 +249,9 @@ class Facts:
 
     def sharing(self, slot: str) -> Features:
         return Features([self.stats.matrix(slot)], self._term_weights, slot)
+
+    def same_names(self, slot: str) -> Kernel:
+        return Kernel([self.sharing(slot)], self.history.rows, self.size)
 
     def similar(self) -> Kernel:
         """By words, by tags, and by the words of their creators' other items."""

@@ -1,18 +1,20 @@
 """Relations between an item and the rated ones that come from the dot products of their vectors."""
 
 from collections.abc import Sequence
-from functools import cached_property, reduce
+from functools import partial, reduce
+from itertools import accumulate, pairwise
 from operator import matmul
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from relprof.data.index import Floats, Rows
-from relprof.data.sparse import row_products, row_sum, scaled, spans
-from relprof.relations.extensions import ALL, Found, Linear, Pairs, Sums, Values
+from relprof.data.sparse import row_products, scaled, side_by_side, spans, totals, with_row
+from relprof.relations.extensions import Found, Linear, Pairs, Sums, Values
 
 NEIGHBOURS = 10
+_DENSE = 0.1  # the share of values that are not 0, from which a dense product is quicker
 _BLOCK = 2_000_000  # pairs compared at a time
 
 
@@ -26,31 +28,30 @@ class Features(NamedTuple):
     def of(self, rows: Rows) -> csr_array:
         return reduce(matmul, self.factors[1:], self.factors[0][rows])
 
+    @property
+    def width(self) -> int:
+        return self.factors[-1].shape[1]
+
     def total(self, rows: Rows, weights: Floats) -> Floats:
         """A weighted sum of some items' vectors, weighed by column too."""
-        *firsts, last = self.factors
-        for factor in firsts:
-            entries, owners = spans(factor.indptr[rows], factor.indptr[rows + 1])
-            rows, weights = factor.indices[entries], factor.data[entries] * weights[owners]
-        if isinstance(self.weights, float):
-            return row_sum(last, rows, weights * self.weights)
-        return row_sum(last, rows, weights) * self.weights
+        return (weights @ self.of(rows)) * self.weights
 
-    def only(self, rows: Rows) -> "Features":
-        """Those of some items, numbered from 0."""
-        *firsts, last = self.factors
-        factors = []
-        for whole in firsts:
-            factor = whole[rows]
-            rows, shape = factor.indices, (len(rows), factor.nnz)
-            factors.append(csr_array((factor.data, np.arange(factor.nnz, dtype=np.int32), factor.indptr), shape=shape))
-        return self._replace(factors=[*factors, last[rows]])
+    def vector(self, row: int) -> tuple[Rows, Floats]:
+        """One item's columns, which may repeat, and its values."""
+        first, *rest = self.factors
+        entries = slice(*first.indptr[row : row + 2].tolist())
+        columns, values = first.indices[entries], first.data[entries]
+        for factor in rest:
+            places, owners = spans(factor.indptr[columns], factor.indptr[columns + 1])
+            columns, values = factor.indices[places], factor.data[places] * values[owners]
+        return columns, values
 
-    def whole_total(self, weights: Floats) -> Floats:
-        """As `total`, of every item."""
-        if isinstance(self.weights, float):
-            return reduce(matmul, self.factors, weights * self.weights)
-        return reduce(matmul, self.factors, weights) * self.weights
+
+class _Vectors(NamedTuple):
+    """Some items' vectors, with all their features side by side."""
+
+    rows: Rows
+    matrix: csr_array
 
 
 class Kernel(Linear):
@@ -60,44 +61,74 @@ class Kernel(Linear):
 
     def __init__(self, features: Sequence[Features], rated: Rows, size: int) -> None:
         self.features, self.rated, self.size = features, rated, size
+        self._ends = [0, *accumulate(each.width for each in features)]
+        self._kept: _Vectors | None = None
         self._latest: tuple[int, Floats] | None = None
-
-    @cached_property
-    def _of_rated(self) -> list[Features]:
-        return [each.only(self.rated) for each in self.features]
 
     @property
     def fanout(self) -> float:
         return len(self.rated)
 
+    def take_over(self, earlier: Self) -> None:
+        self._kept = earlier._kept
+
+    @property
+    def _of_rated(self) -> csr_array:
+        """One more rating costs one more row."""
+        if (kept := self._kept) is None or kept.rows is not self.rated:
+            if kept and self.features and np.array_equal(kept.rows, self.rated[:-1]):
+                matrix = with_row(kept.matrix, *self._vector(int(self.rated[-1])))
+            else:
+                matrix = side_by_side([each.of(self.rated) for each in self.features], len(self.rated))
+            kept = self._kept = _Vectors(self.rated, matrix)
+        return kept.matrix
+
+    def _vector(self, row: int) -> tuple[Rows, Floats]:
+        vectors = [each.vector(row) for each in self.features]
+        columns = [columns + start for (columns, _), start in zip(vectors, self._ends, strict=False)]
+        return np.concatenate(columns), np.concatenate([values for _, values in vectors])
+
+    def _weighed(self, vector: Floats) -> Floats:
+        for each, part in zip(self.features, self._parts(vector), strict=True):
+            part *= each.weights
+        return vector
+
+    def _parts(self, vector: Floats) -> list[Floats]:
+        return [vector[start:stop] for start, stop in pairwise(self._ends)]
+
+    def _products(self, rows: Rows | slice, vector: Floats) -> Floats:
+        parts = zip(self.features, self._parts(vector), strict=True)
+        return reduce(np.add, [row_products(each.factors, rows, part) for each, part in parts])
+
     def sums(self, weights: Floats) -> Sums:
-        weights = weights[self.rated]
-        totals = [each.whole_total(weights) for each in self._of_rated]
-        return lambda firsts: _products(self.features, firsts, totals, self.size)
+        if not self.features:
+            return np.zeros(self.size).__getitem__
+        return partial(self._products, vector=self._weighed(weights[self.rated] @ self._of_rated))
 
     def among_rated(self, weights: Floats) -> Floats:
         """The rated items' Gram matrix times a vector."""
-        return _products(self._of_rated, ALL, [each.whole_total(weights) for each in self._of_rated], len(weights))
+        return self._of_rated @ self._weighed(weights @ self._of_rated)
 
     def block(self, firsts: Rows, seconds: Rows) -> Floats:
-        if len(firsts) == 1:
-            return self._row(firsts, seconds)[None]
-        if len(seconds) == 1:
-            return self._row(seconds, firsts)[:, None]
+        if len(firsts) == 1 and self.features:
+            return self._row(int(firsts[0]), seconds)[None]
+        if len(seconds) == 1 and self.features:
+            return self._row(int(seconds[0]), firsts)[:, None]
         block = np.zeros((len(firsts), len(seconds)))
         for each in self.features:
             left = each.of(firsts)
-            right = scaled(left if seconds is firsts else each.of(seconds), None, each.weights)
-            block += (left @ right.T).toarray()
+            right = scaled(left if seconds is firsts else each.of(seconds), None, each.weights).T
+            is_dense = right.nnz > _DENSE * each.width * len(seconds)
+            block += left @ right.toarray(order="C") if is_dense else (left @ right).toarray()
         return block
 
-    def _row(self, item: Rows, others: Rows) -> Floats:
-        if others is self.rated and (latest := self._latest) and latest[0] == item[0]:
+    def _row(self, item: int, others: Rows) -> Floats:
+        if others is self.rated and (latest := self._latest) and latest[0] == item:
             return latest[1]  # an item that has just been rated is often judged next
-        vectors = [each.total(item, np.ones(1)) for each in self.features]
+        vector = self._weighed(totals(*self._vector(item), self._ends[-1]))
         if others is not self.rated:
-            return _products(self.features, others, vectors, self.size)
-        latest = self._latest = item[0], _products(self._of_rated, ALL, vectors, len(others))
+            return self._products(others, vector)
+        latest = self._latest = item, self._of_rated @ vector
         return latest[1]
 
     def find(self, firsts: Values, seconds: Values | None = None) -> Found:
@@ -105,11 +136,6 @@ class Kernel(Linear):
         block = self.block(firsts, seconds)
         owners, places = np.nonzero(block > 0)
         return Found(owners, seconds[places], block[owners, places])
-
-
-def _products(features: Sequence[Features], rows: Rows | slice, vectors: Sequence[Floats], size: int) -> Floats:
-    products = [row_products(each.factors, rows, vector) for each, vector in zip(features, vectors, strict=True)]
-    return reduce(np.add, products) if products else np.zeros(size)[rows]
 
 
 class Nearest(Pairs):
@@ -129,7 +155,7 @@ class Nearest(Pairs):
         self._compared = np.zeros(self.size, np.int32)  # with how many of the rated items, from the first
         self._nearest, self._keys = np.zeros((self.size, NEIGHBOURS), np.int32), np.zeros((self.size, NEIGHBOURS))
 
-    def take_over(self, earlier: "Nearest") -> None:
+    def take_over(self, earlier: Self) -> None:
         """If ratings have only been added since, an item need be compared with those alone."""
         before = earlier.kernel.rated
         if earlier.size == self.size and np.array_equal(self.kernel.rated[: len(before)], before):

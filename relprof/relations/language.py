@@ -62,7 +62,7 @@ class Relation:
     evidence: str = ""  # the relation that a ban takes it for
     is_given: bool = False  # whether it comes from the catalogue's background
     is_personal: bool = False  # whether it depends on anyone's ratings
-    is_settled: bool = False  # whether it depends only on the settled ones: see `Facts.settled`
+    is_settled: bool = False  # whether of the reader's own it needs only the settled ones: see `Facts.settled`
     is_searched: bool = True  # whether learners try it in clauses that simply hold or not
 
 
@@ -197,6 +197,7 @@ class Language:
 
     def _computed(self, catalog: Catalog) -> Iterator[tuple[str, Relation]]:
         graded = partial(Relation, is_personal=True, is_searched=False)
+        of_others = partial(graded, is_settled=True)
         pair, rated, item, latest = ("item", "rated"), ("rated",), ("item",), partial(Facts.read, latest=RECENT)
         above, below = (partial(Facts.rating_bias, sign=sign) for sign in (1, -1))
         choosers, shared = "readers of", "shares readers with {}"
@@ -210,13 +211,13 @@ class Language:
             graded("similar_to", pair, "is similar to {}", Facts.similar, reason="shares {via} with {}"),
             graded("read_together", pair, f"is often chosen by {choosers} {{}}", Facts.read_together),
             graded("shares_readers", pair, shared, Facts.shared_readers, evidence="read_together"),
-            graded("well_rated", item, received.format("above"), above, evidence="crowd_average"),
-            graded("poorly_rated", item, received.format("below"), below, evidence="crowd_average"),
-            graded("widely_read", item, f"is popular with other {self.people}", Facts.popularity),
+            of_others("well_rated", item, received.format("above"), above, evidence="crowd_average"),
+            of_others("poorly_rated", item, received.format("below"), below, evidence="crowd_average"),
+            of_others("widely_read", item, f"is popular with other {self.people}", Facts.popularity),
         ]
         if slot := catalog.creator_slot:
             english = f"is among the best known of its {singular(slot).replace('_', ' ')}"
-            relations.append(graded("best_known", item, english, partial(Facts.share_of_creator, slot=slot)))
+            relations.append(of_others("best_known", item, english, partial(Facts.share_of_creator, slot=slot)))
         if "text" in catalog.slots.values():
             source = partial(Facts.terms, slot=WORDS)
             yield "has", Relation("mentions", ("item", "name"), "mentions {}", source, slot=WORDS, noun="word")

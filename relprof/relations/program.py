@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -11,6 +11,7 @@ from relprof.data.index import Floats, Rows
 from relprof.explain.theory import ENJOYING, Curve, Origin
 from relprof.logic.terms import Clause
 from relprof.relations import evaluator
+from relprof.relations.evaluator import Unrated
 from relprof.relations.facts import Facts
 from relprof.relations.language import SIGNS, Language
 from relprof.relations.query import Query, query
@@ -66,21 +67,30 @@ class Program:
         return _strength(self.facts, self.query(weighted), weighted, rows)
 
     def scores(self, rows: Rows) -> Floats:
-        def total(rows: Rows | slice) -> Floats:
-            scores = np.full(self.facts.size if isinstance(rows, slice) else len(rows), self.base, float)
-            for addend in self.addends:
-                scores += addend.values(rows)
-            return scores
+        return evaluator.by_row(self.facts, self._kept, "scores", rows, self._scores)
 
-        return evaluator.by_row(self.facts, self._kept, "scores", rows, total)
+    def _scores(self, rows: Rows | Unrated) -> Floats:
+        """Half of the `picks` clauses stand still from one rating to the next, so their sum is kept."""
+        scores = self._sum([each for each in self.addends if not each.stands_still], rows)
+        if still := [each for each in self.addends if each.stands_still]:
+            settled, key = self.facts.settled, tuple(each.clauses for each in still)
+            scores += evaluator.by_row(settled, settled.by_row, key, rows, partial(self._sum, still))
+        return scores + self.base
+
+    def _sum(self, addends: list["Addend"], rows: Rows | Unrated) -> Floats:
+        total = np.zeros(self.facts.size if isinstance(rows, Unrated) else len(rows))
+        for addend in addends:
+            total += addend.values(rows)
+        return total
 
     @cached_property
     def addends(self) -> list["Addend"]:
-        language, groups = self.language, defaultdict(list)
+        groups = defaultdict(list)
         for number, each in enumerate(self.clauses):
-            linear_in = query(language, each.clause).linear_in if each.curve == "sum" else None
-            groups[(each.is_about_enjoying, linear_in[0]) if linear_in else number].append(each)
-        return [Addend.of(self.facts, language, tuple(clauses)) for clauses in groups.values()]
+            asked = self.query(each)
+            linear_in = asked.linear_in if each.curve == "sum" else None
+            groups[(each.is_about_enjoying, linear_in[0]) if linear_in else number].append((each, asked))
+        return [Addend.of(self.facts, *zip(*group, strict=True)) for group in groups.values()]
 
 
 class Addend(NamedTuple):
@@ -95,12 +105,10 @@ class Addend(NamedTuple):
     query: Query
 
     @classmethod
-    def of(cls, facts: Facts, language: Language, clauses: tuple[Weighted, ...]) -> "Addend":
-        queries = [query(language, each.clause) for each in clauses]
+    def of(cls, facts: Facts, clauses: tuple[Weighted, ...], queries: tuple[Query, ...]) -> "Addend":
         if len(clauses) == 1:
             return cls(clauses, facts, queries[0])
         sources = [each.linear_in[1] for each in queries if each.linear_in]
-
         weights = [each.weight for each in clauses]
 
         def mixed(facts: Facts) -> Floats:
@@ -111,13 +119,18 @@ class Addend(NamedTuple):
             clauses, facts.remembered((*queries, *weights), lambda: facts.assuming(sources[0], mixed)), queries[0]
         )
 
-    def values(self, rows: Rows | slice) -> Floats:
+    @property
+    def stands_still(self) -> bool:
+        """The weights of `likes` and `dislikes` follow every rating."""
+        return self.query.is_settled and not self.clauses[0].is_about_enjoying
+
+    def values(self, rows: Rows | Unrated) -> Floats:
         first, *others = self.clauses
         strength = _strength(self.facts, self.query, first, rows)
         return strength if others else first.weight * strength
 
 
-def _strength(facts: Facts, asked: Query, weighted: Weighted, rows: Rows | slice) -> Floats:
+def _strength(facts: Facts, asked: Query, weighted: Weighted, rows: Rows | Unrated) -> Floats:
     if weighted.curve == "once":
         return evaluator.holds(facts, asked, rows).astype(float)
     support = evaluator.support(facts, asked, rows)

@@ -48,9 +48,9 @@ class Query:
 
     @cached_property
     def is_settled(self) -> bool:
-        """Whether all that it asks about the reader comes from their settled ratings."""
+        """Whether it asks nothing about the reader but what comes from their settled ratings."""
         relations = [self.language[each] for each in lookups(literals_in(*self.goals))]
-        return self.is_personal and all(each.is_settled for each in relations if each.is_personal)
+        return all(each.is_settled for each in relations if each.is_personal)
 
     @cached_property
     def is_specific(self) -> bool:
@@ -82,7 +82,7 @@ class Query:
         match self.named, self.plan:
             case (*rest, Literal(args=(variable,)) as last), (part,) if variable != self.item:
                 is_tree, source = all(each.tree for each in part.whole or [part]), self.language[last].source
-                if source and is_tree and [step.source for step in self.steps].count(source) == 1:
+                if source and is_tree and not self.is_settled and [step.source for step in self.steps].count(source) == 1:
                     return Clause(Literal("rest", (self.item, variable)), tuple(rest)).wire, source
         return None
 

@@ -66,13 +66,14 @@ class Condition(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Conditions:
-    """`table` has a row for each item and a column for each condition: a form and a key within it."""
+    """A table with a row for each item and a column for each condition: a form and a key within it."""
 
     language: Language
     forms: Sequence[Form]
     bounds: Sequence[Floats]  # by form. The key of a bound is twice its position, plus 1 for `>=`.
     rivals: Rows  # by form, how many conditions were in the running
-    table: csr_array
+    whole: csr_array  # with the columns of discarded conditions too, since cutting them out is slow
+    places: Rows  # by column, where it is in `whole`
     form_numbers: Rows
     keys: Rows
 
@@ -83,16 +84,23 @@ class Conditions:
         if facts.size <= _TABULATED and not any(form.is_personal(language) for form in forms):
             everything = partial(_tabulated, facts, forms, np.arange(facts.size), cuts)
             found = facts.stats.remembered((language, cuts, *forms), everything)
-            found = replace(found, table=found.table[rows])
+            found = replace(found, whole=found.whole[rows])
         else:
             found = _tabulated(facts, forms, rows, cuts)
-        counts = np.bincount(found.table.indices, minlength=len(found.keys))
+        counts = np.bincount(found.whole.indices, minlength=len(found.keys))
         found = found.only(((counts >= FEWEST_HOLDERS) & (counts < len(rows))).nonzero()[0])
         return replace(found, rivals=np.bincount(found.form_numbers, minlength=len(forms)))
 
     def only(self, columns: Rows) -> "Conditions":
-        kept = {name: getattr(self, name)[columns] for name in ("form_numbers", "keys")}
-        return replace(self, table=self.table[:, columns], **kept)
+        return replace(self, **{name: getattr(self, name)[columns] for name in ("places", "form_numbers", "keys")})
+
+    @property
+    def table(self) -> csr_array:
+        return self.whole[:, self.places]
+
+    def sums(self, moments: Floats) -> Floats:
+        """`moments @ table`."""
+        return (moments @ self.whole)[:, self.places]
 
     def __getitem__(self, column: int) -> Condition:
         form, key = self.forms[number := self.form_numbers[column]], int(self.keys[column])
@@ -147,9 +155,8 @@ def _tabulated(facts: Facts, forms: Sequence[Form], rows: Rows, cuts: int) -> Co
     entries = np.concatenate(owners).astype(np.int32), np.concatenate(columns).astype(np.int32)
     table = csr_array((np.ones(len(entries[0]), bool), entries), shape=(len(rows), sum(sizes)))
     rivals = np.array(sizes, np.intp)
-    return Conditions(
-        language, forms, bounds, rivals, table, np.arange(len(forms)).repeat(rivals), np.concatenate(keys)
-    )
+    places, form_numbers = np.arange(sum(sizes)), np.arange(len(forms)).repeat(rivals)
+    return Conditions(language, forms, bounds, rivals, table, places, form_numbers, np.concatenate(keys))
 
 
 def _met(facts: Facts, form: Form, bounds: Floats, rows: Rows) -> tuple[Rows, Rows]:
@@ -256,7 +263,7 @@ def _has_one_value(language: Language, literal: Literal) -> bool:
     slot, stats = language[literal].slot, language.stats
     if not slot or language[literal] is not language.find("has", slot):
         return False
-    return stats.catalog.slots[slot] == "number" or np.diff(stats.matrix(slot).indptr).max(initial=0) <= 1
+    return stats.catalog.slots[slot] == "number" or stats.most_terms(slot) <= 1
 
 
 def fresh(name: str, taken: Collection[Var]) -> Var:

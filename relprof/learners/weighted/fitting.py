@@ -4,7 +4,7 @@ Facts and weights follow every rating. The search for clauses reads the ratings 
 number, cut to its leading bits. So the clauses stand still in between, and most ratings cost no search.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
@@ -59,6 +59,11 @@ class _Structure(NamedTuple):
     similarities: list[Similarity]
     sides: list[bool]  # whether there are likes, dislikes or both
     fixed: tuple[Weighted, ...]
+
+
+class _Picks(NamedTuple):
+    initial_clauses: list[InitialClause]
+    own: list[Weighted]
 
 
 class FittedTheory:
@@ -121,33 +126,40 @@ class FittedTheory:
 
     @cached_property
     def for_lists(self) -> Program:
-        facts, taken = self.for_verdicts.facts, self.for_verdicts.clauses
-        room = self.budget.less(each.clause for each in taken)
-        learned = room.learned - sum(each.origin == "learned" for each in taken)
-        checkpoint = rounded_down(len(self.history), _PICKS_BITS) if len(self.history) > 8 else len(self.history)
-        initial_clauses, own = self._picks_at(checkpoint)
-        # The initial clauses leave room for a few of the reader's own clauses, and take back what those do not need.
-        own = own[:learned]
-        reserved = own[: room.clauses - room.share(picks.TUNED["initial_share"]).clauses]
-        initial_clauses = list(filter(self._has_facts, initial_clauses))
-        initial_clauses[2:2] = self.initial.wanted(self.history)  # early, to be sure of room
-        kept = room.less(each.clause for each in reserved).take(initial_clauses)[0]
-        clauses = picks.with_units(facts, kept, self.is_graded)
-        room = room.less(each.clause for each in kept)
-        return self.for_verdicts.extended((*clauses, *room.take(own)[0]))
+        initial_clauses, own = self.picks_structure()
+        clauses = picks.with_units(self.for_verdicts.facts, initial_clauses, self.is_graded)
+        return self.for_verdicts.extended((*clauses, *own))
 
-    def _picks_at(self, count: int) -> tuple[list[InitialClause], list[Weighted]]:
+    def picks_structure(self) -> _Picks:
+        """The `picks` and `skips` clauses, which stand still between checkpoints but for their units."""
+        history, taken = self.history, self.for_verdicts.clauses
+        checkpoint = rounded_down(len(history), _PICKS_BITS) if len(history) > 8 else len(history)
+        found, wanted = self._picks_at(checkpoint), self.initial.wanted(history)
+        key = found, wanted, [each.clause for each in taken], self._grades, self.initial
+        return self.cache.cached("picks structure", key, lambda: self._within_budget(found, wanted, taken))
+
+    def _within_budget(self, found: _Picks, wanted: list[InitialClause], taken: Sequence[Weighted]) -> _Picks:
+        room = self.budget.less(each.clause for each in taken)
+        # The initial clauses leave room for a few of the reader's own clauses, and take back what those do not need.
+        own = found.own[: room.learned - sum(each.origin == "learned" for each in taken)]
+        reserved = own[: room.clauses - room.share(picks.TUNED["initial_share"]).clauses]
+        initial_clauses = list(filter(self._has_facts, found.initial_clauses))
+        initial_clauses[2:2] = wanted  # early, to be sure of room
+        kept = room.less(each.clause for each in reserved).take(initial_clauses)[0]
+        return _Picks(kept, room.less(each.clause for each in kept).take(own)[0])
+
+    def _picks_at(self, count: int) -> _Picks:
         """The starting weights, and how far to trust the reader's own clauses, are refitted on their latest likes."""
         history, cut = self.history.first(count), int(picks.KNOWN * count)
 
-        def search() -> tuple[list[InitialClause], list[Weighted]]:
+        def search() -> _Picks:
             (initial_clauses, trust), earlier = self._initial_picks(history), self._own_picks(_ancestor(count))
             weights = np.array([*(each.weight for each in initial_clauses), trust])
             if latest := picks.choices(history, initial_clauses, self.is_graded, cut, earlier.clauses):
                 weights = picks.fit([latest], weights, picks.TUNED["precision"], 3)
             own = self._own_picks(count).clauses if trust >= _LEAST_INITIAL else []
             own = [_reweighed(each, each.weight * weights[-1]) for each in own]
-            return _weighed(initial_clauses, weights[:-1].clip(_LEAST_WEIGHT).tolist()), own
+            return _Picks(_weighed(initial_clauses, weights[:-1].clip(_LEAST_WEIGHT).tolist()), own)
 
         return self.cache.cached("picks", history.ratings, search)
 

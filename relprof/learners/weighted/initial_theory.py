@@ -92,6 +92,7 @@ class InitialTheory:
         ]
         self.picks = self._picks(2 if has_community else bool(self._tags))
         self.first_picks = self._picks(3) if has_community else self.picks
+        self._forms: dict[bool, list[Form]] = {}
 
     def likes(self, history: History) -> list[InitialClause]:
         """The `likes` and `dislikes` clauses other than the similarities."""
@@ -110,6 +111,11 @@ class InitialTheory:
 
     def forms(self, history: History, for_lists: bool) -> list[Form]:
         """Those of a reader's own conditions. What the starting clauses look at already is left to them."""
+        if for_lists not in self._forms:
+            self._forms[for_lists] = self._unused_forms(history, for_lists)
+        return self._forms[for_lists]
+
+    def _unused_forms(self, history: History, for_lists: bool) -> list[Form]:
         used, relations = [each.link for each in self.similarities], self.language.relations
         for initial_clause in (*self.likes(history), *self.picks * for_lists):
             used += literals_in(*initial_clause.clause.body)

@@ -6,6 +6,7 @@ supports are exactly the regression's prediction. But no degree may cross to the
 """
 
 from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from relprof.explain.theory import ENJOYING
 from relprof.learners.weighted.initial_theory import Similarity
 from relprof.learners.weighted.search import Search
 from relprof.logic.terms import Clause
-from relprof.relations.facts import Facts
+from relprof.relations.facts import Facts, Source
 from relprof.relations.kernels import Kernel
 from relprof.relations.language import Language
 from relprof.relations.refinements import Conditions, Form
@@ -35,12 +36,14 @@ Variances = dict[Clause, float]
 
 def kernels(facts: Facts, similarities: Sequence[Similarity]) -> list[tuple[float, Kernel]]:
     """Each with its weight."""
-    language, found = Language.of(facts.catalog, facts.history.scale), []
-    for link, weight, _ in similarities:
-        source, slot = language[link].source, language[link].slot
-        kernel = facts.of(source) if source else Kernel([facts.sharing(slot or "")], facts.history.rows, facts.size)
-        found.append((weight, kernel))
-    return found
+    language = Language.of(facts.catalog, facts.history.scale)
+    links = [(weight, language[link]) for link, weight, _ in similarities]
+    return [(weight, facts.of(link.source or _same_names(link.slot or ""))) for weight, link in links]
+
+
+@cache
+def _same_names(slot: str) -> Source:
+    return partial(Facts.same_names, slot=slot)
 
 
 class GramMatrix:
@@ -82,13 +85,14 @@ def fit(history: History, gram: Gram, strengths: Floats, means: Floats, variance
     scale = np.sqrt(history.weights) * (history.grades["liked"] | history.grades["disliked"])
     times = _covariance(gram, design, variances)
 
-    def regression(scale: Floats) -> Floats:
+    def regression(scale: Floats, guess: Floats | None = None) -> Floats:
         """Not by LAPACK, whose threads stall for milliseconds on a busy machine."""
-        return scale * solve(lambda scaled: scaled + scale * times(scale * scaled), scale * targets, _STEPS)
+        return solve(lambda scaled: scaled + scale * times(scale * scaled), scale * targets, _STEPS, guess)
 
-    duals = regression(scale)
-    if (crossed := duals * sides < 0).any() and (gram(duals) if callable(gram) else gram).any():
-        duals = regression(scale * ~crossed)
+    scaled = regression(scale)
+    if (crossed := scaled * sides < 0).any() and (gram(scale * scaled) if callable(gram) else gram).any():
+        scaled = regression(scale * ~crossed, scaled * ~crossed)
+    duals = scale * scaled
     weights = means + variances * (design @ duals)
     return Fit(float(weights[-1]), weights[:-1], np.maximum(duals * sides, _LEAST_DEGREE))
 

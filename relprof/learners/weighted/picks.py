@@ -12,7 +12,7 @@ import numpy as np
 
 from relprof.data.history import History
 from relprof.data.index import Floats, Rows
-from relprof.data.sparse import largest, nonzero
+from relprof.data.sparse import largest, nonzero, totals
 from relprof.explain.theory import PICKING
 from relprof.learners.weighted.initial_theory import InitialClause
 from relprof.learners.weighted.search import Search
@@ -20,7 +20,7 @@ from relprof.relations import evaluator
 from relprof.relations.facts import Facts
 from relprof.relations.language import Language
 from relprof.relations.program import Program, Weighted
-from relprof.relations.query import query
+from relprof.relations.query import Query, query
 from relprof.relations.refinements import Condition, Conditions, Form
 
 # benchmarks/tuning.py chose these.
@@ -58,13 +58,19 @@ def unrated_sample(facts: Facts) -> Rows:
 
 def with_units(facts: Facts, initial_clauses: Sequence[InitialClause], is_graded: bool) -> list[Weighted]:
     """The initial clauses as clauses whose units fit these facts."""
-    language, rows = Language.of(facts.catalog, facts.history.scale), unrated_sample(facts)
+    language = Language.of(facts.catalog, facts.history.scale)
 
     def graded(initial_clause: InitialClause) -> Weighted:
-        usual = evaluator.support(facts, query(language, initial_clause.clause), rows).sum() / max(len(rows), 1)
+        asked = query(language, initial_clause.clause)
+        usual = _mean_support(facts.settled if asked.is_settled else facts, asked)
         return initial_clause.weighted("log", unit=float(f"{initial_clause.saturation * usual:.2g}") or 1.0)
 
     return [graded(each) if is_graded and each.saturation else each.weighted("once") for each in initial_clauses]
+
+
+def _mean_support(facts: Facts, asked: Query) -> float:
+    rows = unrated_sample(facts)
+    return facts.remembered(("mean", asked), lambda: evaluator.support(facts, asked, rows).sum() / max(len(rows), 1))
 
 
 def _strengths(facts: Facts, clauses: Sequence[Weighted], rows: Rows) -> Floats:
@@ -153,7 +159,7 @@ def own_clauses(
         return nats.clip(0) * (is_more - 0.9 * is_less)  # of two that say the same, `picks` reads better
 
     conditions = Conditions.of(facts, forms, np.concatenate([history.rows, unrated[kept]]), _CUTS)
-    alone = abs(evidence(moments @ conditions.table))
+    alone = abs(evidence(conditions.sums(moments)))
     is_name = np.array([form.hole is not None and not form.is_numeric for form in forms], bool)[conditions.form_numbers]
     is_kept = ~is_name
     is_kept[largest(alone * is_name, int(TUNED["shortlist"]))] = is_kept[conditions.columns(favoured)] = True
@@ -178,5 +184,7 @@ def _independent(facts: Facts) -> Floats:
     """Ten items by one creator say less about a subject than ten by ten."""
     if not (slot := facts.catalog.creator_slot):
         return facts.confidence
-    names = facts.stats.matrix(slot)[facts.history.rows]
-    return facts.confidence / np.sqrt((names @ (facts.confidence @ names)).clip(1))
+    owners, names, degrees = facts.rated_terms(slot)
+    _, names = np.unique(names, return_inverse=True)
+    by_name = totals(names, degrees * facts.confidence[owners], 0)
+    return facts.confidence / np.sqrt(totals(owners, degrees * by_name[names], len(facts.history)).clip(1))

@@ -43,7 +43,7 @@ class Search:
     def __init__(
         self, conditions: Conditions, price: float, discount: float = 1, favoured: Iterable[Condition] = ()
     ) -> None:
-        self.conditions, self._by_column = conditions, conditions.table.T.tocsr()
+        self.conditions, self._by_column = conditions, conditions.table.T.tocsr().astype(float)
         forms, language = conditions.form_numbers, conditions.language
         self._prices = np.log(np.maximum(conditions.rivals, _FEWEST_RIVALS))[forms] * price
         self._prices += _DIGIT_PRICE * conditions.digits()
