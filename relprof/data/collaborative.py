@@ -19,6 +19,7 @@ FEWEST_RATERS = 3  # what fewer say could be traced to one of them
 _PRIOR_RATERS = 8  # an item's average starts from so many imagined readers who found it average
 _MOST_RATERS = 200  # readers of an item that are compared, so that a bestseller costs no more than another item
 _VIEW_BYTES = 100_000_000  # for what is worked out from the latest readers' views
+_LINK_BYTES = 1_000_000  # roughly, for the links of one reader's items
 _NEIGHBOURS = 1_500
 _FEWEST_SHARED, _SAME_ITEMS, _SAME_OPINIONS = 8, 0.8, 0.7  # of two readers who are one person
 
@@ -39,7 +40,9 @@ class RatingMatrix:
     _known: dict[Hashable, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.ease = lru_cache(maxsize=4)(self._ease_of)
+        readers = min(len(self.readers), _NEIGHBOURS)
+        ease_bytes = 4 * readers**2 + 16 * self.by_reader.nnz * readers // max(len(self.readers), 1) + _LINK_BYTES
+        self.ease = lru_cache(maxsize=max(_VIEW_BYTES // ease_bytes, 4))(self._ease_of)
         views = min(max(_VIEW_BYTES // (64 * self.by_reader.shape[1] + 8 * self.by_reader.nnz + 1), 2), 256)
         self.known_without = lru_cache(maxsize=views)(lambda _left_out: WeakKeyDictionary[Any, dict[Hashable, Any]]())
 

@@ -49,7 +49,11 @@ def proofs(facts: Facts, query: Query, rows: Rows, first_only: bool = False) -> 
 
 
 def by_row(
-    facts: Facts, kept: dict[Any, Floats], key: Hashable, rows: Rows | Unrated, compute: Callable[[Rows | Unrated], Floats]
+    facts: Facts,
+    kept: dict[Any, Floats],
+    key: Hashable,
+    rows: Rows | Unrated,
+    compute: Callable[[Rows | Unrated], Floats],
 ) -> Floats:
     """A list asks about the unrated items several times: for a clause's unit, for its scores and for its reasons.
 

@@ -79,9 +79,12 @@ class Kernel(Linear):
             if kept and self.features and np.array_equal(kept.rows, self.rated[:-1]):
                 matrix = with_row(kept.matrix, *self._vector(int(self.rated[-1])))
             else:
-                matrix = side_by_side([each.of(self.rated) for each in self.features], len(self.rated))
+                matrix = side_by_side(self._by_feature(self.rated), len(self.rated))
             kept = self._kept = _Vectors(self.rated, matrix)
         return kept.matrix
+
+    def _by_feature(self, rows: Rows) -> list[csr_array]:
+        return [each.of(rows) for each in self.features]
 
     def _vector(self, row: int) -> tuple[Rows, Floats]:
         vectors = [each.vector(row) for each in self.features]
@@ -114,9 +117,10 @@ class Kernel(Linear):
             return self._row(int(firsts[0]), seconds)[None]
         if len(seconds) == 1 and self.features:
             return self._row(int(seconds[0]), firsts)[:, None]
-        block = np.zeros((len(firsts), len(seconds)))
-        for each in self.features:
-            left = each.of(firsts)
+        block, lefts = np.zeros((len(firsts), len(seconds))), self._by_feature(firsts)
+        if firsts is self.rated:
+            self._kept = _Vectors(firsts, side_by_side(lefts, len(firsts)))
+        for each, left in zip(self.features, lefts, strict=True):
             right = scaled(left if seconds is firsts else each.of(seconds), None, each.weights).T
             is_dense = right.nnz > _DENSE * each.width * len(seconds)
             block += left @ right.toarray(order="C") if is_dense else (left @ right).toarray()

@@ -82,7 +82,12 @@ class Query:
         match self.named, self.plan:
             case (*rest, Literal(args=(variable,)) as last), (part,) if variable != self.item:
                 is_tree, source = all(each.tree for each in part.whole or [part]), self.language[last].source
-                if source and is_tree and not self.is_settled and [step.source for step in self.steps].count(source) == 1:
+                if (
+                    source
+                    and is_tree
+                    and not self.is_settled
+                    and [step.source for step in self.steps].count(source) == 1
+                ):
                     return Clause(Literal("rest", (self.item, variable)), tuple(rest)).wire, source
         return None
 

@@ -21,11 +21,13 @@ from relprof.relations.facts import Facts
 from relprof.relations.language import Language
 from relprof.relations.program import Program, Weighted
 from relprof.relations.query import query
+from relprof.relations.refinements import Condition
 
 T = TypeVar("T")
 
 _LIKES_BITS, _PICKS_BITS = 3, 2
-_FIRST_ANCESTOR = 16  # ratings, from which a search favours what an earlier one found
+_EVERY_RATING = 8  # up to so many, each rating is a checkpoint for `picks`
+_FEWEST_TO_FAVOUR = 16  # ratings, on which an earlier search is worth following
 _LEAST_INITIAL, _LEAST_WEIGHT = 0.15, 0.02
 _LATEST = 1_000  # ratings to which clauses that compare items, and simply hold or not, are fitted
 _POPULARITY = 1.0  # the weight of popularity while there is nothing else to go by
@@ -126,15 +128,16 @@ class FittedTheory:
 
     @cached_property
     def for_lists(self) -> Program:
-        initial_clauses, own = self.picks_structure()
+        initial_clauses, own = self._picks_structure()
         clauses = picks.with_units(self.for_verdicts.facts, initial_clauses, self.is_graded)
         return self.for_verdicts.extended((*clauses, *own))
 
-    def picks_structure(self) -> _Picks:
+    def _picks_structure(self) -> _Picks:
         """The `picks` and `skips` clauses, which stand still between checkpoints but for their units."""
         history, taken = self.history, self.for_verdicts.clauses
-        checkpoint = rounded_down(len(history), _PICKS_BITS) if len(history) > 8 else len(history)
-        found, wanted = self._picks_at(checkpoint), self.initial.wanted(history)
+        count = rounded_down(len(history), _PICKS_BITS) if len(history) > _EVERY_RATING else len(history)
+        wanted = self.initial.wanted(history)
+        found = self.cache.cached("picks", history.ratings[:count], lambda: self._search_picks(history.first(count)))
         key = found, wanted, [each.clause for each in taken], self._grades, self.initial
         return self.cache.cached("picks structure", key, lambda: self._within_budget(found, wanted, taken))
 
@@ -148,33 +151,28 @@ class FittedTheory:
         kept = room.less(each.clause for each in reserved).take(initial_clauses)[0]
         return _Picks(kept, room.less(each.clause for each in kept).take(own)[0])
 
-    def _picks_at(self, count: int) -> _Picks:
-        """The starting weights, and how far to trust the reader's own clauses, are refitted on their latest likes."""
-        history, cut = self.history.first(count), int(picks.KNOWN * count)
+    def _search_picks(self, checkpoint: History) -> _Picks:
+        """The starting weights, and how far to trust the reader's own clauses, are refitted on their latest likes.
 
-        def search() -> _Picks:
-            (initial_clauses, trust), earlier = self._initial_picks(history), self._own_picks(_ancestor(count))
-            weights = np.array([*(each.weight for each in initial_clauses), trust])
-            if latest := picks.choices(history, initial_clauses, self.is_graded, cut, earlier.clauses):
-                weights = picks.fit([latest], weights, picks.TUNED["precision"], 3)
-            own = self._own_picks(count).clauses if trust >= _LEAST_INITIAL else []
-            own = [_reweighed(each, each.weight * weights[-1]) for each in own]
-            return _Picks(_weighed(initial_clauses, weights[:-1].clip(_LEAST_WEIGHT).tolist()), own)
+        The search favours the clauses that it finds at the last power of two, so that they do not flicker.
+        """
+        initial_clauses, trust = self._initial_picks(checkpoint)
+        older = checkpoint.first(rounded_down(len(checkpoint) - 1, 1) if len(checkpoint) > _FEWEST_TO_FAVOUR else 0)
+        earlier = self.cache.cached("earlier picks", older.ratings, lambda: self._own_picks(older, set()))
+        weights = np.array([*(each.weight for each in initial_clauses), trust])
+        known = Facts(checkpoint.first(int(picks.KNOWN * len(checkpoint))))
+        if latest := picks.choices(known, checkpoint, initial_clauses, self.is_graded, earlier.clauses):
+            weights = picks.fit([latest], weights, picks.TUNED["precision"], 3)
+        own = self._own_picks(checkpoint, earlier.conditions).clauses if trust >= _LEAST_INITIAL else []
+        own = [_reweighed(each, each.weight * weights[-1]) for each in own]
+        return _Picks(_weighed(initial_clauses, weights[:-1].clip(_LEAST_WEIGHT).tolist()), own)
 
-        return self.cache.cached("picks", history.ratings, search)
-
-    def _own_picks(self, count: int) -> picks.Found:
-        """Each search favours the clauses that were found at the last power of two, so that they do not flicker."""
-        history, most = self.history.first(count), min(self.budget.learned, self.budget.share(0.4).clauses)
-        if not count or not most:
+    def _own_picks(self, history: History, favoured: set[Condition]) -> picks.Found:
+        facts, most = Facts(history), min(self.budget.learned, self.budget.share(0.4).clauses)
+        if not history or not most:
             return picks.Found([], set())
-
-        def search() -> picks.Found:
-            facts, favoured = Facts(history), self._own_picks(_ancestor(count)).conditions
-            theory = picks.with_units(facts, self._initial_picks(history)[0], self.is_graded)
-            return picks.own_clauses(facts, theory, self.initial.forms(history, for_lists=True), favoured, most)
-
-        return self.cache.cached(f"own picks at {count}", history.ratings, search)
+        theory = picks.with_units(facts, self._initial_picks(history)[0], self.is_graded)
+        return picks.own_clauses(facts, theory, self.initial.forms(history, for_lists=True), favoured, most)
 
     def _initial_picks(self, history: History) -> tuple[list[InitialClause], float]:
         self.cache.starting = self.cache.starting or starting_weights(history, self.initial)
@@ -194,10 +192,6 @@ class FittedTheory:
     def _has_facts(self, initial_clause: InitialClause) -> bool:
         """Whether there is a rating of each grade that the clause needs."""
         return query(self.language, initial_clause.clause).evidence.intersection(self.history.grades) <= self._grades
-
-
-def _ancestor(count: int) -> int:
-    return rounded_down(count - 1, 1) if count > _FIRST_ANCESTOR else 0
 
 
 def _weighed(initial_clauses: Iterable[InitialClause], weights: Iterable[float]) -> list[InitialClause]:

@@ -108,13 +108,13 @@ def fit(readers: Sequence[Choices], prior: Floats, precision: float, steps: int 
 
 
 def choices(
-    history: History, initial_clauses: Sequence[InitialClause], is_graded: bool, cut: int, own: Sequence[Weighted]
+    facts: Facts, history: History, initial_clauses: Sequence[InitialClause], is_graded: bool, own: Sequence[Weighted]
 ) -> Choices | None:
-    """The likes after a cut, as the ratings before it would have seen them.
+    """A history's later likes, as the facts of its earlier ratings would have seen them.
 
     The last column is for the sum of the `own` clauses, which must not have seen those likes.
     """
-    facts, chosen = Facts(history.first(cut)), history.rows[cut:][history.liked[cut:]]
+    chosen = history.rows[(cut := len(facts.history)) :][history.liked[cut:]]
     if not len(chosen) or not len(unrated_sample(facts)) or not facts.confidence.any():
         return None
     clauses, unrated = with_units(facts, initial_clauses, is_graded), unrated_sample(facts)

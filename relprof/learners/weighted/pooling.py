@@ -69,7 +69,7 @@ def choices(history: History, initial: InitialTheory) -> list[picks.Choices | No
         facts, forms = Facts(history.first(cut)), initial.forms(history, for_lists=True)
         theory = picks.with_units(facts, [each for each in initial_clauses if each.weight], initial.is_graded)
         own = picks.own_clauses(facts, theory, forms, set(), _OWN_CLAUSES)
-        found.append(picks.choices(history, initial_clauses, initial.is_graded, cut, own.clauses))
+        found.append(picks.choices(facts, history, initial_clauses, initial.is_graded, own.clauses))
     return found
 
 
