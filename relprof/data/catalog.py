@@ -205,6 +205,9 @@ class Catalog:
             for row, column in zip(entries.row[kept].tolist(), entries.col[kept].tolist(), strict=True)
         ]
 
+    def titles(self, start: int = 0) -> Iterator[str]:
+        return (item.title for item in islice(self.items, start, None))
+
     def numbers(self, slot: str) -> Floats:
         """A number slot's values by row, NaN where an item has none."""
         if slot not in self._numbers:

@@ -21,6 +21,7 @@ _MOST_RATERS = 200  # readers of an item that are compared, so that a bestseller
 _VIEW_BYTES = 100_000_000  # for what is worked out from the latest readers' views
 _LINK_BYTES = 1_000_000  # roughly, for the links of one reader's items
 _NEIGHBOURS = 1_500
+_SHORT = 16  # ratings, beyond which neighbours are chosen anew only when the history has doubled
 _FEWEST_SHARED, _SAME_ITEMS, _SAME_OPINIONS = 8, 0.8, 0.7  # of two readers who are one person
 
 T = TypeVar("T")
@@ -152,7 +153,8 @@ class CommunityView:
 
     def links(self, rows: Rows) -> tuple[Rows, Floats]:
         """As `Ease.links`, from everyone, or in a large community from those with the most in common."""
-        basis = rows[: rounded_down(len(rows), 2) if len(self.others) > _NEIGHBOURS else 0]  # changes seldom
+        count = rounded_down(len(rows), 1 if len(rows) > _SHORT else 2)  # seldom, since each choice is an inversion
+        basis = rows[: count if len(self.others) > _NEIGHBOURS else 0]
         if (readers := self._nearest.get(key := basis.tobytes())) is None:
             self._nearest.clear()
             readers = self._nearest[key] = self._neighbours(basis)

@@ -25,7 +25,7 @@ class Ease:
         read = read[:, self._items]
         self._readers = read.T.tocsr().astype(np.float32)  # twice as quick, and only the strongest links matter
         gram = (scaled(read, columns=self._damping**2) @ self._readers).toarray()
-        self._inverse = np.linalg.inv(gram + np.diag(_RIDGE * gram.diagonal() + 1e-3)).astype(np.float32)
+        self._inverse = _inverse(gram + np.diag(_RIDGE * gram.diagonal() + 1e-3))
         # By item, with one more for those that are unknown. Memory is taken only as the rows are filled.
         self._is_solved = np.arange(len(self._items) + 1) == len(self._items)
         self._others = np.zeros((len(self._is_solved), _LINKS), np.intp)
@@ -48,3 +48,15 @@ class Ease:
             self._others[place, : len(kept)] = self._items[kept]
             self._weights[place, : len(kept)] = weights[kept] * self._damping[place] ** 2
         self._is_solved[places] = True
+
+
+def _inverse(positive_definite: Floats) -> Floats:
+    """By Cholesky's method, which takes a third of the time of numpy's."""
+    from scipy.linalg import lapack
+
+    if not len(positive_definite):
+        return positive_definite
+    triangle = lapack.dpotri(lapack.dpotrf(positive_definite.T, overwrite_a=True)[0], overwrite_c=True)[0]
+    inverse = (triangle := triangle.astype(np.float32)).T + triangle
+    np.fill_diagonal(inverse, triangle.diagonal())
+    return np.ascontiguousarray(inverse)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -37,7 +36,6 @@ class Place(NamedTuple):
     last: float
 
 
-@lru_cache(maxsize=10_000)
 def split_title(title: str) -> tuple[str, tuple[Place, ...]]:
     """Take `Mort (Discworld, #4; Death, #1)` apart into `Mort` and its places in two series."""
     bracket = _BRACKET.search(title)

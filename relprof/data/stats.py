@@ -190,8 +190,8 @@ class CatalogStats:
     def volumes(self) -> Floats:
         """By row: an item's whole number in its first series, 0 for a set of several items, and otherwise NaN."""
         if len(self._volumes) < self.shape[0]:
-            new = islice(self.catalog.items, len(self._volumes), self.shape[0])
-            self._volumes = np.concatenate([self._volumes, [_volume(item.title) for item in new]])
+            new = islice(self.catalog.titles(len(self._volumes)), self.shape[0] - len(self._volumes))
+            self._volumes = np.concatenate([self._volumes, np.fromiter(map(_volume, new), float)])
         return self._volumes
 
     def _is_in(self, slot: str) -> Flags:

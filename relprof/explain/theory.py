@@ -85,7 +85,7 @@ class Rule(BareRule):
 
     @property
     def question(self) -> str:
-        """ "likes" if it bears on how much the reader would enjoy an item, and "picks" if it only orders lists."""
+        """Either "likes", if it bears on how much an item would be enjoyed, or "picks", if it only orders lists."""
         return "picks" if self.head.predicate in PICKING else "likes"
 
     def strongest_facts(self, most: int = 5) -> str:
@@ -110,7 +110,7 @@ class Rule(BareRule):
 
 @dataclass(frozen=True, repr=False)
 class Theory(Rules[Rule], Displayed):
-    """A sequence of `Rule`s: the reader's own, then those on what they enjoy, then those on what they pick up.
+    """A sequence of `Rule`s: the reader's own, then those on what they pick up, then those on what they enjoy.
 
     `str()` gives Prolog text, with each rule's weight, English and record as comments.
 

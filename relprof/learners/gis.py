@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from relprof.data.history import History
-from relprof.data.index import Floats, Rows
+from relprof.data.index import Floats, Rows, rounded_down
 from relprof.data.sparse import locate, row_sum
 from relprof.errors import InputError, check_count
 from relprof.learners.base import Learner
@@ -152,8 +152,7 @@ class GisModel(LinearModel):
 
 def clustered(length: int) -> int:
     """All of a history up to 16 ratings, then every 2 up to 32, every 4 up to 64, and so on: over 8/9 of it."""
-    shift = max(0, length.bit_length() - 4)
-    return length >> shift << shift
+    return rounded_down(length, 4)
 
 
 class Clusters:

@@ -11,6 +11,7 @@ from relprof.explain.wording import Cited, cite, counted, percent, titles, with_
 from relprof.logic.terms import Clause, Literal
 from relprof.relations import evaluator
 from relprof.relations.english import reading
+from relprof.relations.extensions import Values
 from relprof.relations.facts import Facts
 from relprof.relations.goals import lookups
 from relprof.relations.language import Relation
@@ -170,11 +171,17 @@ class Coverage:
             degrees, kind = facts.of(relation.source).round(6), relation.kinds[0]
             if kind == "name" or (self.weighted.curve == "sum" and facts.degrees is not None):
                 held = np.flatnonzero(degrees)
+                if kind == "rated" and self.query.is_specific:  # a book in no series gives `same_series` nothing
+                    held = np.intersect1d(held, self._rated_in_proofs())
                 for value in held[np.argsort(-degrees[held], kind="stable")].tolist():
                     term = str(facts.constant(kind, value))
                     name = facts.stats.label(relation.slot, term) if kind == "name" else facts.catalog[term].short_title
                     found.append(Fact(str(Literal(relation.name, (term,))), name, float(degrees[value])))
         return found
+
+    def _rated_in_proofs(self) -> Values:
+        proofs = evaluator.proofs(self.program.facts, self.query, self.program.facts.stats.sample)
+        return proofs.columns[self.query.rated] if self.query.rated and len(proofs.origins) else proofs.origins
 
 
 def _ungraded(facts: Facts) -> Facts:

@@ -145,8 +145,6 @@ class Kernel(Linear):
 class Nearest(Pairs):
     """Each item with the ten other rated items that are most like it."""
 
-    is_stored = False
-
     def __init__(self, kernel: Kernel) -> None:
         self.kernel, self.size = kernel, kernel.size
         self._forget()
@@ -173,8 +171,8 @@ class Nearest(Pairs):
             group = behind[compared == start]
             for rows in np.array_split(group, 1 + len(group) * (count - start) // _BLOCK):
                 self._compare(rows, start)
-        owners, places = np.nonzero(self._keys[firsts] > 0)
-        return Found(owners, self._nearest[firsts[owners], places], np.ones(len(owners)))
+        entries = (self._keys[firsts] > 0).ravel().nonzero()[0]
+        return Found(entries // NEIGHBOURS, self._nearest[firsts].take(entries), np.ones(len(entries)))
 
     def _compare(self, rows: Rows, start: int) -> None:
         rated = self.kernel.rated[start:]

@@ -1,7 +1,6 @@
 """The words, names and tags that two items really have in common, as the first of them writes them."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 import numpy as np
 
@@ -50,6 +49,5 @@ def spelling(stats: CatalogStats, slot: str, term: str, row: int) -> str | None:
     return None if column is None else stats.catalog.vocabulary.written(stats.catalog.items[row], column)
 
 
-@lru_cache(maxsize=1_000)
 def _singular(word: str) -> str:
     return name_key(word).replace("_", "").removesuffix("s")

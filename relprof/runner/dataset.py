@@ -59,13 +59,8 @@ def name_of(profile: SavedProfile | Key) -> str:
 def restricted_to(saved: SavedProfile, catalog: Catalog) -> SavedProfile:
     """The profile without the items that a store gained after its catalogue was sent to the workers."""
     record = saved.record
-    if not (
-        new := {
-            item
-            for item in chain(record.ratings, (event.item for event in record.events), *record.lists.values())
-            if item not in catalog
-        }
-    ):
+    named = chain(record.ratings, (event.item for event in record.events), *record.lists.values())
+    if not (new := {item for item in named if item not in catalog}):
         return saved
     ratings = {item: rating for item, rating in record.ratings.items() if item not in new}
     lists = {name: type(items)(item for item in items if item not in new) for name, items in record.lists.items()}

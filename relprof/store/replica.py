@@ -16,7 +16,7 @@ from relprof.errors import RelprofError
 from relprof.profile import Profile
 from relprof.profile.core import ProfileState
 from relprof.store import owners
-from relprof.store.analysis import Analysis
+from relprof.store.analysis import BLOCK, Analysis
 from relprof.store.database import Database
 from relprof.store.items import LazyItems
 
@@ -49,6 +49,15 @@ class CatalogReplica(Catalog):
     def background(self) -> str:
         self._look_again()
         return self.knowledge.text
+
+    def titles(self, start: int = 0) -> Iterator[str]:
+        """SQLite picks them out of the items several times as fast as Python decodes those."""
+        sql = "SELECT item, json_extract(json, '$.title') FROM fields WHERE item BETWEEN ? AND ?"
+        for first in range(start, len(self.ids), BLOCK):
+            numbers, ids = self.rowids[first : first + BLOCK], self.ids[first : first + BLOCK]
+            with self._db.reading():
+                titles = dict(self._db.run(sql, numbers[0], numbers[-1]))
+            yield from (titles.get(number) or item for number, item in zip(numbers, ids, strict=True))
 
     def __reduce__(self) -> tuple[Any, ...]:
         with self._db.reading():

@@ -1,4 +1,4 @@
-"""ProfileDep may ask: the checks that every request passes before it is routed."""
+"""Who may ask: the checks that every request passes before it is routed."""
 
 import re
 from base64 import b64decode
