@@ -330,3 +330,11 @@ def test_only_the_latest_readers_keep_a_value_for_every_item():
 
     assert 0 < add_readers(30) == add_readers(20)
     assert list(map(str, profiles[0].recommend())) == list(map(str, profiles[-1].recommend()))
+
+
+def test_a_clause_draws_only_on_the_ratings_that_its_proofs_use():
+    titles = "Mort (Death, #1)", "Reaper Man (Death, #2)", "Nation", "Dodger"
+    profile = relprof.Profile(relprof.Catalog([{"id": n, "title": title} for n, title in enumerate(titles)]))
+    profile.rate_many({0: 5, 2: 5})
+    [rule] = [rule for rule in profile.theory if str(rule) == "likes(B) :- same_series(B, R), liked(R)."]
+    assert [fact.name for fact in rule.facts] == ["Mort"]

@@ -9,7 +9,7 @@ import pytest
 import relprof
 from relprof import sample
 from relprof.errors import InputError, NotFoundError
-from relprof.store import analysis, catalog, items
+from relprof.store import analysis, catalog, items, replica
 
 
 def by_term(books):
@@ -148,3 +148,11 @@ def test_fields_that_a_file_cannot_hold_are_refused_with_their_whole_batch(store
         assert "good" not in store.catalog
     store.catalog.add({"id": "'; DROP TABLE items; --", "title": "Nul \0 and 🐉", "year": np.int64(1999)})
     assert store.catalog["'; DROP TABLE items; --"].fields == {"title": "Nul \0 and 🐉", "year": 1999}
+
+
+def test_titles_are_those_of_the_items(store, monkeypatch):
+    monkeypatch.setattr(replica, "BLOCK", 7)
+    store.catalog.add([{"id": "untitled"}, {"id": "odd", "title": 'A "quoted" \\ Title (Sérié, #2)'}])
+    titles = [item.title for item in store.catalog]
+    for start in (0, 30, len(titles)):
+        assert list(store.catalog.titles(start)) == titles[start:]
