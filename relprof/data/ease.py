@@ -12,6 +12,7 @@ from relprof.data.sparse import largest, locate, scaled
 
 _LINKS = 100  # for each item
 _RIDGE, _POPULARITY = 0.3, 0.15
+_UNKNOWN = -1  # the place of an item that too few have rated
 _BLOCK = 64  # items linked at a time
 
 
@@ -26,28 +27,25 @@ class Ease:
         self._readers = read.T.tocsr().astype(np.float32)  # twice as quick, and only the strongest links matter
         gram = (scaled(read, columns=self._damping**2) @ self._readers).toarray()
         self._inverse = _inverse(gram + np.diag(_RIDGE * gram.diagonal() + 1e-3))
-        # By item, with one more for those that are unknown. Memory is taken only as the rows are filled.
-        self._is_solved = np.arange(len(self._items) + 1) == len(self._items)
-        self._others = np.zeros((len(self._is_solved), _LINKS), np.intp)
-        self._weights = np.zeros(self._others.shape)
+        self._links = {_UNKNOWN: (np.zeros(_LINKS, np.intp), np.zeros(_LINKS))}  # by place, once asked for
 
     def links(self, rows: Rows) -> tuple[Rows, Floats]:
         """For each of these items, the others that go with reading it, and how strongly. Spare places weigh 0."""
         places, is_known = locate(self._items, rows)
-        places = np.where(is_known, places, len(self._items))
-        new = places[~self._is_solved[places]]
+        asked = np.where(is_known, places, _UNKNOWN).tolist()
+        new = [place for place in asked if place not in self._links]
         for start in range(0, len(new), _BLOCK):
             self._solve(new[start : start + _BLOCK])
-        return self._others[places], self._weights[places]
+        others, weights = zip(*map(self._links.__getitem__, [_UNKNOWN, *asked]), strict=True)
+        return np.array(others)[1:], np.array(weights)[1:]
 
-    def _solve(self, places: Rows) -> None:
+    def _solve(self, places: list[int]) -> None:
         duals = self._readers[places] @ self._inverse
-        for place, weights in zip(places.tolist(), (self._readers @ duals.T).T.copy(), strict=True):
-            weights[place] = 0
-            kept = largest(weights, _LINKS, least=1e-8)
-            self._others[place, : len(kept)] = self._items[kept]
-            self._weights[place, : len(kept)] = weights[kept] * self._damping[place] ** 2
-        self._is_solved[places] = True
+        for place, of_all in zip(places, (self._readers @ duals.T).T.copy(), strict=True):
+            of_all[place] = 0
+            kept, others, weights = largest(of_all, _LINKS, least=1e-8), np.zeros(_LINKS, np.intp), np.zeros(_LINKS)
+            others[: len(kept)], weights[: len(kept)] = self._items[kept], of_all[kept] * self._damping[place] ** 2
+            self._links[place] = others, weights
 
 
 def _inverse(positive_definite: Floats) -> Floats:
