@@ -5,13 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from relprof.data.index import Flags, Floats
+from relprof.data.index import Flags, Floats, Rows
 from relprof.explain.theory import Fact, Rule
 from relprof.explain.wording import Cited, cite, counted, percent, titles, with_ratings, you_gave
 from relprof.logic.terms import Clause, Literal
 from relprof.relations import evaluator
 from relprof.relations.english import reading
-from relprof.relations.extensions import Values
 from relprof.relations.facts import Facts
 from relprof.relations.goals import lookups
 from relprof.relations.language import Relation
@@ -170,18 +169,19 @@ class Coverage:
             assert relation.source
             degrees, kind = facts.of(relation.source).round(6), relation.kinds[0]
             if kind == "name" or (self.weighted.curve == "sum" and facts.degrees is not None):
-                held = np.flatnonzero(degrees)
-                if kind == "rated" and self.query.is_specific:  # a book in no series gives `same_series` nothing
-                    held = np.intersect1d(held, self._rated_in_proofs())
+                held = np.flatnonzero(degrees) if kind == "name" else self._linked(np.flatnonzero(degrees))
                 for value in held[np.argsort(-degrees[held], kind="stable")].tolist():
                     term = str(facts.constant(kind, value))
                     name = facts.stats.label(relation.slot, term) if kind == "name" else facts.catalog[term].short_title
                     found.append(Fact(str(Literal(relation.name, (term,))), name, float(degrees[value])))
         return found
 
-    def _rated_in_proofs(self) -> Values:
-        proofs = evaluator.proofs(self.program.facts, self.query, self.program.facts.stats.sample)
-        return proofs.columns[self.query.rated] if self.query.rated and len(proofs.origins) else proofs.origins
+    def _linked(self, rows: Rows) -> Rows:
+        """Of these rated items, those with a name to share: a book in no series gives `same_series` nothing."""
+        for relation in map(self.language.__getitem__, lookups(self.clause.body)):
+            if relation.rule and relation.slot:
+                rows = np.intersect1d(rows, self.history.rows[self.program.facts.rated_terms(relation.slot).owners])
+        return rows
 
 
 def _ungraded(facts: Facts) -> Facts:

@@ -332,7 +332,7 @@ def test_only_the_latest_readers_keep_a_value_for_every_item():
     assert list(map(str, profiles[0].recommend())) == list(map(str, profiles[-1].recommend()))
 
 
-def test_a_clause_draws_only_on_the_ratings_that_its_proofs_use():
+def test_a_clause_draws_only_on_the_ratings_that_can_be_in_its_proofs():
     titles = "Mort (Death, #1)", "Reaper Man (Death, #2)", "Nation", "Dodger"
     profile = relprof.Profile(relprof.Catalog([{"id": n, "title": title} for n, title in enumerate(titles)]))
     profile.rate_many({0: 5, 2: 5})
