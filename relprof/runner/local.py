@@ -29,6 +29,8 @@ __all__ = ["cpu_count", "processes"]
 _ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
+# loky would take a catalogue and its bounded caches for a leak, and restart the worker with a warning.
+_ENVIRONMENT = _ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 
 
 class _Processes:
@@ -50,7 +52,7 @@ class _Processes:
 @contextmanager
 def processes(count: int) -> Iterator[_Processes]:
     with TemporaryDirectory(prefix="relprof-") as folder:
-        executor = ProcessPoolExecutor(count, initializer=_boot, initargs=(os.getpid(), folder), env=_ONE_THREAD)
+        executor = ProcessPoolExecutor(count, initializer=_boot, initargs=(os.getpid(), folder), env=_ENVIRONMENT)
         try:
             executor.submit(int)  # the first task is what starts the processes
             yield _Processes(executor, count, Path(folder))
