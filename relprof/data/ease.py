@@ -14,6 +14,7 @@ _LINKS = 100  # for each item
 _RIDGE, _POPULARITY = 0.3, 0.15
 _UNKNOWN = -1  # the place of an item that too few have rated
 _BLOCK = 64  # items linked at a time
+_WORTH_CHOLESKY = 1_000  # readers
 
 
 class Ease:
@@ -49,11 +50,11 @@ class Ease:
 
 
 def _inverse(positive_definite: Floats) -> Floats:
-    """By Cholesky's method, which takes a third of the time of numpy's."""
+    """Cholesky's method takes a third of the time of numpy's, but pays for its import only on a large matrix."""
+    if len(positive_definite) < _WORTH_CHOLESKY:
+        return np.linalg.inv(positive_definite).astype(np.float32)
     from scipy.linalg import lapack
 
-    if not len(positive_definite):
-        return positive_definite
     triangle = lapack.dpotri(lapack.dpotrf(positive_definite.T, overwrite_a=True)[0], overwrite_c=True)[0]
     inverse = (triangle := triangle.astype(np.float32)).T + triangle
     np.fill_diagonal(inverse, triangle.diagonal())

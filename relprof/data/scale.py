@@ -8,7 +8,7 @@ from relprof.errors import InputError, quoted
 
 
 def _is_number(value: Any) -> bool:
-    is_real = isinstance(value, (int, float, Real)) and not isinstance(value, bool)
+    is_real = isinstance(value, (int, float, Real)) and not isinstance(value, bool)  # `Real` alone is slow to ask
     return is_real and bool(-1e9 <= value <= 1e9)  # larger ones would overflow in sums
 
 

@@ -36,7 +36,7 @@ def test_importing_every_command_loads_nothing_heavy():
 
 
 def test_recommending_into_a_pipe_loads_only_what_it_uses(shell):
-    unused = {"nltk", "rich", "lark", "pyarrow", "pandas", "narwhals", "scipy.stats", "scipy.optimize"}
+    unused = {"nltk", "rich", "lark", "pyarrow", "pandas", "narwhals", "scipy.stats", "scipy.linalg", "scipy.optimize"}
     assert not imported_by("recommend", "sea-stories") & unused
 
 

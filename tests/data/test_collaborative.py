@@ -15,7 +15,9 @@ def test_opinions_by_hand():
     assert gaps == pytest.approx([(2 + 1 + 0) / (3 + 8) / 4, 0, 0])
 
 
-def test_links_are_the_strongest_weights_of_a_ridge_regression_on_items():
+@pytest.mark.parametrize("worth_cholesky", [1, 1_000])
+def test_links_are_the_strongest_weights_of_a_ridge_regression_on_items(monkeypatch, worth_cholesky):
+    monkeypatch.setattr("relprof.data.ease._WORTH_CHOLESKY", worth_cholesky)
     catalog = sample.catalog()
     read = np.zeros((len(sample.ratings()), len(catalog)))
     for reader, ratings in enumerate(sample.ratings().values()):
